@@ -1,0 +1,43 @@
+"""From a folder of texts to a Hugging Face dataset, tokenizer and language model, with true cards."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so `import hubkit` loads nothing heavy and needs no torch.
+_MODULE_OF = {
+    "Artifact": "artifact",
+    "CheckFailed": "errors",
+    "HubkitError": "errors",
+    "build_catalog": "cards.catalog",
+    "build_dataset": "corpus.build",
+    "check_card": "cards.check",
+    "check_dataset": "corpus.check",
+    "compare_models": "evaluation.compare",
+    "compare_tokenizers": "tokenizer.compare",
+    "evaluate": "evaluation.run",
+    "fill_mask": "evaluation.fill_mask",
+    "finetune": "tasks.finetune",
+    "predict": "tasks.predict",
+    "push": "hub.publish",
+    "review": "cards.review",
+    "run_demo": "demo",
+    "run_recipe": "pipeline",
+    "score": "evaluation.score",
+    "train": "training.pretrain",
+    "train_tokenizer": "tokenizer.train",
+    "update_card": "cards.update",
+}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'hubkit' has no attribute {name!r}")
+    from hubkit.errors import extras_explained
+
+    with extras_explained():
+        return getattr(import_module(f"hubkit.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

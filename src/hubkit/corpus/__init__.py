@@ -1,0 +1,1 @@
+"""From a volunteer's files to a clean dataset."""

@@ -1,0 +1,71 @@
+"""Reading any DATASET: hubkit's own, a Hub id, a folder that `datasets` loads, or a `datasets.Dataset`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from hubkit.artifact import Artifact
+from hubkit.errors import HubkitError
+from hubkit.hub.fetch import locate
+from hubkit.measures.dataset import Task
+from hubkit.measures.record import Input
+
+
+@dataclass(frozen=True)
+class DatasetView:
+    identity: Input
+    files: dict[str, list[Path]]  # Parquet, by split; a split without rows is absent
+    language: str | None = None
+    task: Task | None = None
+    labels: Sequence[str] = ()
+
+    def columns(self, split: str) -> list[str]:
+        return pq.read_schema(self.files[split][0]).names
+
+    def rows(self, split: str) -> int:
+        return sum(pq.read_metadata(path).num_rows for path in self.files[split])
+
+    def batches(self, split: str, columns: Sequence[str] | None = None, rows: int = 1024) -> Iterator[pa.RecordBatch]:
+        if split not in self.files:
+            raise HubkitError(f"{self.identity.name} has no {split} split, only {', '.join(self.files)}.")
+        for column in columns or ():
+            if column not in self.columns(split):
+                raise HubkitError(
+                    f"{self.identity.name} has no column {column}: make a dataset of it with `hubkit dataset build`."
+                )
+        for path in self.files[split]:
+            with pq.ParquetFile(path) as file:
+                yield from file.iter_batches(rows, columns=columns)
+
+    def table(self, split: str, columns: Sequence[str] | None = None) -> pa.Table:
+        return pa.Table.from_batches(self.batches(split, columns))
+
+
+def open_dataset(dataset: Any) -> DatasetView:
+    if isinstance(dataset, DatasetView):
+        return dataset
+    located = locate(dataset, "dataset")
+    artifact = Artifact.open(located.path)
+    manifest, measures = artifact.manifest, artifact.manifest.measured.dataset
+    if measures is None:
+        raise HubkitError(f"{located.name} is a {manifest.kind}, but a dataset is needed here.")
+    if changed := artifact.changed_files():
+        raise HubkitError(f"{changed[0]} of {located.name} changed after the build: build the dataset again.")
+    identity = Input(
+        name=located.name,
+        sha256=artifact.digest,
+        hub_id=located.hub_id,
+        revision=located.revision,
+        license=manifest.license,
+        credit=list(dict.fromkeys(source.credit for source in measures.sources if source.credit)),
+    )
+    files = {
+        split: [artifact.path / name for name in manifest.files if name.startswith(f"data/{split}-")]
+        for split, size in measures.splits.items()
+        if size.rows
+    }
+    return DatasetView(identity, files, manifest.language, measures.task, measures.labels)

@@ -1,0 +1,12 @@
+"""Language packs. A language is a folder of data files, and one without a folder still works."""
+
+from pathlib import Path
+
+_PACKS = Path(__file__).parent
+
+
+def pack_path(language: str | None, name: str) -> Path | None:
+    """A file or folder of the pack for `language` (`es`, `es-MX`), or None where the pack lacks it."""
+    code = (language or "").replace("_", "-").partition("-")[0].lower()
+    path = _PACKS / code / name
+    return path if code.isalpha() and path.exists() else None

@@ -1,0 +1,46 @@
+"""`hubkit.json`. It is published, so nothing in it may be a local path, a secret or unredacted text."""
+
+from importlib.metadata import version
+from typing import Any, Literal
+
+from pydantic import Field
+
+from hubkit.measures.about import About
+from hubkit.measures.dataset import DatasetMeasures
+from hubkit.measures.evaluation import EvaluationMeasures
+from hubkit.measures.record import Input, Record
+from hubkit.measures.tasks import TaskResult
+from hubkit.measures.training import TokenizerMeasures, TrainingMeasures
+
+FORMAT_VERSION = 1
+
+Kind = Literal["dataset", "tokenizer", "model"]
+
+
+class FileRecord(Record):
+    sha256: str
+    bytes: int
+
+
+class Measured(Record):
+    dataset: DatasetMeasures | None = None
+    tokenizer: TokenizerMeasures | None = None
+    training: TrainingMeasures | None = None
+    finetuning: TaskResult | None = None
+    evaluation: EvaluationMeasures | None = None
+
+
+class Manifest(Record):
+    """It holds no date, so the same inputs and settings give the same file on any day."""
+
+    format_version: int = FORMAT_VERSION
+    hubkit_version: str = Field(default_factory=lambda: version("hubkit"))
+    kind: Kind
+    language: str | None = None  # an ISO 639 code; varieties are in the measures
+    license: str | None = None  # a Hub licence id; a model inherits its data's
+    settings: dict[str, Any] = Field(default_factory=dict)
+    inputs: dict[str, Input] = Field(default_factory=dict)  # by role: dataset, tokenizer, base_model, sources
+    files: dict[str, FileRecord] = Field(default_factory=dict)
+    card_files: list[str] = Field(default_factory=list)  # not hashed: people edit cards
+    measured: Measured = Field(default_factory=Measured)
+    about: About = Field(default_factory=About)

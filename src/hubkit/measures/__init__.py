@@ -1,0 +1,1 @@
+"""What each stage records in a manifest, and cards read from it."""

@@ -1,0 +1,15 @@
+"""What only a person knows."""
+
+from pydantic import Field
+
+from hubkit.settings import Settings
+
+
+class About(Settings):
+    """Whatever is unanswered stays out of the card."""
+
+    title: str | None = Field(None, description="The name that the card shows.")
+    purpose: str | None = Field(None, description="What it is for.")
+    authors: list[str] = Field([], description="Who made it.")
+    consent: str | None = Field(None, description="How the writers agreed to this use of their texts.")
+    known_gaps: str | None = Field(None, description="What it leaves out or gets wrong.")

@@ -1,0 +1,26 @@
+"""The pieces that every part of a manifest shares."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
+
+
+class Input(Record):
+    """Something that a stage read. The hash identifies it, and the rest describes it for a card."""
+
+    name: str
+    sha256: str
+    hub_id: str | None = None
+    revision: str | None = None
+    license: str | None = None
+    credit: list[str] = []
+
+
+class Estimate(Record):
+    """A figure with its 95% interval."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None

@@ -1,0 +1,52 @@
+"""Messages and progress, on standard error: a bar for people, plain lines for logs."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Protocol
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+SECONDS_BETWEEN_LOG_LINES = 20
+
+
+class Update(Protocol):
+    def __call__(self, completed: float, note: str = "") -> None: ...
+
+
+def _console() -> Console:
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(message: str) -> None:
+    _console().print(message)
+
+
+@contextmanager
+def track(description: str, total: float, start: float = 0) -> Iterator[Update]:
+    """Yield `update(completed, note)`, which shows the share done, the time left and the note."""
+    console = _console()
+    if not (console.is_terminal or console.is_jupyter):
+        yield _log_lines(description, total, start)
+        return
+    columns = [TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()]
+    columns += [TimeRemainingColumn(), TextColumn("{task.fields[note]}", markup=False)]
+    with Progress(*columns, console=console, transient=True, refresh_per_second=2, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total, completed=start, note="")  # type: ignore[arg-type]
+        yield lambda completed, note="": bar.update(task, completed=completed, note=note)
+
+
+def _log_lines(description: str, total: float, start: float) -> Update:
+    began = last_line = time.monotonic()
+
+    def update(completed: float, note: str = "") -> None:
+        nonlocal last_line
+        now = time.monotonic()
+        if now - last_line >= SECONDS_BETWEEN_LOG_LINES and start < completed <= total:
+            last_line = now
+            left = timedelta(seconds=round((now - began) * (total - completed) / (completed - start)))
+            say(f"{description}: {completed / total:.0%}, {left} left" + (f", {note}" if note else ""))
+
+    return update

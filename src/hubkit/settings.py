@@ -1,0 +1,73 @@
+"""The base of every settings model. Commands, the Python API and recipes all validate through it."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from hubkit.errors import HubkitError
+
+
+def _with_units(units: Mapping[str, float], examples: str) -> BeforeValidator:
+    term = rf"(\d+(?:\.\d+)?)\s*({'|'.join(sorted(units, key=len, reverse=True))})\s*"
+
+    def parse(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        text = value.strip().lower().replace("_", "")
+        if re.fullmatch(r"\d+(\.\d+)?", text):
+            return float(text)
+        if not re.fullmatch(f"(?:{term})+", text):
+            raise ValueError(f"{value!r} is not written like {examples}")
+        return round(sum(float(number) * units[unit] for number, unit in re.findall(term, text)), 3)
+
+    return BeforeValidator(parse, json_schema_input_type=str | float)
+
+
+Seconds = Annotated[
+    float, Field(gt=0), _with_units({"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}, "90s, 10m or 1h30m")
+]
+Count = Annotated[int, Field(gt=0), _with_units({"k": 1e3, "m": 1e6, "b": 1e9}, "500k, 20M or 2B")]
+Bytes = Annotated[int, Field(gt=0), _with_units({"b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9}, "200MB or 2GB")]
+
+
+class Settings(BaseModel):
+    """Each field's description is its help on the command line and in editors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, validate_by_name=True)
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise HubkitError(first_problem(cls, error)[1]) from None
+
+
+def first_problem(model: type[BaseModel], error: ValidationError) -> tuple[tuple[int | str, ...], str]:
+    """Where the first mistake is, and one sentence about it."""
+    # A misspelt key also makes its right spelling missing, and the misspelling is the cause.
+    problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    location = problem["loc"]
+    name = ".".join(str(part) for part in location)
+    if problem["type"] == "extra_forbidden":
+        known = _keys_at(model, location[:-1])
+        close = difflib.get_close_matches(str(location[-1]), known, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"the settings here are {', '.join(known)}."
+        return location, f"There is no setting {name}: {hint}"
+    if problem["type"] == "missing":
+        return location, f"The setting {name} is required and has no default."
+    reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    return location, f"The setting {name} is wrong: {reason}." if name else f"{reason}."
+
+
+def _keys_at(annotation: Any, location: tuple[int | str, ...]) -> list[str]:
+    if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
+        return [key for inner in get_args(annotation) for key in _keys_at(inner, location)]
+    fields = {field.alias or name: field.annotation for name, field in annotation.model_fields.items()}
+    for depth, part in enumerate(location):
+        if part in fields:
+            return _keys_at(fields[str(part)], location[depth + 1 :])
+    return list(fields)

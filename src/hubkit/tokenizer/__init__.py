@@ -1,0 +1,1 @@
+"""Training tokenizers and encoding corpora."""

@@ -1,0 +1,60 @@
+"""Reading the YAML 1.2 files that people write: recipes, probes and language packs."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
+
+from hubkit.errors import HubkitError
+from hubkit.settings import first_problem
+from hubkit.text_files import read_text
+
+MAX_BYTES = 5_000_000
+MAX_DEPTH = 30
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_yaml(path: Path, model: type[Model]) -> Model:
+    """Validate a file against a model; a mistake is reported with its line."""
+    if not path.is_file():
+        raise HubkitError(f"There is no file {path}: check the path.")
+    if path.stat().st_size > MAX_BYTES:
+        raise HubkitError(f"{path} is over the {MAX_BYTES // 10**6} MB limit for a YAML file.")
+    text = read_text(path)
+    try:
+        _refuse_bombs(text, path)
+        document = YAML(typ="safe", pure=True).load(text)
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path}, line {mark.line + 1}" if mark else str(path)
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise HubkitError(f"{place}: this is not valid YAML ({problem}).") from None
+    if not isinstance(document, dict):
+        raise HubkitError(f"{path} must hold `key: value` lines.")
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        location, sentence = first_problem(model, error)
+        raise HubkitError(f"{path}, line {_line_of(YAML().load(text), location)}: {sentence}") from None
+
+
+def _refuse_bombs(text: str, path: Path) -> None:
+    depth = 0
+    for event in YAML(typ="safe", pure=True).parse(text):
+        depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+        place = f"{path}, line {event.start_mark.line + 1}"
+        if depth > MAX_DEPTH:
+            raise HubkitError(f"{place}: the file is nested deeper than the limit of {MAX_DEPTH} levels.")
+        if isinstance(event, AliasEvent):
+            raise HubkitError(f"{place}: YAML aliases are not read, so write the value out, or quote a leading *.")
+
+
+def _line_of(node: Any, location: tuple[int | str, ...]) -> int:
+    line = 0
+    for part in location:
+        if part in (getattr(getattr(node, "lc", None), "data", None) or {}):
+            line, node = node.lc.data[part][0], node[part]
+    return line + 1
