@@ -1,0 +1,71 @@
+"""Naming a table's columns, and finding the one that holds the text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import polars as pl
+
+from hubkit.corpus.read.limits import Unusable
+from hubkit.errors import HubkitError
+
+TEXT_NAMES = ("text", "texto", "textos", "texte", "testo", "testua")
+LIKELY_NAMES = ("content", "contenido", "body", "cuerpo", "sentence", "frase", "oracion", "document", "documento")
+PROSE_WORDS = 3  # in an average cell
+CLEAR_LEAD = 3  # times the words of the next column
+
+
+def fold(name: str) -> str:
+    """A column's name without its case, accents and surrounding space."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.strip().casefold()))
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for position, given in enumerate(names, 1):
+        name = given.strip() or f"column_{position}"
+        while name in taken:
+            name = f"{name}_{position}"
+        taken[name] = None
+    return list(taken)
+
+
+def find_text_column(frame: pl.DataFrame, name: str, wanted: str | None) -> str:
+    for spelling in [wanted] if wanted else TEXT_NAMES:
+        if matches := [column for column in frame.columns if fold(column) == fold(spelling)]:
+            return spelling if spelling in matches else matches[0]
+    words = _mean_words(frame)
+    ranked = sorted(words, key=lambda column: -words[column])
+    if wanted:
+        raise HubkitError(f"{name} has no column {wanted}: give --text-column one of {_listed(ranked)}.")
+    prose = [column for column in ranked if words[column] >= PROSE_WORDS]
+    candidates = prose or [column for column in ranked if words[column]]
+    if not candidates:
+        raise Unusable(name, "none of its columns holds text")
+    best = candidates[0]
+    if len(candidates) == 1 or (prose and words[best] >= CLEAR_LEAD * words[candidates[1]]):
+        return best
+    if [column for column in candidates if fold(column) in LIKELY_NAMES] == [best]:
+        return best
+    raise HubkitError(f"The text column of {name} is unclear: give --text-column one of {_listed(candidates)}.")
+
+
+def _mean_words(frame: pl.DataFrame) -> dict[str, float]:
+    """By column, over the cells that are filled. Addresses and JSON are not prose."""
+    words = {}
+    for column in frame.head(1000).iter_columns():
+        cells = column.filter(column != "").str.head(5000).str.replace_all(r'\S+://\S+|^\[?[\[{]"(?s:.*)', "")
+        # Scripts without spaces count a word for every few letters.
+        mean = cells.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[\p{L}\p{M}]{1,12}").mean()
+        words[column.name] = mean if isinstance(mean, float) else 0.0
+    return words
+
+
+def _listed(columns: list[str]) -> str:
+    return ", ".join(column[:40] for column in columns[:30])
+
+
+def reads_like_a_sentence(name: str) -> bool:
+    """Whether a supposed column name is really the first row of a table without a header."""
+    words = len(name.split())
+    return not name.endswith(("?", ":")) and (words >= 7 or name.endswith((".", "!", "。", "…")))

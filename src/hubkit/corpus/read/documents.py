@@ -1,0 +1,118 @@
+"""Any file as frames of documents."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import polars as pl
+from xxhash import xxh3_64_hexdigest
+
+from hubkit.corpus.read.columns import distinct_names, find_text_column, fold, reads_like_a_sentence
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, load_reader
+from hubkit.corpus.read.gutenberg import without_gutenberg
+from hubkit.corpus.read.limits import BLOCK, Unusable
+from hubkit.corpus.read.pieces import LONGEST, cut, cut_stream
+from hubkit.corpus.read.plain import read_plain
+from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.tables import read_table
+
+__all__ = ["Unusable", "read_documents"]
+
+_SAVE_AS = {".doc": "docx", ".rtf": "docx", ".pages": "docx", ".xls": "xlsx", ".rar": "zip", ".7z": "zip"}
+
+
+def read_documents(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
+    """Frames of strings: `text`, `source`, `_document`, then the file's other columns.
+
+    A long document is cut into rows that share `_document`. A row without text is kept, as "", to be counted.
+    `Unusable` is raised before any frame, or not at all.
+    """
+    empty = True
+    for frame in _frames(file, settings):
+        if frame.height:
+            empty = False
+            yield frame
+    if empty:
+        raise Unusable(file.name, "it has no text")
+
+
+def _frames(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
+    if file.suffix in TABLES:
+        return _from_table(file, settings)
+    if file.suffix in DOCUMENTS:
+        return _from_documents(load_reader(DOCUMENTS[file.suffix])(file, settings), file)
+    if file.suffix in PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
+        return _from_plain(file, settings)
+    advice = f"save it as {_SAVE_AS[file.suffix]}" if file.suffix in _SAVE_AS else "if it is plain text, name it .txt"
+    raise Unusable(file.name, f"hubkit does not read {file.suffix} files; {advice}")
+
+
+def _text_frame(texts: list[str], file: SourceFile) -> pl.DataFrame:
+    return pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}).with_columns(source=pl.lit(file.name))
+
+
+def _from_plain(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
+    one_document, runs = read_plain(file, settings)
+    if not one_document:
+        yield from (_in_pieces(_text_frame(texts, file)) for texts in runs)
+        return
+    document = None
+    for pieces in cut_stream(map("\n\n".join, runs)):
+        document = document or xxh3_64_hexdigest(pieces[0].encode())  # the rest is not read yet
+        yield _text_frame(pieces, file).with_columns(_document=pl.lit(document))
+
+
+def _from_documents(documents: Iterable[str], file: SourceFile) -> Iterator[pl.DataFrame]:
+    waiting: list[str] = []
+    size = 0
+    for document in documents:
+        if text := "\n\n".join(part.strip() for part in without_gutenberg([document])).strip():
+            waiting.append(text)
+            if (size := size + len(text)) > BLOCK:
+                yield _in_pieces(_text_frame(waiting, file))
+                waiting, size = [], 0
+    yield _in_pieces(_text_frame(waiting, file))
+
+
+def _from_table(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
+    frames = read_table(file, settings)
+    if (first := next(frames, None)) is None:
+        return
+    column = find_text_column(first, file.name, settings.text_column)
+    if not settings.text_column and reads_like_a_sentence(column):
+        position = first.columns.index(column)
+        frames = read_table(file, settings, header=False)
+        first = next(frames)
+        column = first.columns[position]
+    for frame in chain([first], frames):
+        yield _in_pieces(_standard_columns(frame, column, file.name))
+
+
+def _standard_columns(frame: pl.DataFrame, text_column: str, name: str) -> pl.DataFrame:
+    texts = [column for column in frame.columns if fold(column) == fold(text_column)]
+    texts.sort(key=lambda column: column != text_column)
+    sources = [column for column in frame.columns if fold(column) == "source" and column not in texts][:1]
+    text = pl.Series("text", [None] * frame.height, pl.String)
+    for column in texts:  # records typed by several people spell one key in several cases
+        text = text.zip_with(text.is_not_null(), frame[column])
+    own = [frame[column].replace("", None) for column in sources]
+    source = own[0].fill_null(name) if own else pl.repeat(name, frame.height, eager=True)
+    others = [
+        series
+        for series in frame.iter_columns()
+        if series.name not in sources and not (series.name in texts and (series.is_null() | (series == text)).all())
+    ]
+    # Names that open with an underscore are the build's own, and are neither redacted nor written.
+    names = distinct_names(["text", "source", *(series.name.lstrip("_") for series in others)])
+    return pl.DataFrame(dict(zip(names, [text.fill_null(""), source, *others], strict=True)))
+
+
+def _in_pieces(frame: pl.DataFrame) -> pl.DataFrame:
+    texts = frame["text"]
+    ids = pl.Series("_document", list(map(xxh3_64_hexdigest, texts.cast(pl.Binary).to_list())), pl.String)
+    frame = frame.insert_column(2, ids)
+    if not (texts.str.len_bytes() > LONGEST).any():
+        return frame
+    pieces = [cut(text) for text in texts.to_list()]
+    rows = [row for row, parts in enumerate(pieces) for _ in parts]
+    return frame[rows].with_columns(pl.Series("text", list(chain.from_iterable(pieces)), pl.String))

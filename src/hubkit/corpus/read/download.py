@@ -1,0 +1,56 @@
+"""Fetching one URL, up to a size."""
+
+import mimetypes
+from http.client import HTTPException
+from pathlib import Path, PurePosixPath
+from urllib.error import HTTPError
+from urllib.parse import quote, unquote, urlsplit
+from urllib.request import Request, urlopen
+
+from hubkit.corpus.read.limits import BLOCK
+from hubkit.errors import HubkitError
+
+TIMEOUT_SECONDS = 60
+
+
+def public_url(url: str) -> str:
+    """Without the user, password and query, where secrets travel."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise HubkitError("One source starts like a URL but is not one: check the address.") from None
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
+
+
+def download(url: str, target: Path, max_bytes: int) -> str:
+    """Write the URL's content to `target`, and return a file name that tells its format."""
+    shown = public_url(url)
+    if "@" in urlsplit(url).netloc:
+        raise HubkitError(f"{shown} was given with a password: download it yourself and give the file.")
+    too_large = HubkitError(f"{shown} is larger than {max_bytes:,} bytes: raise --max-download.")
+    try:
+        request = Request(quote(url, safe="%/:=&?~#+!$,;'@()*[]"), headers={"User-Agent": "hubkit"})
+        with urlopen(request, timeout=TIMEOUT_SECONDS) as response, target.open("wb") as file:
+            announced = int(response.headers.get("Content-Length", 0))
+            if announced > max_bytes:
+                raise too_large
+            while block := response.read(BLOCK):
+                file.write(block)
+                if file.tell() > max_bytes:
+                    raise too_large
+            if file.tell() < announced:
+                raise HubkitError(f"The download of {shown} was cut short: run this again.")
+    except HTTPError as error:
+        raise HubkitError(f"{shown} answered with status {error.code}: check the address.") from None
+    except (OSError, HTTPException, ValueError) as error:
+        cause = getattr(error, "reason", None) or getattr(error, "strerror", None) or type(error).__name__
+        raise HubkitError(f"{shown} cannot be fetched ({cause}): check the address and your connection.") from None
+    offered = response.headers.get_filename() or unquote(urlsplit(url).path)
+    name = PurePosixPath(offered.replace("\\", "/")).name or "index"
+    kind = response.headers.get_content_type()
+    if kind == "text/html":
+        if not name.lower().endswith((".html", ".htm", ".xhtml")):
+            name += ".html"
+    elif PurePosixPath(name).suffix.lower() in ("", ".php", ".jsp", ".asp", ".aspx"):
+        name += mimetypes.guess_extension(kind) or ""
+    return name

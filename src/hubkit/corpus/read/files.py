@@ -1,0 +1,159 @@
+"""One source file, decompressed and decoded."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from hubkit.artifact import file_sha256
+from hubkit.corpus.read.limits import BLOCK, MAX_ROW, Unusable, check_expansion, check_whole, row_too_long
+from hubkit.corpus.read.settings import ReadSettings
+from hubkit.errors import HubkitError
+from hubkit.text_files import SAMPLE_BYTES, detect_encoding
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zstd.ZstdError)
+_COMPRESSED_NAME = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$")
+_DECOMPRESSORS: dict[bytes, Any] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+    rb"\x28\xb5\x2f\xfd|.\x2a\x4d\x18": zstd.open,
+}
+
+
+def suffix_of(name: str) -> str:
+    """The format's suffix in lower case, under any compression: `.jsonl` for `A.JSONL.gz`."""
+    return PurePosixPath(_COMPRESSED_NAME.sub("", name.lower())).suffix
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: Path
+    name: str  # relative, and fit to publish
+    sha256: str
+    bytes: int
+    split: str | None = None  # only where a Hub dataset or a DatasetDict gave one
+
+    @classmethod
+    def at(cls, path: Path, name: str | None = None, split: str | None = None) -> "SourceFile":
+        return cls(path, name or path.name, file_sha256(path), path.stat().st_size, split)
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+
+class _Unpacking(io.RawIOBase):
+    """A decompressed stream that stops at the expansion limit, and names the file when it is damaged."""
+
+    def __init__(self, stream: Any, file: SourceFile, ratio: int) -> None:
+        self.stream, self.file, self.ratio, self.given = stream, file, ratio, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count: int = self.stream.readinto(memoryview(buffer)[:BLOCK])
+        except DAMAGE:
+            raise HubkitError(f"{self.file.name} is damaged or cut short: copy or download it again.") from None
+        self.given += count
+        check_expansion(self.file.name, self.file.bytes, self.given, self.ratio)
+        return count
+
+
+@contextmanager
+def open_binary(file: SourceFile, settings: ReadSettings | None = None) -> Iterator[io.BufferedReader]:
+    """The file's bytes. Compression is known by its signature, since browsers unpack downloads without renaming."""
+    with ExitStack() as stack:
+        stream: Any = stack.enter_context(file.path.open("rb", buffering=SAMPLE_BYTES))
+        for signature, decompress in _DECOMPRESSORS.items():
+            if re.match(signature, stream.peek()):
+                unpacked = stack.enter_context(decompress(stream))
+                ratio = (settings or ReadSettings.parse({})).max_expansion
+                stream = io.BufferedReader(_Unpacking(unpacked, file, ratio), SAMPLE_BYTES)
+                break
+        yield stream
+
+
+@contextmanager
+def open_text(file: SourceFile, settings: ReadSettings) -> Iterator[IO[str]]:
+    """The file's text, without a byte-order mark, and with every line ended by LF."""
+    with open_binary(file, settings) as stream:
+        head = stream.peek()
+        encoding = settings.encoding or detect_encoding(head)
+        if encoding is None:
+            raise Unusable(file.name, "it does not hold text (if it does, name its --encoding)")
+        try:
+            opening = head.decode(encoding, "ignore")
+            # In a file of LF lines, a stray CR is not the end of a line.
+            newline = "\n" if "\n" in opening and "\r\n" not in opening else None
+            text = io.TextIOWrapper(stream, encoding, newline=newline)
+            if opening.startswith("\ufeff"):
+                text.read(1)
+            yield text
+        except UnicodeError:
+            raise HubkitError(
+                f"{file.name}, line {_undecodable_line(file, settings, encoding)}, is not {encoding} text: "
+                "name the right --encoding, or save the file as UTF-8."
+            ) from None
+
+
+def _undecodable_line(file: SourceFile, settings: ReadSettings, encoding: str) -> int:
+    line = 1
+    with open_binary(file, settings) as stream:
+        text = io.TextIOWrapper(stream, encoding, errors="replace")
+        try:
+            while block := text.read(BLOCK):
+                before, found, _ = block.partition("\ufffd")
+                line += before.count("\n")
+                if found:
+                    break
+        except UnicodeError:  # UTF-16 without its byte-order mark fails whatever `errors` says
+            pass
+    return line
+
+
+def line_blocks(file: SourceFile, settings: ReadSettings) -> Iterator[tuple[int, str]]:
+    """Runs of whole lines, each with the number of its first line."""
+    line = 1
+    with open_text(file, settings) as text:
+        while block := text.read(BLOCK):
+            rest = text.readline(MAX_ROW + 1)
+            if len(block) - block.rfind("\n") + len(rest) > MAX_ROW + 2:
+                line += block.count("\n")
+                raise row_too_long(f"{file.name}, line {line},")
+            block += rest
+            yield line, block.replace("\r\n", "\n") if "\r" in block else block
+            line += block.count("\n")
+
+
+def whole_bytes(file: SourceFile, settings: ReadSettings) -> bytes:
+    with open_binary(file, settings) as stream:
+        return read_within_limit(stream, file.name)
+
+
+def whole_text(file: SourceFile, settings: ReadSettings) -> str:
+    with open_text(file, settings) as text:
+        return read_within_limit(text, file.name)
+
+
+def read_within_limit(stream: IO[Any], name: str) -> Any:
+    blocks = [stream.read(BLOCK)]
+    while blocks[-1]:
+        check_whole(name, sum(map(len, blocks)))
+        blocks.append(stream.read(BLOCK))
+    return blocks[0][:0].join(blocks)

@@ -1,0 +1,182 @@
+"""CSV and TSV, and what they share with spreadsheets: finding the header under a title."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
+
+import polars as pl
+
+from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, distinct_names, fold
+from hubkit.corpus.read.files import SourceFile, line_blocks
+from hubkit.corpus.read.limits import BLOCK, MAX_ROW, check_columns, row_too_long
+from hubkit.corpus.read.settings import ReadSettings
+from hubkit.errors import HubkitError
+
+SAMPLE_ROWS = 200
+MOST_TITLE_ROWS = 20
+_QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
+
+Row = tuple[int, list[str]]  # its line, and its cells
+
+
+def read_delimited(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
+    csv.field_size_limit(MAX_ROW)
+    blocks = (block for _, block in line_blocks(file, settings))
+    opening = next(blocks, "")
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', opening, re.IGNORECASE):  # a hint for Excel
+        opening = opening[declared.end() :]
+    sample = list(islice(io.StringIO(opening, newline="\n"), 5 * SAMPLE_ROWS))
+    usual = "," if file.suffix == ".csv" else "\t"
+    separator = declared[1] if declared else _separator(sample, usual, settings.text_column)
+    quoted = _is_quoted(sample, separator, usual)
+    lines = chain.from_iterable(map(_lines, chain([opening], blocks)))
+    rows = _rows(lines, separator, file.name) if quoted else _unquoted_rows(lines, separator)
+    return grid_frames(rows, file.name, settings, header)
+
+
+def _lines(block: str) -> Iterable[str]:
+    return io.StringIO(block, newline="\n")
+
+
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+
+
+def _sample_rows(sample: list[str], separator: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        for row in islice(_reader(sample, separator), SAMPLE_ROWS):
+            if any(row):
+                rows.append(row)
+    return rows
+
+
+def _separator(sample: list[str], usual: str, text_column: str | None) -> str:
+    """The one that lays a known column name bare, or else cuts most rows into the same number of cells."""
+    names = _known_names(text_column)
+
+    def evidence(separator: str) -> tuple[bool, float, int]:
+        rows = [line.split("\t") for line in sample if line.strip()] if separator == "\t" else None
+        rows = rows or _sample_rows(sample, separator) or [[""]]
+        width, count = Counter(map(len, rows)).most_common(1)[0]
+        named = any(len(row) > 1 and fold(cell.strip('"')) in names for row in rows[:5] for cell in row)
+        return named, round(count / len(rows), 1) if width > 1 else 0, width
+
+    best = max(dict.fromkeys([usual, "\t", ";", ",", "|"]), key=evidence)
+    named, agreement, _ = evidence(best)
+    first = next((line for line in sample if line.strip()), "")
+    if not named and (fold(first).strip('"') in names or agreement < 0.8):
+        # One column: its commas are punctuation. Where quoting hides them, any separator reads it alike.
+        if fold(first).strip('"') in names or all(len(row) == 1 for row in _sample_rows(sample, usual)):
+            return "\x1f"
+        return best if agreement else usual
+    return best if usual == "," or not evidence(usual)[1] or (named and not evidence(usual)[0]) else usual
+
+
+def _known_names(text_column: str | None) -> set[str]:
+    return {*TEXT_NAMES, *LIKELY_NAMES, *([fold(text_column)] if text_column else [])}
+
+
+def _is_quoted(sample: list[str], separator: str, usual: str) -> bool:
+    """In a TSV a quotation mark is text, unless the file shows that a spreadsheet quoted its cells."""
+    if separator == "\x1f" and usual == ",":
+        return not any(re.match(r'"[^"]*"[^"\n]', line) for line in sample)
+    if separator not in "\t\x1f":
+        return True
+    cut = [line.rstrip("\n").split(separator) for line in sample if line.strip()]
+    with_quotes = [cell for row in cut for cell in row if '"' in cell]
+    if not with_quotes:
+        return False
+    if all(map(_QUOTED_CELL.fullmatch, with_quotes)):
+        return any('""' in cell for cell in with_quotes) or all(cell.startswith('"') for cell in cut[0] if cell)
+    # Cells with line breaks: only quoting makes the rows even.
+    rows = _sample_rows(sample, separator)
+    return len(rows) > 1 and len(set(map(len, rows[1:]))) == 1 and len({len(row) for row in cut[1:]}) > 1
+
+
+def _unquoted_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    return ((number, line.rstrip("\n").split(separator)) for number, line in enumerate(lines, 1))
+
+
+def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
+    reader, line = _reader(lines, separator), 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise row_too_long(f"{name}, line {line},") from None
+        raise HubkitError(
+            f"{name}, line {line}, has a quotation mark or a line break out of place: "
+            "put the whole cell in quotes, and double the quotes inside it."
+        ) from None
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _header_position(rows: list[Row], text_column: str | None) -> int:
+    """Titles and notes above a header fill fewer cells than it does."""
+    counts = [_filled(cells) for _, cells in rows]
+    names = _known_names(text_column)
+    for position, (line, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
+        after_gap = position > 0 and line > rows[position - 1][0] + 1
+        stands_out = counts[position] > max(counts[:position], default=0) or (after_gap and position <= 3)
+        if stands_out and any(fold(cell) in names for cell in cells):
+            return position
+    usual = Counter(counts).most_common(1)[0][0]
+    for position, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
+        unnamed_index = not cells[0].strip() and counts[position] == usual - 1  # as pandas writes
+        if 2 * counts[position] > usual or unnamed_index:
+            return position
+    return 0
+
+
+def grid_frames(rows: Iterator[Row], name: str, settings: ReadSettings, header: bool) -> Iterator[pl.DataFrame]:
+    rows = (row for row in rows if "".join(row[1]).strip(" \t\xa0\x1a"))
+    sample: list[Row] = []
+    size = 0
+    for row in islice(rows, SAMPLE_ROWS):
+        sample.append(row)
+        if (size := size + sum(map(len, row[1])) + len(row[1])) > BLOCK and len(sample) > 1:
+            break
+    if not sample:
+        return
+    position = _header_position(sample, settings.text_column) if header else 0
+    top = sample[position][1]
+    body = sample[position + header :]
+    width = len(top)
+    while width > 1 and not top[width - 1].strip() and not any(_filled(cells[width - 1 : width]) for _, cells in body):
+        width -= 1  # spreadsheets save columns that were only ever formatted
+    check_columns(name, width)
+    names = distinct_names(top[:width] if header else [""] * width)
+    waiting: list[list[str]] = []
+    size = 0
+    for line, cells in chain(body, rows):
+        if len(cells) != width:
+            if len(cells) < width or _filled(cells[width:]):
+                raise HubkitError(
+                    f"{name}, line {line}, has {len(cells)} cells where line {sample[position][0]} has {width}: "
+                    "mend that row, or put quotes around a cell that holds the separator."
+                )
+            cells = cells[:width]
+        if header and cells == top[:width]:
+            continue  # files joined end to end repeat their header
+        waiting.append(cells)
+        if (size := size + sum(map(len, cells)) + 16 * width) > BLOCK:
+            yield _frame(waiting, names)
+            waiting, size = [], 0
+    if waiting:
+        yield _frame(waiting, names)
+
+
+def _frame(rows: list[list[str]], names: list[str]) -> pl.DataFrame:
+    columns = zip(names, zip(*rows, strict=True), strict=True)
+    return pl.DataFrame([pl.Series(name, cells, pl.String) for name, cells in columns])

@@ -1,0 +1,50 @@
+"""The sizes past which input is refused, so that no file can exhaust memory or disk."""
+
+from hubkit.errors import HubkitError
+
+MAX_ROW = 32_000_000  # characters in one line or cell
+MAX_COLUMNS = 1_000
+MAX_WHOLE = 100_000_000  # bytes of a format that is parsed whole
+MAX_ELEMENTS = 2_000_000  # tags, JSON containers or spreadsheet cells held at once; each costs hundreds of bytes
+MAX_NESTING = 256  # of XML and HTML elements, which is libxml2's own limit
+MAX_ARCHIVE_DEPTH = 3
+MAX_MEMBERS = 200_000
+FREE_EXPANSION = 50_000_000  # small files compress by any ratio, harmlessly
+
+BLOCK = 4_000_000  # characters read at a time
+FRAME = 16_000_000  # bytes
+
+
+class Unusable(HubkitError):
+    """A file that gives no text. A build names it with `reason`, and goes on."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(name, reason)
+        self.name, self.reason = name, reason
+
+    def __str__(self) -> str:
+        return f"{self.name} cannot be used: {self.reason}."
+
+
+def check_expansion(name: str, packed: int, unpacked: int, ratio: int) -> None:
+    if unpacked > max(FREE_EXPANSION, packed * ratio):
+        raise HubkitError(
+            f"{name} unpacks to more than {ratio} times its size: unpack it yourself, or raise --max-expansion."
+        )
+
+
+def check_whole(name: str, size: int, elements: int = 0) -> None:
+    if size > MAX_WHOLE or elements > MAX_ELEMENTS:
+        raise HubkitError(
+            f"{name} is past the limit of {MAX_WHOLE // 10**6} MB or {MAX_ELEMENTS:,} elements for its format: "
+            "split it, or save it as JSONL, CSV or plain text."
+        )
+
+
+def check_columns(name: str, count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise HubkitError(f"{name} has more than {MAX_COLUMNS:,} columns: keep the ones that you need.")
+
+
+def row_too_long(place: str) -> HubkitError:
+    return HubkitError(f"{place} is longer than the limit of {MAX_ROW // 10**6} million characters a row: split it.")

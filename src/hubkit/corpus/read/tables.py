@@ -1,0 +1,21 @@
+"""Any table as frames of strings."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.formats import TABLES, load_reader
+from hubkit.corpus.read.limits import Unusable
+from hubkit.corpus.read.settings import ReadSettings
+
+
+def read_table(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
+    """Every cell is a string or null: lists and objects are JSON text, and class numbers are their names.
+
+    Without `header`, the columns of a CSV, TSV or spreadsheet are `column_1`, `column_2` and so on.
+    A field that first appears late in a JSON file is absent from the frames before it.
+    """
+    if file.suffix not in TABLES:
+        raise Unusable(file.name, "it is not a table (CSV, TSV, xlsx, ods, JSON, JSONL or Parquet)")
+    return load_reader(TABLES[file.suffix])(file, settings, header)
