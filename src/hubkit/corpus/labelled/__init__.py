@@ -1,0 +1,1 @@
+"""Reading labelled data: one table of examples, with one label map."""

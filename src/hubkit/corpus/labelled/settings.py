@@ -1,0 +1,17 @@
+"""The settings of a labelled dataset."""
+
+from pydantic import Field
+
+from hubkit.corpus.read.settings import ReadSettings
+
+
+class LabelledSettings(ReadSettings):
+    label_column: str | None = Field(
+        None, description="The column of labels or tags. In CoNLL, its number from 1; in CoNLL-U, a name such as xpos."
+    )
+    pair_column: str | None = Field(None, description="The column of the second text, for pairs and parallel text.")
+    split_column: str | None = Field(None, description="The column that says train, validation or test.")
+    group_column: str | None = Field(None, description="Rows that share this column's value stay in one split.")
+    header: bool | None = Field(
+        None, description="Whether a table's first row names its columns. Without one they are called 1, 2, 3."
+    )

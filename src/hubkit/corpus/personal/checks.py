@@ -1,0 +1,86 @@
+"""What a match must pass to count as personal data. A rule names one of these, or a module of `stdnum`."""
+
+import ipaddress
+import re
+from collections.abc import Callable
+from importlib import import_module
+
+import phonenumbers
+from stdnum import iban, luhn
+
+Check = Callable[[str], bool]
+
+_YEAR = r"(?:1[5-9]|20)\d\d"
+_DATE = re.compile(
+    rf"\(?(?:[0-3]?\d([./-])[01]?\d\1(?:{_YEAR}|\d\d)|{_YEAR}([./-])[01]?\d\2[0-3]?\d|{_YEAR} ?[/-] ?{_YEAR})(?:[ )].*)?"
+)
+_ROUND = re.compile(r"[1-9]\d{0,2}(?:[ .,]?\d{3})*[ .,]?000")
+_FILE_ENDINGS = {"png", "jpg", "jpeg", "gif", "svg", "webp", "css", "js"}
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)
+
+
+def not_round(text: str) -> bool:
+    return not _ROUND.fullmatch(text)
+
+
+def _email(text: str) -> bool:
+    labels = text.rpartition("@")[2].lower().split(".")
+    return labels[0] != "s" and labels[-1] not in _FILE_ENDINGS  # "amig@s.Hola", "logo@2x.png"
+
+
+def _ip_address(text: str) -> bool:
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return False
+    return not (address.is_loopback or text.startswith(("0.", "255.")))
+
+
+def _international(text: str) -> bool:
+    try:
+        number = phonenumbers.parse("+" + _digits(text).removeprefix("00"))
+    except phonenumbers.NumberParseException:
+        return False
+    if "+" not in text:  # "00" also opens codes and closes times, so ask for more
+        return phonenumbers.is_valid_number(number)
+    whole = phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
+    old_mexican_mobile = number.country_code == 52 and len(str(number.national_number)) == 11
+    return (whole or old_mexican_mobile) and not re.fullmatch(r"\+ ?\d{1,3}(\.\d{3})+|\+ ?\d+\.\d+", text)
+
+
+def _uy_ci(text: str) -> bool:
+    return sum(int(digit) * int(weight) for digit, weight in zip(_digits(text), "29876341", strict=False)) % 10 == 0
+
+
+def _es_nss(text: str) -> bool:
+    digits = _digits(text)
+    province, number = int(digits[:2]), int(digits[2:-2])
+    return (province * (10**7 if number < 10**7 else 10**8) + number) % 97 == int(digits[-2:])
+
+
+_CHECKS: dict[str, Check] = {
+    "bank_card": lambda text: luhn.is_valid(_digits(text)),
+    "email": _email,
+    "es_nss": _es_nss,
+    "iban": lambda text: iban.is_valid(text, check_country=False),
+    "international": _international,
+    "ip_address": _ip_address,
+    "not_a_date": lambda text: not _DATE.fullmatch(text),
+    "not_round": not_round,
+    "random": lambda text: bool(re.search(r"[A-Z0-9]", text)) or "-" not in text,  # not "sk-words-of-a-web-address"
+    "unlike_a_section": lambda text: _ip_address(text) and max(map(int, text.split("."))) > 31,
+    "uy_ci": _uy_ci,
+}
+
+
+def find_check(name: str) -> Check:
+    if name in _CHECKS:
+        return _CHECKS[name]
+    try:
+        is_valid = import_module(f"stdnum.{name}").is_valid
+    except (ImportError, AttributeError):
+        raise ValueError(f"{name} is neither a module of stdnum nor one of {', '.join(_CHECKS)}") from None
+    return lambda text: is_valid(text.replace(".", ""))

@@ -1,0 +1,95 @@
+"""Replacing personal data with the name of its kind, as in `[EMAIL]`."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+from hubkit.corpus.personal.find import Span, find_spans, merge_spans
+
+
+def placeholder(kind: str) -> str:
+    return f"[{kind.upper()}]"
+
+
+def replace_spans(text: str, spans: Sequence[Span]) -> str:
+    pieces, position = [], 0
+    for span in spans:
+        pieces += [text[position : span.start], placeholder(span.kind)]
+        position = span.end
+    return "".join([*pieces, text[position:]])
+
+
+def move_range(start: int, end: int, spans: Sequence[Span]) -> tuple[int, int]:
+    """Where a range of a text is after `replace_spans`. A range that touches a span takes its whole placeholder."""
+    new_start, new_end, shift = start, end, 0
+    for span in spans:
+        if span.start >= end:
+            break
+        if span.start <= start < span.end:
+            new_start = span.start + shift
+        shift += len(placeholder(span.kind)) - (span.end - span.start)
+        if span.end <= start:
+            new_start = start + shift
+        new_end = max(end, span.end) + shift
+    return new_start, new_end
+
+
+def redact_column(texts: pl.Series, language: str | None) -> tuple[pl.Series, Counter[str]]:
+    counts: Counter[str] = Counter()
+    rows, redacted = [], []
+    for row, text, spans in find_spans(texts, language):
+        counts.update(span.kind for span in spans)
+        rows.append(row)
+        redacted.append(replace_spans(text, spans))
+    return (texts.clone().scatter(rows, redacted) if rows else texts), counts
+
+
+def redact_frame(frame: pl.DataFrame, language: str | None) -> tuple[pl.DataFrame, Counter[str]]:
+    """Redact every String column whose name does not start with `_`, and count the matches by kind."""
+    counts: Counter[str] = Counter()
+    for name, dtype in frame.schema.items():
+        if dtype == pl.String and not name.startswith("_"):
+            column, found = redact_column(frame[name], language)
+            frame = frame.with_columns(column)
+            counts += found
+    return frame, counts
+
+
+def redact_text(text: str, language: str | None) -> str:
+    return redact_column(pl.Series([text], dtype=pl.String), language)[0].item()
+
+
+def redact_tokens(sentences: pl.Series, language: str | None) -> tuple[pl.Series, Counter[str]]:
+    """Redact lists of tokens. Each token of a match becomes the placeholder, so every tag keeps its token."""
+    spaced = sentences.list.join(" ")
+    # A tokenizer may have cut an address at its punctuation, so read the sentence with those cuts closed too.
+    closed = spaced.str.replace_all(r" ?([@_:/+-]) ?", "$1").str.replace_all(r" \. ([a-z0-9])", ".$1")
+    found: dict[int, list[Span]] = {}  # counted in tokens
+    for texts in (spaced, closed):
+        for row, text, spans in find_spans(texts, language):
+            starts = _token_starts(text, sentences[row].to_list())
+            found.setdefault(row, []).extend(
+                Span(bisect_right(starts, span.start) - 1, bisect_right(starts, span.end - 1), span.kind)
+                for span in spans
+            )
+    counts: Counter[str] = Counter()
+    if not found:
+        return sentences, counts
+    rows = sentences.to_list()
+    for row, spans in found.items():
+        for start, end, kind in merge_spans(spans):
+            rows[row][start:end] = [placeholder(kind)] * (end - start)
+            counts[kind] += 1
+    return pl.Series(sentences.name, rows, dtype=sentences.dtype), counts
+
+
+def _token_starts(text: str, tokens: list[str]) -> list[int]:
+    starts, position = [], 0
+    for token in tokens:
+        starts.append(position)
+        for part in token.split(" "):
+            position = text.index(part, position) + len(part)
+        starts[-1] += text.startswith(" ", starts[-1])
+    return starts

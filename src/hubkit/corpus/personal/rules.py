@@ -1,0 +1,82 @@
+"""The rules for a language: those of every language, and those of its pack."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from hubkit.corpus.personal.checks import Check, find_check
+from hubkit.languages import pack_path
+from hubkit.settings import Settings
+from hubkit.yaml_files import read_yaml
+
+Near = Literal["number", "at", "colons", "secret"]
+
+_NOT_IN_A_WORD = r"(?<![^\W\d_])(?:{})(?![^\W\d_])"
+_NUMBER_SIGN = r"(?:n(?:[uú]m(?:ero)?|ro)?\.? ?[º°o]?s?\.?)?"
+
+
+class _WrittenRule(Settings):
+    kind: str = Field(pattern=r"^[a-z_]+$")
+    pattern: re.Pattern[str]
+    near: Near = "number"
+    check: Annotated[str, AfterValidator(find_check)] | None = None
+    cue: str | None = None
+    ambiguous: bool = False
+
+
+class _RuleFile(Settings):
+    cues: dict[str, re.Pattern[str]] = Field(default_factory=dict)
+    not_after: re.Pattern[str] | None = None
+    not_before: re.Pattern[str] | None = None
+    rules: list[_WrittenRule] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Rule:
+    kind: str
+    pattern: re.Pattern[str]
+    check: Check | None
+    cue: re.Pattern[str] | None  # a word that must come shortly before; matched in lower case
+    ambiguous: bool  # a sum or a reference can look the same
+
+
+@dataclass(frozen=True)
+class Rules:
+    near: dict[Near, list[Rule]]
+    any_cue: re.Pattern[str]
+    not_after: re.Pattern[str]
+    not_before: re.Pattern[str]
+
+    @property
+    def kinds(self) -> list[str]:
+        return sorted({rule.kind for rules in self.near.values() for rule in rules})
+
+
+def _either(patterns: list[re.Pattern[str] | None]) -> str:
+    return "|".join(pattern.pattern for pattern in patterns if pattern) or "(?!)"
+
+
+@cache
+def rules_for(language: str | None) -> Rules:
+    paths = [pack_path(language, "personal.yaml"), Path(__file__).with_name("rules.yaml")]
+    files = [read_yaml(path, _RuleFile) for path in paths if path]
+    near: dict[Near, list[Rule]] = {}
+    for written in (rule for file in files for rule in file.rules):
+        pattern, cue = written.pattern.pattern, None
+        if written.cue:
+            cue = re.compile(_NOT_IN_A_WORD.format(_either([file.cues.get(written.cue) for file in files])))
+        if written.near in ("number", "secret"):
+            # Only Latin letters bound a match: Thai and Japanese put no space before a number. Nor does "Tel612...".
+            pattern = rf"(?<![0-9{'' if cue else 'A-Za-z'}])(?:{pattern})(?![0-9A-Za-zÀ-ÿ])"
+        check: Check | None = written.check  # type: ignore[assignment]
+        near.setdefault(written.near, []).append(Rule(written.kind, re.compile(pattern), check, cue, written.ambiguous))
+    return Rules(
+        near,
+        any_cue=re.compile(_NOT_IN_A_WORD.format(_either([cue for file in files for cue in file.cues.values()]))),
+        not_after=re.compile(rf"(?<![^\W\d_])(?:{_either([f.not_after for f in files])})[ .:=]*{_NUMBER_SIGN}[ :]*$"),
+        not_before=re.compile(rf" ?(?:{_either([file.not_before for file in files])})(?![\w.:]?\w|:)"),
+    )

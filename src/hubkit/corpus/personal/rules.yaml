@@ -1,0 +1,46 @@
+# Personal data that looks the same in every language. A pack's personal.yaml has the same form and adds to this.
+# Where matches overlap, the kind is that of the first rule, and a pack's rules come first.
+cues:
+  phone: 'tel|tele?ph?one?|phones?|mobile|cell|fax|whats ?app|wa\.me|telegram|sms'
+  ip_address: 'ip|ipv4|dns|host'
+  bank_card: 'visa|mastercard|amex|credit card'
+  iban: 'iban'
+not_after: '[$€£¥₹]|usd|eur|isbn(?:-1[03])?|issn|doi|pmid|id|ref|pp?'
+not_before: '[$€£¥₹%]|usd|eur|[kcm]?m[23²³]?|k?g|[kmg]?hz|[kmg]?b|bytes|s'
+rules:
+  - kind: access_token
+    near: secret
+    pattern: '-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[A-Za-z0-9+/=\s\\]+(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?'
+  - kind: access_token
+    near: secret
+    check: random
+    pattern: >-
+      (?:hf_|gh[pousr]_|npm_|[sr]k_(?:live|test)_)[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|pypi-|sk-|xox[abprs]-|AIza)[A-Za-z0-9_-]{20,}|A[KS]IA[A-Z0-9]{16}|eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*|(?<=Bearer\s)[A-Za-z0-9._~+/=-]{20,}
+  - kind: email
+    near: at
+    check: email
+    pattern: '(?<![A-Za-z0-9À-ɏ])[A-Za-z0-9À-ɏ][A-Za-z0-9À-ɏ\u0300-\u036f._%+''-]{0,63}(?:@|%40)(?:[A-Za-z0-9À-ɏ\u0300-\u036f-]{1,63}\.){1,8}[A-Za-z]{2,24}'
+  # Written with spaces or words to fool robots. Only common endings count, since "ana @ casa. Luego" is prose.
+  - kind: email
+    near: at
+    pattern: >-
+      (?<![A-Za-z0-9À-ɏ])[A-Za-z0-9][A-Za-z0-9À-ɏ._+-]{0,63}(?: ?@ | ?[\[(](?:at|arroba|@)[\])] ?| arroba )(?:[A-Za-z0-9-]{2,63}(?:\.| ?[\[(](?:dot|punto|\.)[\])] ?| punto )){1,4}(?:com|org|net|edu|gob|gov|es|mx|ar|co|cl|pe|uy|cat)(?![A-Za-zÀ-ɏ])(?:\.[a-z]{2}\b)?
+  - {kind: iban, check: iban, pattern: '[A-Za-z]{2}\d\d[ -]?[A-Za-z0-9]{4}(?:[ -]?[A-Z0-9]){7,26}'}
+  - {kind: iban, cue: iban, pattern: '[A-Z]{2}\d\d(?:[ -]?\d){12,26}'}
+  - kind: bank_card
+    check: bank_card
+    ambiguous: true
+    pattern: '(?:[45]\d|2[2-7]|35|6[0245])\d\d(?:[ .-]?\d{4}){3}|3[04678]\d\d[ -]?\d{6}[ -]?\d{4,5}'
+  - {kind: bank_card, cue: bank_card, pattern: '\d{4}(?:[ .-]?\d{4}){3}(?:\d{3})?'}
+  - {kind: ip_address, cue: ip_address, check: ip_address, pattern: '(?<!\d\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.\d)'}
+  - {kind: ip_address, check: unlike_a_section, ambiguous: true, pattern: '(?<!\d\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.\d)'}
+  - kind: ip_address
+    near: colons
+    check: ip_address
+    pattern: '(?<![0-9A-Za-z])[23fF][0-9A-Fa-f]{3}(?::[0-9A-Fa-f]{0,4}){1,6}:[0-9A-Fa-f]{1,4}(?![0-9A-Za-z])'
+  - {kind: phone, check: international, pattern: '(?:\(?\+ ?\(?|\(?00 ?)[1-9](?:[ .()-]{0,3}\d){7,14}'}
+  - {kind: phone, cue: phone, check: not_a_date, pattern: '(?:\+ ?)?\(?\d(?:[ .()-]{0,3}\d){6,12}'}
+  - kind: phone
+    check: not_a_date
+    ambiguous: true
+    pattern: '\(\d{2,4}\) ?(?:15[ -])?\d{3,4}[ .-]?\d{4}|\(\d{2,3}\) ?\d{2,3}(?:[ -]\d\d){2}|(?:1-)?\d{3}(?:-\d{3}-|\.\d{3}\.)\d{4}|0\d{1,3}-\d{3,4}-\d{4}'

@@ -1,0 +1,42 @@
+# Personal data of Spanish-speaking countries. docs/personal-data.md explains the fields.
+cues:
+  phone: 'tel[eé]fonos?|telef[oó]nic[oa]|tel[eé]?fs?|tels|tl?fn?os?|telfn?o|tl?fs?|fono|m[oó]vil(?:es)?|m[oó]v|cel|celular(?:es)?|wasap|guasap|wsp|ll[aá]m(?:a|e|ar|ad|en)(?:me|nos|l[oae])? al?|marc(?:a|ar) al?|marque al?|mi n[uú]mero|contacto'
+  national_id: 'd\.? ?n\.? ?i|n\.?i\.?[ef]|c\.?u\.?i\.?[tl]|r\.?u\.?[tnc]|curp|rfc|dui|dpi|c\.i|c\.c|c[eé]dula|(?:documento|carn[eé]t?)(?: nacional)? de identidad|pasaporte|clave de elector'
+  social_security: 'nass|nuss|n\.?s\.?s|naf|(?:n[uú]mero|n\.?[º°o]) de (?:la )?(?:seguridad social|seguro social|afiliaci[oó]n)'
+  health_record: 'nhc|cipa|(?:n[uú]mero|n\.?[º°o]) de historia|historia cl[ií]nica|tarjeta sanitaria|episodio|n\.? ?[º°o] ?col|colegiad[oa]'
+  bank_card: 'tarjeta'
+  bank_account: 'cbu|cvu|clabe|cuenta (?:bancaria|corriente|de ahorros?)|n[uú]mero de cuenta'
+  ip_address: 'servidor'
+not_after: 'ley(?:es)?|decretos?|resoluci[oó]n|art[ií]culos?|arts?|expedientes?|exp|padr[oó]n(?:es)?|sentencia|[ií]tem|partidas?|c[oó]digo|folio|factura|pedido|versi[oó]n|secci[oó]n|apartado|numeral|p[aá]g(?:ina)?s?|u\$s|n\$|(?:suma|total|importe|monto|poblaci[oó]n) de'
+not_before: '(?:de )?(?:euros?|pesos?|d[oó]lares|pesetas|soles|bol[ií]vares|guaran[ií]es|quetzales|colones|reales|millones|personas|habitantes|votos|unidades|toneladas|kil[oó]metros|metros|litros|hect[aá]reas|a[ñn]os|segundos|dosis|barriles)'
+rules:
+  # With a right check digit, these need no word before them.
+  - {kind: national_id, check: es.dni, pattern: '\d\d\.?\d{3}\.?\d{3}(?:[ -]?[A-Z]|-?[a-z])'}
+  - {kind: national_id, check: es.nie, pattern: '[XYZxyz][ -]?\d\.?\d{3}\.?\d{3}[ -]?[A-Za-z]'}
+  - {kind: national_id, check: mx.curp, pattern: '[A-Za-z]{4}\d{6}[HMhm][A-Za-z]{5}[A-Za-z0-9]\d'}
+  # The tax office has issued many RFCs with a wrong check digit, so the form and the date decide.
+  - {kind: national_id, check: mx.rfc, pattern: '[A-ZÑ&]{3,4}[ -]?\d{6}[ -]?[A-Z0-9]{2}[0-9A]|[a-zñ]{4}\d{6}[a-z0-9]{2}[0-9a]'}
+  - {kind: national_id, check: cl.rut, ambiguous: true, pattern: '\d{1,2}\.?\d{3}\.?\d{3}-[0-9Kk]'}
+  - {kind: national_id, check: uy_ci, ambiguous: true, pattern: '\d\.\d{3}\.\d{3}-\d'}
+  - {kind: national_id, check: ar.cuit, ambiguous: true, pattern: '(?:2[0347]|3[034])[ -]?\d\d\.?\d{3}\.?\d{3}[ -]?\d'}
+  - {kind: national_id, check: do.cedula, pattern: '\d{3}-\d{7}-\d'}
+  - {kind: national_id, check: ec.ci, ambiguous: true, pattern: '[012]\d{8}-\d'}
+  - {kind: national_id, pattern: '[VE]-\d{1,2}\.?\d{3}\.?\d{3}'}
+  - {kind: social_security, check: es_nss, ambiguous: true, pattern: '[0-5]\d[ /-]\d{8}[ /-]\d\d'}
+  - {kind: bank_account, check: es.ccc, pattern: '\d{4}[ -]?\d{4}[ -]?\d\d[ -]?\d{10}'}
+  - {kind: bank_account, check: ar.cbu, pattern: '\d{8} ?\d{14}'}
+  # After its name, a mistyped number is still somebody's.
+  - {kind: national_id, cue: national_id, check: not_a_date, pattern: '[A-Z]{3,6}\d{6,8}[A-Z0-9]{0,8}|(?:[A-Z]-?)?\d(?:[ .-]?\d){5,12}(?:-?[A-Za-z])?'}
+  - {kind: social_security, cue: social_security, check: not_a_date, pattern: '\d(?:[ /-]{0,2}\d){5,13}'}
+  - {kind: health_record, cue: health_record, check: not_a_date, pattern: '\d(?:[ /-]{0,2}\d){5,13}'}
+  - {kind: bank_account, cue: bank_account, pattern: '\d(?:[ /-]?\d){9,21}'}
+  # Spain, then the nine-digit mobiles of Peru and Chile.
+  - kind: phone
+    check: not_round
+    ambiguous: true
+    pattern: '(?:34[ -]?)?[6-9]\d(?:\d[ -]?\d{3}[ -]?\d{3}|\d(?:[ .-]\d\d){3}|[ .-]\d{3}(?:[ .-]\d\d){2}|[ -]\d{3} ?\d{4})|9 \d{4} ?\d{4}'
+  # Ten digits in Mexico, Colombia and Argentina; a leading zero in Uruguay, Ecuador, Paraguay and Venezuela.
+  - kind: phone
+    check: not_round
+    ambiguous: true
+    pattern: '(?:11|33|55|56|81)[ -]?(?:\d{4}[ -]?\d{4}|\d\d(?: \d\d){3})|[2-9]\d\d[ -]\d{3}[ -]?\d\d ?\d\d|[2-9]\d{9}|0?11[ -](?:15[ -])?\d{4}[ -]\d{4}|09\d{1,2}[ -]?\d{3}[ -]?\d{3,4}|04[12]\d[ -]?\d{3}[ .-]?\d{4}'
