@@ -2,15 +2,28 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from hubkit.artifact import StrPath
+from hubkit.artifact import MANIFEST, StrPath
 from hubkit.errors import HubkitError
 
 HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>\S+))?", re.ASCII)
-_MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "README.md"]
+
+# Only what is listed comes down, so code and pickles never reach this machine.
+CARD_FILES = [MANIFEST, "README*.md", "*.svg"]
+_PAGES = [*CARD_FILES, "LICENSE", "LICENSE.md", "*.png"]
+_TOKENIZER_FILES = [*_PAGES, "*.json", "*.txt", "*piece*.model", "tokenizer.model", "*.spm", "bpe.codes"]
+_DATA = ["parquet", "arrow", "json", "jsonl", "ndjson", "csv", "tsv", "xlsx", "txt", "md", "conll", "conllu"]
+_DATA += ["html", "xml", "pdf", "docx", "odt", "epub", "srt", "vtt", "zip", "tar"]
+_DATA_FILES = [f"*.{kind}{packing}" for kind in _DATA for packing in ("", ".gz", ".bz2", ".xz", ".zst")]
+_FILES = {
+    "dataset": [*_PAGES, *_DATA_FILES, *(pattern.upper() for pattern in _DATA_FILES)],
+    "tokenizer": _TOKENIZER_FILES,
+    "model": [*_TOKENIZER_FILES, "model*.safetensors"],
+}
 
 
 @dataclass(frozen=True)
@@ -24,16 +37,28 @@ class Located:
 def locate(reference: StrPath, kind: Literal["dataset", "tokenizer", "model"]) -> Located:
     """A folder as it is, or a snapshot of `org/name` or `org/name@revision`."""
     text = os.fspath(reference)
-    if Path(text).is_dir():
+    if text and Path(text).is_dir():
         return Located(Path(text), Path(text).resolve().name)
     match = HUB_ID.fullmatch(text)
     if match is None or Path(text).exists():
         raise HubkitError(f"{text} is neither a {kind} folder nor a Hub id such as org/name: check the path.")
+    return download(match["repo"], repo_type_of(kind), match["revision"], _FILES[kind])
+
+
+def repo_type_of(kind: str) -> str:
+    return "model" if kind == "tokenizer" else kind
+
+
+def download(repo_id: str, repo_type: str, revision: str | None, patterns: Sequence[str]) -> Located:
+    """The matching files of one commit, in the Hub's cache, which also serves them without a network."""
     from huggingface_hub import snapshot_download
 
-    patterns = {"dataset": None, "model": _MODEL_FILES, "tokenizer": ["*.json", "*.txt", "*.model"]}[kind]
-    repo_type = "dataset" if kind == "dataset" else "model"
-    folder = Path(
-        snapshot_download(match["repo"], repo_type=repo_type, revision=match["revision"], allow_patterns=patterns)
-    )
-    return Located(folder, match["repo"], match["repo"], folder.name)
+    from hubkit.hub.faults import persist
+
+    def snapshot() -> str:
+        return snapshot_download(repo_id, repo_type=repo_type, revision=revision, allow_patterns=list(patterns))
+
+    folder = Path(persist(snapshot, f"{repo_id}@{revision}" if revision else repo_id))
+    if not folder.is_dir():
+        raise HubkitError(f"{repo_id} holds no file that hubkit reads (code and pickles never are): check the name.")
+    return Located(folder, repo_id, repo_id, folder.name)

@@ -1,0 +1,45 @@
+"""The guard is tested with audit events alone, so no socket is opened and no name is looked up."""
+
+import os
+import subprocess
+import sys
+from http.client import HTTPConnection
+
+import pytest
+
+ELSEWHERE = "elsewhere.invalid"
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        ("socket.connect", None, (ELSEWHERE, 443)),
+        ("socket.sendto", None, ("192.0.2.1", 53)),
+        ("socket.getaddrinfo", ELSEWHERE, 443, 0, 0, 0),
+        ("socket.gethostbyname", ELSEWHERE),
+    ],
+)
+def test_the_guard_refuses_other_hosts(event):
+    with pytest.raises(OSError, match="stay on loopback"):
+        sys.audit(*event)
+
+
+def test_a_subprocess_has_the_guard_and_the_stand_in(hub):
+    code = f"import os, sys; print(os.environ['HF_ENDPOINT']); sys.audit('socket.gethostbyname', {ELSEWHERE!r})"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout.strip() == hub.url
+    assert "stay on loopback" in done.stderr
+
+
+def test_the_proxy_for_native_code_forwards_nothing(hub):
+    assert os.environ["HTTPS_PROXY"] == os.environ["http_proxy"] == hub.url
+    connection = HTTPConnection(hub.url.removeprefix("http://"))
+    connection.request("GET", f"{hub.url}/api/models")
+    assert connection.getresponse().status == 403
+    connection.close()
+
+
+def test_datasets_does_not_call_the_viewer():
+    import datasets
+
+    assert datasets.config.USE_PARQUET_EXPORT is False
