@@ -14,19 +14,28 @@ class HeldOut(Record):
     accuracy: float
     baseline_loss: float  # of word frequencies alone
     baseline_accuracy: float
+    # Bits a byte of whole hidden words. Unlike the loss, it can be compared across tokenizers; lower is better.
+    bits_per_byte: Estimate | None = None
+    sampled_words: int = 0
+    unknown_words: int = 0  # of those, words that the tokenizer cannot spell, which flatter the figure
+    by_variety: dict[str, Estimate] = {}
+    by_source: dict[str, Estimate] = {}
 
 
 class ProbeResult(Record):
+    """Scores are shares from 0 to 1. Higher is better only for the kinds grammar and variety."""
+
     name: str
-    kind: str
+    kind: str  # bias, grammar, variety, sentiment, crows-pairs or honest
     rule: str
     provenance: str
     items: int
     ties: int
     score: Estimate
     neutral: float | None = None  # the score of a model with no preference
-    competence: Estimate | None = None
+    competence: Estimate | None = None  # 0.5 is chance
     groups: dict[str, Estimate] = {}
+    group_items: dict[str, int] = {}
 
 
 class Fill(Record):
@@ -47,3 +56,5 @@ class EvaluationMeasures(Record):
     probes: list[ProbeResult] = []
     fills: list[Fill] = []
     gates: list[Gate] = []
+    thresholds: list[str] = []  # the user's gates, which hold until others are given
+    fingerprints: dict[str, str] = {}  # of each result's inputs, so that it is measured once
