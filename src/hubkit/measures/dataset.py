@@ -24,6 +24,16 @@ class SourceMeasures(Record):
     revision: str | None = None
 
 
+class SplitPlan(Record):
+    """How rows were sent to splits. A later version inherits it, so that no old row moves."""
+
+    validation: float
+    test: float
+    group_column: str | None = None  # None where a group is a document
+    divided: list[str] = []  # hashes of the groups too large to stay on one side
+    placed: dict[str, str] = {}  # the split, by hash, of groups moved there because it would have been empty
+
+
 class DatasetMeasures(Record):
     task: Task | None = None  # None for a corpus
     labels: list[str] = []
@@ -32,8 +42,13 @@ class DatasetMeasures(Record):
     varieties: dict[str, Size] = {}
     rows_read: int = 0
     dropped: dict[str, int] = {}  # rows, by the rule's name
+    dropped_samples: dict[str, list[str]] = {}  # the redacted start of a few such rows
+    boilerplate_lines: int = 0  # removed from inside rows
+    repaired: dict[str, int] = {}  # rows, by repair: mojibake, control_characters, composition
+    split_plan: SplitPlan | None = None
+    domains: dict[str, Size] = {}
     unused_files: dict[str, str] = {}  # the reason, by file name
-    languages: dict[str, int] = {}  # rows, by identified language
+    languages: dict[str, int] = {}  # rows of an even sample (their sum), by language; `und` is undecided
     redacted: dict[str, int] | None = None  # matches, by kind; None where redaction was off
     duplicates: dict[str, int] = {}  # rows kept although repeated, by split
     leakage: dict[str, int] = {}  # rows also found in train, by split
