@@ -28,6 +28,7 @@ class TrainingMeasures(Record):
     width: int
     length: int
     steps: int
+    kept_step: int | None = None  # before `steps` where later weights were worse on the validation split
     tokens_seen: int
     corpus_tokens: int
     seconds: float
@@ -37,6 +38,7 @@ class TrainingMeasures(Record):
     precision: str
     batch_size: int
     learning_rate: float
+    dropout: float = 0.0
     loss_curve: list[tuple[int, float]]  # tokens seen, training loss
     # Of the saved weights on the validation split, in nats a masked token; None where there is no such split.
     held_out_loss: float | None = None

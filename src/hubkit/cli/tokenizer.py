@@ -1,0 +1,59 @@
+"""`hubkit tokenizer`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from hubkit.cli.options import Json, Out, new_app, print_json, print_table, with_settings
+from hubkit.progress import say
+from hubkit.tokenizer.settings import TokenizerSettings
+
+app = new_app()
+
+
+@app.command()
+@with_settings(TokenizerSettings)
+def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None:
+    """Train a tokenizer on DATASET, a folder or a Hub id."""
+    from hubkit.tokenizer.train import train_tokenizer
+
+    artifact = train_tokenizer(dataset, out=out, **options)
+    if as_json:
+        print_json(artifact)
+    elif measures := artifact.manifest.measured.tokenizer:
+        print(f"{out}: {measures.vocab_size:,} tokens, {measures.overall.tokens_per_word:.2f} a word")
+    say(f"Next: hubkit train {dataset} --tokenizer {out} --time 10m --out model")
+
+
+@app.command()
+def compare(
+    tokenizers: list[str],
+    data: Annotated[str, typer.Option(metavar="DATASET", help="The text to cut.")],
+    as_json: Json = False,
+) -> None:
+    """Show how finely each of TOKENIZERS, folders or Hub ids, cuts a dataset's held-out words."""
+    from hubkit.tokenizer.compare import compare_tokenizers
+
+    results = compare_tokenizers(tokenizers, data=data)
+    if as_json:
+        print_json(results)
+        return
+    print_table(
+        ["Tokenizer", "Vocabulary", "Text", "Tokens a word", "Whole words"],
+        [
+            [
+                result["tokenizer"],
+                result["vocab_size"],
+                name,
+                f"{cut.tokens_per_word:.3f}",
+                f"{cut.whole_word_share:.1%}",
+            ]
+            for result in results
+            for name, cut in {"all": result["overall"], **result["varieties"]}.items()
+        ],
+    )
+    print()
+    print_table(
+        [result["tokenizer"] for result in results],
+        [["·".join(result["examples"][word]) for result in results] for word in results[0]["examples"]],
+    )

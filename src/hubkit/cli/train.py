@@ -1,0 +1,40 @@
+"""`hubkit train`."""
+
+from typing import Any
+
+from hubkit.artifact import Artifact
+from hubkit.cli.options import Json, Out, new_app, print_json, with_settings
+from hubkit.progress import say
+from hubkit.training.settings import TrainSettings
+
+app = new_app()
+
+
+@app.command()
+@with_settings(TrainSettings)
+def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None:
+    """Pretrain a language model on DATASET, a folder or a Hub id, within --time, --tokens or --steps."""
+    TrainSettings.parse(options)  # a mistake is reported before torch's slow import
+    from hubkit.training import pretrain
+
+    result = pretrain.train(dataset, out=out, **options)
+    if result is None:
+        return
+    if as_json:
+        print_json(result)
+    if not isinstance(result, Artifact):
+        say(f"Saved step {result.step:,}, with {result.spent:.0%} of the budget spent. Next: run the same command.")
+        return
+    if not as_json:
+        print(f"{out}: {training_summary(result)}")
+    say(f"Next: hubkit evaluate {out} --data {dataset}")
+
+
+def training_summary(model: Artifact) -> str:
+    measures = model.manifest.measured.training
+    if measures is None or measures.held_out_loss is None or measures.baseline_loss is None:
+        return "no held-out loss, since the dataset has no validation split"
+    verdict = "" if measures.held_out_loss < measures.baseline_loss else ", so it cannot be published"
+    return (
+        f"held-out loss {measures.held_out_loss:.2f}; word frequencies alone give {measures.baseline_loss:.2f}{verdict}"
+    )

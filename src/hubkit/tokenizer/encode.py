@@ -1,0 +1,116 @@
+"""Encoding a corpus once, into a memory-mapped file of token ids."""
+
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from tokenizers import Tokenizer
+
+from hubkit.artifact import json_sha256
+from hubkit.corpus.view import DatasetView
+from hubkit.progress import track
+from hubkit.resources import cache_folder
+from hubkit.tokenizer.kinds import byte_level_splitter
+
+BYTES_AT_ONCE = 8_000_000
+MAX_REMEMBERED_WORDS = 2_000_000
+COUNTED_AT_ONCE = 1 << 22
+
+
+class TextEncoder:
+    """Encodes text in which `<s>` or `<mask>` is only text."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True
+        parts = json.loads(self._tokenizer.to_str())
+        self.digest = json_sha256(parts)
+        self._words_are_independent = parts["pre_tokenizer"] == json.loads(
+            byte_level_splitter().__getstate__()
+        ) and all(token["special"] for token in parts["added_tokens"])
+        self._known = pl.DataFrame(schema={"word": pl.String, "ids": pl.List(pl.UInt32)})
+
+    def each(self, texts: list[str]) -> pl.Series:
+        """A list of ids for each text."""
+        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        return pl.Series("ids", [encoding.ids for encoding in encodings], dtype=pl.List(pl.UInt32))
+
+    def joined(self, texts: pl.Series, separator: int) -> np.ndarray:
+        """The ids of all the texts, each followed by `separator`."""
+        if self._words_are_independent:
+            ids, ends = self._by_word(texts)
+        else:
+            ids, ends = self.each(texts.to_list()), np.arange(len(texts))
+        lengths = ids.list.len().to_numpy().cumsum(dtype=np.int64)
+        return np.insert(ids.to_arrow().flatten().to_numpy(), lengths[ends], separator)
+
+    def _by_word(self, texts: pl.Series) -> tuple[pl.Series, np.ndarray]:
+        """Most words repeat, so each distinct one is encoded once and the rest is a join."""
+        split = texts.str.split(" ")
+        counts = split.list.len().to_numpy().astype(np.int64)
+        ends = counts.cumsum()
+        spaces = np.ones(ends[-1], dtype=bool)
+        spaces[ends - counts] = False
+        words = pl.DataFrame({"word": split.explode(), "spaced": spaces}).select(
+            word=pl.when("spaced").then(" " + pl.col("word")).otherwise("word")
+        )
+        if len(self._known) > MAX_REMEMBERED_WORDS:
+            self._known = self._known.clear()
+        new = words.unique().join(self._known, on="word", how="anti")
+        self._known = pl.concat([self._known, new.with_columns(self.each(new["word"].to_list()))], rechunk=True)
+        return words.join(self._known, on="word", how="left", maintain_order="left")["ids"], ends - 1
+
+
+@dataclass(frozen=True)
+class TokenStream:
+    """A split's documents, each followed by the separator."""
+
+    ids: np.ndarray
+    vocab_size: int
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        chunks = (self.ids[start : start + COUNTED_AT_ONCE] for start in range(0, len(self.ids), COUNTED_AT_ONCE))
+        return sum((np.bincount(ids, minlength=self.vocab_size) for ids in chunks), np.zeros(self.vocab_size, np.int64))
+
+    def log_frequencies(self) -> np.ndarray:
+        """Add-one smoothed, so that a token never seen has a finite loss."""
+        return np.log((self.counts + 1) / (self.counts + 1).sum())
+
+
+def encode_split(view: DatasetView, split: str, tokenizer: Tokenizer, separator: int) -> TokenStream:
+    encoder, vocab_size = TextEncoder(tokenizer), max(tokenizer.get_vocab().values()) + 1
+    dtype = np.dtype(np.uint16 if vocab_size <= 1 << 16 else np.uint32)
+    path = cache_folder("tokens") / f"{json_sha256([view.identity.sha256, split, encoder.digest, separator])}.{dtype}"
+    if not path.exists():
+        _write_ids(path, dtype, view, split, encoder, separator)
+    return TokenStream(np.memmap(path, dtype, "r") if path.stat().st_size else np.empty(0, dtype), vocab_size)
+
+
+def _write_ids(
+    path: Path, dtype: np.dtype, view: DatasetView, split: str, encoder: TextEncoder, separator: int
+) -> None:
+    aside, done = path.with_suffix(f".{os.getpid()}"), 0
+    batches = view.batches(split, ["text"], rows=4096)
+    try:
+        with (
+            aside.open("wb") as file,
+            track(f"Encoding {split}", view.rows(split) if split in view.files else 0) as update,
+        ):
+            for batch in batches:
+                frame = pl.DataFrame(batch).drop_nulls()
+                portion = pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum() // BYTES_AT_ONCE
+                for _, part in frame.group_by(portion.alias("portion"), maintain_order=True):
+                    file.write(encoder.joined(part["text"], separator).astype(dtype).tobytes())
+                update(done := done + batch.num_rows)
+            file.flush()
+            os.fsync(file.fileno())
+        aside.replace(path)
+    finally:
+        aside.unlink(missing_ok=True)

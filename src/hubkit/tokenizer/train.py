@@ -1,0 +1,51 @@
+"""`hubkit tokenizer train`."""
+
+from typing import Any
+
+from hubkit.artifact import Artifact, StrPath, check_destination, up_to_date, writing
+from hubkit.cards.write import write_card
+from hubkit.corpus.view import open_dataset
+from hubkit.manifest import Manifest, Measured
+from hubkit.measures.training import TokenizerMeasures
+from hubkit.progress import say
+from hubkit.tokenizer import kinds
+from hubkit.tokenizer.sample import sample_text
+from hubkit.tokenizer.settings import TokenizerSettings
+from hubkit.tokenizer.splitting import measure_splitting
+
+SAMPLE_BYTES_PER_TOKEN = 1000
+DEFAULT_SAMPLE_RANGE = (4_000_000, 100_000_000)
+
+
+def train_tokenizer(dataset: Any, *, out: StrPath, **options: Any) -> Artifact:
+    """Learn a tokenizer from a dataset's train split. The options are those of `TokenizerSettings`."""
+    settings = TokenizerSettings.parse(options)
+    check_destination(out, "tokenizer")
+    view = open_dataset(dataset)
+    inputs, recorded = {"dataset": view.identity}, settings.model_dump(mode="json")
+    if found := up_to_date(out, recorded, inputs):
+        return found
+    least, most = DEFAULT_SAMPLE_RANGE
+    budget = settings.sample or min(max(settings.vocab_size * SAMPLE_BYTES_PER_TOKEN, least), most)
+    texts = sample_text(view, "train", budget, settings.seed)["text"]
+    sample_bytes = int(texts.str.len_bytes().sum())
+    say(f"Training a {settings.kind} tokenizer on {sample_bytes / 1e6:.2f} MB of text.")
+    tokenizer = kinds.learn(texts, settings)
+    measures = TokenizerMeasures(
+        kind=settings.kind,
+        vocab_size=tokenizer.get_vocab_size(),
+        sample_bytes=sample_bytes,
+        **measure_splitting(tokenizer, view),
+    )
+    manifest = Manifest(
+        kind="tokenizer",
+        language=view.language,
+        license=view.identity.license,
+        settings=recorded,
+        inputs=inputs,
+        measured=Measured(tokenizer=measures),
+    )
+    with writing(out, "tokenizer") as draft:
+        kinds.save(tokenizer, draft.path)
+        write_card(draft.seal(manifest))
+    return Artifact.open(out)

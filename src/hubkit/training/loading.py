@@ -1,0 +1,76 @@
+"""Opening any MODEL: a folder or a Hub id, made by hubkit or not."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from transformers import AutoModelForMaskedLM
+from transformers.utils import logging
+
+from hubkit.artifact import Artifact, StrPath, file_sha256, json_sha256
+from hubkit.errors import HubkitError
+from hubkit.hub.fetch import locate
+from hubkit.measures.record import Input
+from hubkit.tokenizer.loading import save_tokenizer, stock_tokenizer
+
+
+@dataclass(frozen=True)
+class Loaded:
+    model: Any
+    tokenizer: Any
+    identity: Input  # its hash is that of model.safetensors
+    artifact: Artifact | None
+    path: Path
+    max_length: int
+
+
+def quiet_transformers() -> None:
+    """Its loading reports and bars are written for programmers; what matters in them is checked here."""
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+
+
+def load_model(reference: StrPath, auto_class: Any = AutoModelForMaskedLM, **config: Any) -> Loaded:
+    """The model in fp32 and evaluation mode. No pickle is opened and no code of the repository runs."""
+    located = locate(reference, "model")
+    weights = sorted(located.path.glob("model*.safetensors"))
+    if not weights or not (located.path / "config.json").is_file():
+        raise HubkitError(f"{located.name} is not a model: it needs config.json and model.safetensors.")
+    quiet_transformers()
+    tokenizer = stock_tokenizer(located)
+    masked = auto_class is AutoModelForMaskedLM
+    if masked and tokenizer.mask_token_id is None:
+        raise HubkitError(f"{located.name} has no mask token, so it cannot fill gaps: choose an encoder like RoBERTa.")
+    safely = {"use_safetensors": True, "trust_remote_code": False, "output_loading_info": True}
+    try:
+        model, report = auto_class.from_pretrained(located.path, dtype=torch.float32, **safely, **config)
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        reason = str(error).strip().splitlines()[0].rstrip(". ")
+        raise HubkitError(f"{located.name} cannot be loaded ({reason}).") from None
+    if masked and report["missing_keys"]:
+        raise HubkitError(f"{located.name} has no trained fill-mask head: use the model that it was fine-tuned from.")
+    hashes = [file_sha256(path) for path in weights]
+    artifact = Artifact.find(located.path)
+    identity = Input(
+        name=located.name,
+        sha256=hashes[0] if len(hashes) == 1 else json_sha256(hashes),
+        hub_id=located.hub_id,
+        revision=located.revision,
+        license=artifact.manifest.license if artifact else None,
+    )
+    return Loaded(model.eval(), tokenizer, identity, artifact, located.path, _max_length(model, tokenizer))
+
+
+def _max_length(model: Any, tokenizer: Any) -> int:
+    table = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)  # RoBERTa's positions start after it
+    positions = getattr(model.config, "max_position_embeddings", 512) - (0 if padding is None else padding + 1)
+    return min(positions, tokenizer.model_max_length)
+
+
+def save_model(model: Any, tokenizer: Any, folder: Path, max_length: int) -> None:
+    quiet_transformers()
+    model.save_pretrained(folder)
+    save_tokenizer(tokenizer, folder, max_length)
