@@ -18,7 +18,15 @@ from hubkit.corpus.read.tables import read_table
 
 __all__ = ["Unusable", "read_documents"]
 
-_SAVE_AS = {".doc": "docx", ".rtf": "docx", ".pages": "docx", ".xls": "xlsx", ".rar": "zip", ".7z": "zip"}
+_SAVE_AS = {
+    ".doc": "docx",
+    ".rtf": "docx",
+    ".pages": "docx",
+    ".xls": "xlsx",
+    ".ods": "xlsx",
+    ".rar": "zip",
+    ".7z": "zip",
+}
 
 
 def read_documents(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:

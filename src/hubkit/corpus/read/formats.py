@@ -7,7 +7,7 @@ from typing import Any
 # Each gives frames of strings.
 TABLES = {
     **dict.fromkeys([".csv", ".tsv", ".tab"], "grids:read_delimited"),
-    **dict.fromkeys([".xlsx", ".xlsm", ".ods"], "spreadsheets:read_spreadsheet"),
+    **dict.fromkeys([".xlsx", ".xlsm"], "spreadsheets:read_spreadsheet"),
     **dict.fromkeys([".jsonl", ".ndjson"], "records:read_json_lines"),
     ".json": "records:read_json",
     **dict.fromkeys([".parquet", ".pq"], "parquet:read_parquet"),

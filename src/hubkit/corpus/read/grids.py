@@ -139,7 +139,10 @@ def _header_position(rows: list[Row], text_column: str | None) -> int:
     return 0
 
 
-def grid_frames(rows: Iterator[Row], name: str, settings: ReadSettings, header: bool) -> Iterator[pl.DataFrame]:
+def grid_frames(
+    rows: Iterator[Row], name: str, settings: ReadSettings, header: bool, ragged: bool = False
+) -> Iterator[pl.DataFrame]:
+    """`ragged` is for spreadsheets, whose rows stop at their last filled cell but cannot slip out of their columns."""
     rows = (row for row in rows if "".join(row[1]).strip(" \t\xa0\x1a"))
     sample: list[Row] = []
     size = 0
@@ -152,6 +155,8 @@ def grid_frames(rows: Iterator[Row], name: str, settings: ReadSettings, header: 
     position = _header_position(sample, settings.text_column) if header else 0
     top = sample[position][1]
     body = sample[position + header :]
+    if ragged:
+        top = top + [""] * (max(len(cells) for _, cells in sample) - len(top))
     width = len(top)
     while width > 1 and not top[width - 1].strip() and not any(_filled(cells[width - 1 : width]) for _, cells in body):
         width -= 1  # spreadsheets save columns that were only ever formatted
@@ -160,6 +165,13 @@ def grid_frames(rows: Iterator[Row], name: str, settings: ReadSettings, header: 
     waiting: list[list[str]] = []
     size = 0
     for line, cells in chain(body, rows):
+        if ragged and _filled(cells[width:]):  # a remark beside the table
+            if waiting:
+                yield _frame(waiting, names)
+            waiting, size, width = [], 0, len(cells)
+            names = distinct_names(names + [""] * (width - len(names)))
+        elif ragged:
+            cells = cells + [""] * (width - len(cells))
         if len(cells) != width:
             if len(cells) < width or _filled(cells[width:]):
                 raise HubkitError(

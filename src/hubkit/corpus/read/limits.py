@@ -6,7 +6,6 @@ MAX_ROW = 32_000_000  # characters in one line or cell
 MAX_COLUMNS = 1_000
 MAX_WHOLE = 100_000_000  # bytes of a format that is parsed whole
 MAX_ELEMENTS = 2_000_000  # tags, JSON containers or spreadsheet cells held at once; each costs hundreds of bytes
-MAX_NESTING = 256  # of XML and HTML elements, which is libxml2's own limit
 MAX_ARCHIVE_DEPTH = 3
 MAX_MEMBERS = 200_000
 FREE_EXPANSION = 50_000_000  # small files compress by any ratio, harmlessly

@@ -17,5 +17,5 @@ def read_table(file: SourceFile, settings: ReadSettings, header: bool = True) ->
     A field that first appears late in a JSON file is absent from the frames before it.
     """
     if file.suffix not in TABLES:
-        raise Unusable(file.name, "it is not a table (CSV, TSV, xlsx, ods, JSON, JSONL or Parquet)")
+        raise Unusable(file.name, "it is not a table (CSV, TSV, xlsx, JSON, JSONL or Parquet)")
     return load_reader(TABLES[file.suffix])(file, settings, header)

@@ -1,0 +1,108 @@
+"""The prose of a web page, without its menus, scripts and footers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from lxml import etree
+
+from hubkit.corpus.read.files import SourceFile, whole_text
+from hubkit.corpus.read.limits import check_whole
+from hubkit.corpus.read.markup import Element, Role, prose_of
+from hubkit.corpus.read.settings import ReadSettings
+from hubkit.errors import HubkitError
+
+_TAGS = {
+    Role.PARAGRAPH: "p div h1 h2 h3 h4 h5 h6 blockquote section article main header ul ol dl table figure figcaption "
+    "caption hr center address details summary body form fieldset",
+    Role.LINE: "li tr dt dd",
+    Role.BREAK: "br",
+    Role.SPACED: "td th",
+    Role.PREFORMATTED: "pre",
+    Role.SKIPPED: "head title script style noscript template svg math iframe object canvas video audio nav menu aside "
+    "footer button select textarea label dialog rt rp del",
+}
+_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
+_NEVER_PROSE = re.compile(
+    r"(?:^|\s)(?:pagenum|pageno|pagebreak|headerlink|mw-editsection|fnanchor|noteref|sr-only|visually-hidden"
+    r"|screen-reader-text|pg-boilerplate|sourcecode|programlisting)(?:\s|$)"
+)
+_FURNITURE = re.compile(
+    r"(?<![a-z])(?:nav|navbar|navigation|navbox|navheader|navfooter|menu|breadcrumbs?|sidebar|footer|masthead|banner"
+    r"|cookies?|consent|share|sharing|related|newsletter|ads?|advert|advertisement|publicidad|pagination|toc"
+    r"|contentinfo|complementary|search|skip)(?![a-z])"
+)
+_SELF_CLOSED = re.compile(r"<(?!br|hr)([a-z][a-z0-9]{0,20})(\s[^<>]{0,2000})?/>")
+
+
+def read_html(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
+    yield html_prose(whole_text(file, settings), file.name)
+
+
+def html_prose(page: str, name: str) -> str:
+    check_whole(name, len(page), page.count("<") - page.count("</"))
+    # In HTML, XHTML's <script/> would open an element that swallows the page, and </html> would end it early.
+    page = re.sub(r"(?i)</(?:body|html)\s*>", "", _SELF_CLOSED.sub(r"<\1\2></\1>", page))
+    # Old pages never close their <font>, so they get the higher nesting limit (2,048).
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(page.encode(), parser)
+    if fatal := parser.error_log.filter_from_fatals():
+        raise HubkitError(f"{name}, line {fatal[0].line}, is nested too deeply to be read: save the page as text.")
+    if root is None:
+        return ""
+    letters, linked = _letter_counts(root)
+    unlinked = letters[root] - linked[root]
+    marked = [element for element in root.iter("main") if letters[element] - linked[element] > 0.25 * unlinked]
+
+    def role_of(element: Element) -> Role:
+        role = _ROLES.get(element.tag, Role.INLINE)
+        names = " ".join(element.get(key, "") for key in ("class", "id", "role", "epub:type")).lower()
+        # A wrapper's name ("has-sidebar") says nothing of the article inside it.
+        minor = 2 * (letters[element] - linked[element]) < unlinked
+        if _is_hidden(element) or _NEVER_PROSE.search(names) or _is_code(element):
+            return Role.SKIPPED
+        if element.tag == "sup" and linked[element] == letters[element] > 0:  # a footnote's mark
+            return Role.SKIPPED
+        if minor and _is_furniture(element, role, names, letters[element], linked[element]):
+            return Role.SKIPPED
+        return (
+            Role.LINE if role is Role.PARAGRAPH and {"line", "verse"} & {*names.split()} and not len(element) else role
+        )
+
+    return prose_of(marked[0] if len(marked) == 1 else root, role_of)
+
+
+def _letter_counts(root: Element) -> tuple[Counter[Element], Counter[Element]]:
+    """For each element, the characters inside it, and how many of them are in links."""
+    letters: Counter[Element] = Counter()
+    linked: Counter[Element] = Counter()
+    for _, element in etree.iterwalk(root):
+        if _ROLES.get(element.tag) is Role.SKIPPED:
+            continue
+        own = sum(len(text.strip(" \n\t\r\xa0|·>»/-")) for text in [element.text, *(c.tail for c in element)] if text)
+        letters[element] = own + sum(letters[child] for child in element)
+        is_link = element.tag == "a" and element.get("href") is not None
+        linked[element] = letters[element] if is_link else sum(linked[child] for child in element)
+    return letters, linked
+
+
+def _is_hidden(element: Element) -> bool:
+    return element.get("hidden") is not None or "display:none" in element.get("style", "").replace(" ", "")
+
+
+def _is_code(element: Element) -> bool:
+    """A listing that names its programming language. A bare <pre> may be a poem."""
+    if element.tag != "pre":
+        return False
+    return element.find("code[@class]") is not None or "highlight" in element.getparent().get("class", "")
+
+
+def _is_furniture(element: Element, role: Role, names: str, letters: int, linked: int) -> bool:
+    if element.tag == "header":
+        return next(element.iterancestors("article", "main", "section"), None) is None
+    if role not in (Role.PARAGRAPH, Role.LINE) or re.fullmatch(r"h\d|body|html", element.tag):
+        return False
+    # A section's id is made from its title, which may well be "The search".
+    if element.tag not in ("section", "article") and "section" not in names and _FURNITURE.search(names):
+        return True
+    return linked > 0.8 * letters and letters - linked < 20  # nothing but links

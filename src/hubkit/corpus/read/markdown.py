@@ -1,0 +1,33 @@
+"""Markdown, by way of the page that it renders to."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+
+from hubkit.corpus.read.files import SourceFile, whole_text
+from hubkit.corpus.read.html import html_prose
+from hubkit.corpus.read.limits import check_whole
+from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.wraps import join_wraps, wrap_width
+from hubkit.errors import HubkitError
+
+MAX_NESTING = 100
+_FRONT_MATTER = re.compile(
+    r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w\"#-][^\n]*[:=]).*?\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
+)
+_FOOTNOTE_MARK = re.compile(r"\[\^\w{1,40}\]:?")
+
+
+def read_markdown(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
+    text = _FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", whole_text(file, settings)))
+    # Each of these makes a few tokens, which are far heavier than XML's elements.
+    check_whole(file.name, len(text), 5 * sum(map(text.count, "\n*_[`|>")))
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
+    # Laws and letters indent their paragraphs, and do not mean code by it.
+    tokens = parser.disable("code").parse(text)
+    if deep := [token for token in tokens if token.level >= MAX_NESTING - 1 and token.map]:
+        raise HubkitError(f"{file.name}, line {(deep[0].map or [0])[0] + 1}, is nested too deeply: flatten it.")
+    prose = html_prose(parser.renderer.render(tokens, parser.options, {}), file.name)
+    width = wrap_width(prose)
+    yield "\n\n".join(join_wraps(paragraph, width) for paragraph in prose.split("\n\n")) if width else prose

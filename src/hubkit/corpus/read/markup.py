@@ -1,0 +1,85 @@
+"""From a tree of elements to paragraphs. HTML, TEI, docx and odt differ only in what each element means."""
+
+import re
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any
+
+from lxml import etree
+
+from hubkit.corpus.read.limits import check_whole
+from hubkit.errors import HubkitError
+
+Element = Any
+# No outside entity or DTD is loaded. libxml2 itself bounds nesting (256) and the growth of entities.
+XML_OPTIONS: dict[str, Any] = {
+    "resolve_entities": "internal",
+    "load_dtd": False,
+    "no_network": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
+_SPACES = str.maketrans("\n\r\t\f", "    ")
+
+
+class Role(Enum):
+    INLINE = auto()
+    PARAGRAPH = auto()
+    LINE = auto()  # a verse, a list item, a table row
+    BREAK = auto()
+    SPACED = auto()  # a table cell, a tab
+    PREFORMATTED = auto()
+    SKIPPED = auto()
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def xml_error(error: etree.XMLSyntaxError, name: str) -> HubkitError:
+    cause = re.sub(r", (use XML_PARSE|see xmlCtxt|line \d).*", "", error.msg or "", flags=re.DOTALL).strip()
+    return HubkitError(f"{name}, line {error.lineno}, is not XML that can be read ({cause}): mend it or save it again.")
+
+
+def parse_xml(data: bytes, name: str) -> Element:
+    check_whole(name, len(data), data.count(b"<") - data.count(b"</"))
+    try:
+        return etree.fromstring(data, etree.XMLParser(**XML_OPTIONS))
+    except etree.XMLSyntaxError as error:
+        raise xml_error(error, name) from None
+
+
+def prose_of(root: Element, role_of: Callable[[Element], Role]) -> str:
+    """Paragraphs parted by an empty line. The markup's own line ends are spaces."""
+    # U+0001 stands for "a line ends here, unless one just did"; no XML text can hold it.
+    marks = {Role.PARAGRAPH: "\n\n", Role.PREFORMATTED: "\n\n", Role.LINE: "\x01", Role.SPACED: " "}
+    parts: list[str] = []
+    roles: list[Role] = []
+    preformatted = 0
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if event == "start":
+            roles.append(role := role_of(element))
+            if role is Role.SKIPPED:
+                walk.skip_subtree()
+                continue
+            preformatted += role is Role.PREFORMATTED
+            parts.append("\n" if role is Role.BREAK else marks.get(role, ""))
+            text = element.text
+        else:
+            role = roles.pop()
+            preformatted -= role is Role.PREFORMATTED
+            parts.append(marks.get(role, ""))
+            text = element.tail if roles else None
+        if text:
+            parts.append(text if preformatted else text.translate(_SPACES) if "\t" in text else text.replace("\n", " "))
+    return tidy(re.sub("[\x01\n][\x01\n \xa0]*", _line_ends, "".join(parts)))
+
+
+def _line_ends(run: re.Match[str]) -> str:
+    return "\n" * min(2, max(1, run[0].count("\n")))
+
+
+def tidy(text: str) -> str:
+    lines = (line.strip(" \xa0\r\t") for line in re.sub("  +", " ", text.replace("\xad", "")).split("\n"))
+    return re.sub("\n\n\n+", "\n\n", "\n".join(lines)).strip()

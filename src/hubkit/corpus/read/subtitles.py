@@ -1,0 +1,55 @@
+"""SRT and VTT: what is said, with sentences put together again across cues."""
+
+import html
+import re
+from collections.abc import Iterator
+
+import pysubs2
+
+from hubkit.corpus.read.files import SourceFile, whole_text
+from hubkit.corpus.read.limits import check_whole
+from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.wraps import SENTENCE_ENDS
+from hubkit.errors import HubkitError
+
+PAUSE_MS = 4000  # a longer silence opens a paragraph
+_NOT_SAID = re.compile(r"<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|[♪♫]")  # tags, [sounds] and music
+_OPENING_DOTS = re.compile(r"^(?:\.\.\.|…)\s*")
+_CLOSING_DOTS = re.compile(r"(?:\.\.\.|…)$")
+
+
+def read_subtitles(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
+    text = whole_text(file, settings)
+    check_whole(file.name, len(text), text.count("\n"))
+    # pysubs2 takes a cue's name or a note for words of the cue before, so each cue is handed over without them.
+    cues = re.findall(r"^[ \t]*\d[\d:.,]{4,14} *--> *\d.*(?:\n.+)*" if file.suffix == ".vtt" else "(?s).+", text, re.M)
+    try:
+        events = pysubs2.SSAFile.from_string("\n\n".join(cues), file.suffix[1:])
+    except (pysubs2.Pysubs2Error, ValueError):
+        raise HubkitError(f"{file.name} is not laid out as {file.suffix} subtitles: save it again.") from None
+    parts: list[str] = []
+    shown: list[str] = []
+    last_end = 0
+    for event in events:
+        lines = [" ".join(html.unescape(_NOT_SAID.sub("", line)).split()) for line in event.plaintext.split("\n")]
+        lines = list(filter(None, lines))
+        # Automatic captions scroll: each cue opens with the line that closed the last.
+        scrolled = lines[:1] == shown[-1:] and event.start <= last_end + 20 and (len(lines) > 1 or len(shown) > 1)
+        for position, line in enumerate(lines[scrolled:]):
+            _append(parts, line, paused=position == 0 and event.start - last_end > PAUSE_MS, new_cue=position == 0)
+        shown, last_end = lines, event.end
+    yield "".join(parts)
+
+
+def _append(parts: list[str], line: str, paused: bool, new_cue: bool) -> None:
+    if parts:
+        continued = _OPENING_DOTS.sub("", line)
+        if _CLOSING_DOTS.search(parts[-1]) and continued[:1].islower():
+            parts[-1], line = _CLOSING_DOTS.sub("", parts[-1]).rstrip(), continued
+            parts.append(" ")
+        elif line.startswith(("-", "–", "—")) or (new_cue and parts[-1].endswith(SENTENCE_ENDS)) or paused:
+            parts.append("\n\n" if paused else "\n")
+        else:
+            line = continued
+            parts.append(" ")
+    parts.append(line)

@@ -1,0 +1,84 @@
+"""The articles of a MediaWiki dump, without templates, tables, references and lists of links."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import mwparserfromhell
+from mwparserfromhell import nodes
+
+from hubkit.corpus.read.markup import Element, local_name, tidy
+
+_DROPPED_TAGS = {
+    *("ref", "references", "table", "gallery", "math", "chem", "timeline", "imagemap", "score", "graph", "mapframe"),
+    *("syntaxhighlight", "source", "templatestyles", "includeonly"),
+}
+# Templates that only dress words of the sentence, and the position of those words.
+_WORDS_IN = {"nowrap": 0, "cita": 0, "quote": 0, "versalita": 0, "small": 0, "lang": -1, "esd": 0, "unidad": 0}
+_MEDIA = re.compile(r":.*\.(?:jpe?g|png|gif|svg|tiff?|webp|webm|og[gva]|pdf|djvu|mp3|wav|mid)\s*$", re.IGNORECASE)
+_HEADING, _ITEM, _LINK_START, _LINK_END = "\x01", "\x02", "\x03", "\x04"  # no XML text can hold these
+_LINK = re.compile(f"{_LINK_START}[^{_LINK_START}{_LINK_END}]*{_LINK_END}")
+
+
+def read_pages(ended: Iterable[Element]) -> Iterator[str]:
+    namespaces = {"file", "image", "category"}
+    for element in ended:
+        name = local_name(element)
+        if name == "namespace" and element.get("key") in ("6", "14"):
+            namespaces.add((element.text or "").lower())
+        elif name == "page":
+            revisions = element.findall("{*}revision")
+            if element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None and revisions:
+                yield article_prose(revisions[-1].findtext("{*}text", ""), namespaces)
+            element.clear()
+            while element.getprevious() is not None:
+                del element.getparent()[0]
+
+
+def article_prose(wikitext: str, namespaces: set[str]) -> str:
+    # Bold and italics are left to a pattern: one unclosed '' makes the parser give up on the markup around it.
+    text = _text(mwparserfromhell.parse(wikitext, skip_style_tags=True), namespaces)
+    lines = [line for line in re.sub(r"''+|__[A-ZÁÉÍÓÚ_]+__|\u200b", "", text).split("\n") if not _is_link_item(line)]
+    text = re.sub(f"[{_ITEM}{_LINK_START}{_LINK_END}]", "", "\n".join(lines))
+    text = tidy(re.sub(r" ?\([ ,;]{0,20}\)", "", text))  # brackets that held only a template
+    sections = text.split(_HEADING)
+    return tidy("\n\n".join([sections[0], *(section for section in sections[1:] if "\n" in section.strip())]))
+
+
+def _is_link_item(line: str) -> bool:
+    return line.startswith(_ITEM) and len(re.findall(r"\w+", _LINK.sub("", line))) < (3 if _LINK_START in line else 1)
+
+
+def _text(code: Any, namespaces: set[str]) -> str:
+    return "".join(_node_text(node, namespaces) for node in code.nodes) if code is not None else ""
+
+
+def _node_text(node: Any, namespaces: set[str]) -> str:
+    match node:
+        case nodes.Text():
+            return node.value
+        case nodes.HTMLEntity():
+            return re.sub("[\x00-\x08\ud800-\udfff]", "", node.normalize())
+        case nodes.Heading():
+            return f"\n\n{_HEADING}{_text(node.title, namespaces).strip()}\n\n"
+        case nodes.Wikilink():
+            title = str(node.title)
+            prefix, colon, _ = title.partition(":")
+            other_language = node.text is None and re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", prefix)
+            if colon and (prefix.strip().lower() in namespaces or _MEDIA.search(title) or other_language):
+                return ""
+            return f"{_LINK_START}{_text(node.text or node.title, namespaces)}{_LINK_END}"
+        case nodes.ExternalLink():
+            return f"{_LINK_START}{_text(node.title, namespaces)}{_LINK_END}"
+        case nodes.Template():
+            name = str(node.name).strip().lower()
+            words = [parameter.value for parameter in node.params if not parameter.showkey]
+            if name in _WORDS_IN and words:
+                return _text(words[_WORDS_IN[name]], namespaces)
+            return name.removeprefix("formatnum:") if name.startswith("formatnum:") else ""
+        case nodes.Tag():
+            tag = str(node.tag).lower()
+            if tag in ("li", "dt", "dd") and node.wiki_markup:
+                return _ITEM
+            return "\n" if tag == "br" else "" if tag in _DROPPED_TAGS else _text(node.contents, namespaces)
+    return ""

@@ -1,0 +1,118 @@
+"""Taking a Hub dataset's files, at one commit and up to a size."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+from hubkit.errors import HubkitError
+
+BLOCK = 1 << 20
+_BY_LINE = {".txt", ".jsonl", ".ndjson", ".csv", ".tsv"}
+_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd"}
+
+
+@dataclass(frozen=True)
+class Streamed:
+    revision: str
+    files: list[tuple[Path, str, str]] = field(default_factory=list)  # each with its name and split
+    unused: dict[str, str] = field(default_factory=dict)
+
+
+def stream_dataset(repo: str, revision: str | None, subset: str | None, work: Path, max_bytes: int) -> Streamed:
+    """The files themselves are copied, since `load_dataset` would guess types and turn `NA` into nothing."""
+    import httpx2
+    from huggingface_hub import HfApi, HfFileSystem
+    from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+
+    try:
+        commit = HfApi().dataset_info(repo, revision=revision).sha or ""
+        streamed, disk, left = Streamed(commit), HfFileSystem(skip_instance_cache=True), max_bytes
+        work.mkdir(parents=True, exist_ok=True)
+        for number, (split, url) in enumerate(_data_files(repo, commit, subset)):
+            name, target = url.partition(f"@{commit}/")[2], work / f"file-{number}"
+            if left and (size := disk.size(url)) <= left:
+                with disk.open(url, "rb") as source:
+                    _copy(source, target, size)
+                streamed.files.append((target, name, split))
+                left -= size
+            elif left and _copy_start(disk, url, target, left):
+                streamed.files.append((target, name, split))
+                streamed.unused[f"the rest of {name}"] = "it is past --max-download"
+                left = 0
+            else:
+                streamed.unused[name] = "it is past --max-download"
+                left = 0
+    except (HfHubHTTPError, HFValidationError, FileNotFoundError):
+        at = f" at {revision}" if revision else ""
+        raise HubkitError(
+            f"{repo} is not a file or folder here, and the Hub gives no dataset of that name{at}: "
+            "check the spelling, or log in with `hf auth login` if it is private."
+        ) from None
+    except (httpx2.HTTPError, OfflineModeIsEnabled, ConnectionError):
+        raise HubkitError(
+            f"{repo} is not a file or folder here, and the Hub cannot be reached: check the path or your connection."
+        ) from None
+    if not streamed.files:
+        raise HubkitError(f"Nothing of {repo} fits in {max_bytes:,} bytes: raise --max-download.")
+    return streamed
+
+
+def _data_files(repo: str, commit: str, subset: str | None) -> list[tuple[str, str]]:
+    import datasets
+
+    try:
+        files = datasets.load_dataset_builder(repo, subset, revision=commit).config.data_files
+    except (
+        ValueError,
+        RuntimeError,
+        datasets.data_files.EmptyDatasetError,
+        datasets.exceptions.DataFilesNotFoundError,
+    ) as error:
+        cause = " ".join(str(error).partition("Example of usage")[0].split())[:300].rstrip(".")
+        raise HubkitError(
+            f"{repo} cannot be read from the Hub ({cause}): check its files, or name a --subset."
+        ) from None
+    # Held-out splits are small and come first, so that the cap falls on train.
+    return [(str(split), url) for split in sorted(files, key=lambda split: split == "train") for url in files[split]]
+
+
+def _copy(source: IO[bytes], target: Path, count: int) -> None:
+    with target.open("wb") as file:
+        while block := source.read(min(BLOCK, count - file.tell())):
+            file.write(block)
+
+
+def _copy_start(disk: Any, url: str, target: Path, count: int) -> bool:
+    """The whole rows among the first `count` bytes, if the format can be cut and there are any."""
+    *_, inner, outer = ["", "", *Path(url.lower()).suffixes]
+    suffix = inner if outer in _COMPRESSIONS else outer
+    if suffix == ".parquet":
+        with disk.open(url, "rb") as source:
+            return _copy_parquet_start(source, target, count)
+    if suffix not in _BY_LINE and (suffix, outer) != (".json", ".gz"):  # crawls name their JSONL so
+        return False
+    end, quoted = 0, False
+    with disk.open(url, "rb", compression=_COMPRESSIONS.get(outer)) as source:
+        _copy(source, target, count)
+    with target.open("r+b") as file:
+        for line in file:
+            quoted ^= suffix == ".csv" and line.count(b'"') % 2 == 1
+            if line.endswith(b"\n") and not quoted:
+                end = file.tell()
+        file.truncate(end)
+    return end > 0
+
+
+def _copy_parquet_start(source: IO[bytes], target: Path, count: int) -> bool:
+    import pyarrow.parquet as pq
+
+    rows = 0
+    parquet = pq.ParquetFile(source, buffer_size=BLOCK, pre_buffer=False)
+    with pq.ParquetWriter(target, parquet.schema_arrow) as writer:
+        for batch in parquet.iter_batches(256, use_threads=False):
+            fitting = min(batch.num_rows, batch.num_rows * count // max(batch.nbytes, 1))
+            writer.write_batch(batch.slice(0, fitting))
+            rows, count = rows + fitting, count - batch.nbytes
+            if count <= 0:
+                break
+    return rows > 0
