@@ -13,3 +13,8 @@ class About(Settings):
     authors: list[str] = Field([], description="Who made it.")
     consent: str | None = Field(None, description="How the writers agreed to this use of their texts.")
     known_gaps: str | None = Field(None, description="What it leaves out or gets wrong.")
+    funders: list[str] = Field([], description="Who paid for it.")
+    contact: str | None = Field(None, description="Where to report a problem or ask for a text's removal.")
+    citation: str | None = Field(None, description="How to cite it, as BibTeX; made from the rest if left out.")
+    region: str | None = Field(None, description="Where the model was trained.")
+    carbon_intensity: float | None = Field(None, ge=0, description="Grams of CO2 a kWh of the electricity used.")

@@ -1,0 +1,109 @@
+"""A card as its parts: YAML, paragraphs, and a closing comment that tells hubkit's text from people's."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, Field, ValidationError
+
+from hubkit.cards.markdown import fenced, paragraphs
+
+MAX_DEPTH = 30
+MAX_VALUES = 500_000
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
+_LEDGER = re.compile(r"^<!-- hubkit \(keep this line[^{\n]*(\{.*\}) -->[ \t]*$", re.MULTILINE)
+_LEDGER_NOTE = "keep this line: it is how your edits survive"
+UNREADABLE_FENCE = "yaml unreadable"
+
+FastLoader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Ledger(BaseModel):
+    repo_id: str | None = Field(None, pattern=r"^[A-Za-z0-9_./-]+$")
+    text: str = ""  # a hash of each paragraph that hubkit generated, in order
+    values: str = ""  # the same for each value of the YAML
+    edits: dict[str, int] = {}  # how often each edit was made or undone: odd while it stands
+
+
+@dataclass(frozen=True)
+class Card:
+    metadata: dict[str, Any]
+    paragraphs: list[str]
+    ledger: Ledger = field(default_factory=Ledger)
+    comments: list[str] = field(default_factory=list)  # of the YAML
+    problem: str | None = None  # why the YAML could not be read; it is then the first paragraph
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
+    # One line for each value, and quotes wherever YAML 1.2 would see a number that YAML 1.1 does not.
+    quoted = not text.isprintable() or re.fullmatch(r"[-+.]?\d[\da-fA-Fxo_.+-]*", text)
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style='"' if quoted else None)
+
+
+_Dumper.add_representer(str, _represent_text)
+
+
+def dump_yaml(value: Any) -> str:
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**9)
+
+
+def parse_card(text: str) -> Card:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    ledger = Ledger()
+    for line in _LEDGER.finditer(text):
+        try:
+            ledger = Ledger.model_validate_json(line[1])
+        except ValidationError:
+            continue  # without it, all that differs from the new card counts as a person's
+    text = _LEDGER.sub("", text)
+    front = _FRONT_MATTER.match(text)
+    if front is None:
+        return Card({}, paragraphs(text), ledger)
+    source, body = front[1] or "", paragraphs(text[front.end() :])
+    try:
+        metadata = _load(source)
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = (f"line {mark.line + 2}: " if mark else "") + (getattr(error, "problem", None) or str(error))
+        kept = fenced(source, UNREADABLE_FENCE)
+        return Card({}, [kept, *body], ledger.model_copy(update={"values": ""}), problem=problem)
+    return Card(metadata, body, ledger, [line for line in source.split("\n") if line.startswith("#")])
+
+
+def _load(source: str) -> dict[str, Any]:
+    """As YAML 1.1, which is how the Hub's client reads it."""
+    depth = 0
+    for event in yaml.parse(source, Loader=FastLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise ValueError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+    metadata = yaml.load(source, Loader=FastLoader) or {}
+    if not isinstance(metadata, dict):
+        raise ValueError("it must hold `key: value` lines")
+    if any(count > MAX_VALUES for count, _ in enumerate(walk(metadata))):
+        raise ValueError(f"it holds more than the limit of {MAX_VALUES:,} values")
+    return metadata
+
+
+def walk(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """Every value at any depth, with the keys that lead to it."""
+    if len(path) > MAX_DEPTH:
+        raise ValueError(f"its aliases nest deeper than the limit of {MAX_DEPTH} levels")
+    yield path, value
+    if isinstance(value, dict | list | tuple):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from walk(inner, (*path, key))
+
+
+def card_text(card: Card) -> str:
+    front = "".join(f"{comment}\n" for comment in card.comments) + (dump_yaml(card.metadata) if card.metadata else "")
+    ledger = f"<!-- hubkit ({_LEDGER_NOTE}) {card.ledger.model_dump_json(exclude_defaults=True)} -->"
+    return "\n\n".join([*([f"---\n{front}---"] if front else []), *card.paragraphs, ledger]) + "\n"

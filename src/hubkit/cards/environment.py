@@ -1,0 +1,38 @@
+"""Jinja, set up so that a value is escaped for the kind of file that it goes into."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2.sandbox import SandboxedEnvironment
+
+from hubkit.cards import markdown
+from hubkit.cards.wording import template_folders
+from hubkit.errors import HubkitError
+
+
+def render_template(name: str, /, **context: Any) -> str:
+    environment = _environment(tuple(template_folders()), name.endswith(".md.jinja"))
+    try:
+        return environment.get_template(name).render(context)
+    except TemplateSyntaxError as error:
+        raise HubkitError(f"{error.filename}, line {error.lineno}: the template is wrong ({error.message}).") from None
+    except TemplateError as error:
+        raise HubkitError(f"The template {name} is wrong ({error.message}): correct it.") from None
+
+
+@cache
+def _environment(folders: tuple[Path, ...], is_markdown: bool) -> SandboxedEnvironment:
+    # A sandbox, since a community's templates arrive by pull request and run beside its token.
+    environment = SandboxedEnvironment(
+        loader=FileSystemLoader(folders),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        autoescape=not is_markdown,
+        finalize=markdown.escape if is_markdown else None,
+    )
+    environment.globals.update(table=markdown.table, link=markdown.link, fenced=markdown.fenced, prose=markdown.prose)
+    return environment

@@ -1,0 +1,67 @@
+"""Markdown in which people's text stays text."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+
+_INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+# Emphasis, links, cells, formulas, the start of a list, and what would make an address clickable.
+_SYNTAX = re.compile(r"[`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
+_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
+
+
+class Markdown(str):
+    """Text that is already Markdown, and is not escaped again."""
+
+
+def escape(value: object) -> Markdown:
+    if isinstance(value, Markdown):
+        return value
+    # An entity, because the Hub reads two backslashes and a bracket as a formula.
+    text = html.escape(_INVISIBLE.sub(" ", str(value)).strip(), quote=False)
+    text = "&bsol;".join(_SYNTAX.sub(r"\\\g<0>", part) for part in text.split("\\"))
+    return Markdown(_NUMBERED.sub(r"\1\\\2", text))
+
+
+def prose(text: str) -> Markdown:
+    """A person's answer, with its paragraphs."""
+    return Markdown("\n\n".join(escape(part) for part in re.split(r"\n\s*\n", text.strip())))
+
+
+def link(label: object, url: str | None) -> Markdown:
+    if not url or not re.fullmatch(r"https?://[^\s<>\\]+", url):
+        return escape(label)
+    return Markdown(f"[{escape(label)}](<{url.replace('|', '%7C').replace('`', '%60')}>)")
+
+
+def fenced(code: str, language: str = "") -> Markdown:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return Markdown(f"{fence}{language}\n{code.strip()}\n{fence}")
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markdown:
+    """Columns that are empty in every row are left out."""
+    cells = [[escape("" if cell is None else cell) for cell in row] for row in rows]
+    used = [column for column in range(len(header)) if any(row[column] for row in cells)]
+    lines = [[escape(name) for name in header], [Markdown("---")] * len(header), *cells]
+    return Markdown("\n".join(f"| {' | '.join(line[column] for column in used)} |" for line in lines) if used else "")
+
+
+def paragraphs(text: str) -> list[str]:
+    """Cut at blank lines, except inside fenced code."""
+    found: list[list[str]] = [[]]
+    fence = ""
+    for line in text.split("\n"):
+        if fence:
+            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+                fence = ""
+        elif not line.strip():
+            found.append([])
+            continue
+        elif opening := _FENCE.match(line):
+            fence = opening[1]
+        found[-1].append(line)
+    if fence:
+        found[-1].append(fence)  # left open, it would swallow all that follows
+    return ["\n".join(lines) for lines in found if lines]

@@ -1,0 +1,157 @@
+"""The YAML at the top of a card."""
+
+import math
+import re
+from typing import Any
+
+from hubkit.cards.subject import Subject
+from hubkit.measures.dataset import DatasetMeasures
+from hubkit.measures.record import Input
+
+TASK_CATEGORIES = {
+    None: ["fill-mask", "text-generation"],
+    "classification": ["text-classification"],
+    "pairs": ["text-classification"],
+    "regression": ["text-classification"],
+    "tagging": ["token-classification"],
+    "qa": ["question-answering"],
+    "parallel": ["translation"],
+}
+_POWERS = ["1K", "10K", "100K", "1M", "10M", "100M", "1B", "10B", "100B", "1T"]
+SIZE_CATEGORIES = ["n<1K", *(f"{low}<n<{high}" for low, high in zip(_POWERS, _POWERS[1:], strict=False)), "n>1T"]
+
+
+def size_category(rows: int) -> str:
+    return SIZE_CATEGORIES[min(max(len(str(rows)) - 3, 0), len(_POWERS))]
+
+
+def build_metadata(subject: Subject, title: str) -> dict[str, Any]:
+    dataset = subject.manifest.measured.dataset
+    metadata = _languages(subject) | _license(subject)
+    if subject.manifest.kind == "dataset" and dataset:
+        metadata |= _dataset(subject, dataset, title)
+    else:
+        metadata |= _model(subject, title)
+    metadata["tags"] = [] if subject.foreign else ["hubkit", *(["tokenizer"] * (subject.manifest.kind == "tokenizer"))]
+    return {key: value for key, value in metadata.items() if value}
+
+
+def _languages(subject: Subject) -> dict[str, Any]:
+    """The Hub refuses a region under `language`, so `es_mx` gives `es` there and `es-MX` beside it."""
+    measured, language = subject.manifest.measured, subject.manifest.language
+    if not language:
+        return {}
+    varieties = [name for part in (measured.dataset, measured.tokenizer) if part for name in part.varieties]
+    tags = [name.replace("_", "-") for name in [language, *varieties]]
+    regional = [tag for tag in tags if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})+", tag)]
+    if regional:
+        from langcodes import Language, tag_is_valid
+
+        regional = [str(Language.get(tag, normalize=False)) for tag in regional if tag_is_valid(tag)]
+    codes = [tag.partition("-")[0].lower() for tag in [tags[0], *regional]]
+    return {"language": list(dict.fromkeys(codes)), "language_bcp47": sorted(set(regional))}
+
+
+def _license(subject: Subject) -> dict[str, Any]:
+    return {"license": subject.manifest.license}
+
+
+def _dataset(subject: Subject, dataset: DatasetMeasures, title: str) -> dict[str, Any]:
+    splits = {name: size for name, size in dataset.splits.items() if size.rows}
+    metadata = {
+        "pretty_name": title,
+        "size_categories": [size_category(sum(size.rows for size in splits.values()))],
+    }
+    if subject.foreign:  # its files already load, by a layout that is not hubkit's to restate
+        return metadata
+    files = [name for split in splits for name in subject.data_files(split)]
+    info = {
+        "features": _features(subject, files[0], dataset) if files else None,
+        "splits": [{"name": name, "num_bytes": size.bytes, "num_examples": size.rows} for name, size in splits.items()],
+        "download_size": sum(subject.manifest.files[name].bytes for name in files),
+        "dataset_size": sum(size.bytes for size in splits.values()),
+    }
+    data_files = [{"split": split, "path": f"data/{split}-*"} for split in splits]
+    return metadata | {
+        "task_categories": TASK_CATEGORIES[dataset.task],
+        "configs": [{"config_name": "default", "data_files": data_files}],
+        "dataset_info": {key: value for key, value in info.items() if value is not None},
+    }
+
+
+def _features(subject: Subject, file: str, dataset: DatasetMeasures) -> list[dict[str, Any]]:
+    """In the form that `datasets` writes. Importing it for this would take longer than the whole card."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def describe(kind: pa.DataType, labels: list[str]) -> dict[str, Any]:
+        if pa.types.is_struct(kind):
+            return {"struct": [{"name": field.name, **describe(field.type, [])} for field in kind]}
+        if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+            item = describe(kind.value_type, labels)
+            return {"list" if pa.types.is_list(kind) else "large_list": item.get("dtype") or item.get("struct") or item}
+        if labels and pa.types.is_integer(kind):
+            return {"dtype": {"class_label": {"names": {str(index): name for index, name in enumerate(labels)}}}}
+        return {"dtype": {"float": "float32", "double": "float64"}.get(str(kind), str(kind))}
+
+    return [
+        {"name": field.name, **describe(field.type, dataset.labels if field.name in ("label", "tags") else [])}
+        for field in pq.read_schema(subject.folder / file)
+    ]
+
+
+def _model(subject: Subject, title: str) -> dict[str, Any]:
+    manifest = subject.manifest
+    data, base = manifest.inputs.get("dataset"), manifest.inputs.get("base_model")
+    metadata: dict[str, Any] = {"library_name": "transformers", "datasets": data and data.hub_id and [data.hub_id]}
+    if manifest.kind == "tokenizer":
+        return metadata
+    results = _results(subject)
+    metadata |= {
+        "pipeline_tag": subject.pipeline,
+        "base_model": base and base.hub_id,
+        "widget": [
+            {
+                "text": fill.text.replace("<mask>", subject.mask),
+                "output": [{"label": word, "score": round(share, 4)} for word, share in fill.fills],
+            }
+            for fill in (subject.evaluation.fills if subject.evaluation else [])
+        ],
+        "model-index": results and [{"name": title, "results": results}],
+    }
+    if subject.carbon_grams is not None and manifest.measured.training:
+        emissions = {
+            "emissions": round(subject.carbon_grams, 3),
+            "source": "estimated from training time and an assumed power draw",
+            "geographical_location": manifest.about.region,
+            "hardware_used": manifest.measured.training.hardware,
+        }
+        metadata["co2_eq_emissions"] = {key: value for key, value in emissions.items() if value is not None}
+    return metadata
+
+
+def _results(subject: Subject) -> list[dict[str, Any]]:
+    """Only scores of these very weights: a task that `evaluate` fine-tuned a copy on is named as such."""
+    manifest, results = subject.manifest, []
+    training, held_out = manifest.measured.training, subject.evaluation and subject.evaluation.held_out
+    if held_out:
+        scores = {"loss": held_out.loss, "accuracy": held_out.accuracy}
+        results.append(_result({"type": subject.pipeline}, held_out.dataset, held_out.split, scores))
+    elif training and training.held_out_loss is not None and "dataset" in manifest.inputs:
+        scores = {"loss": training.held_out_loss, "accuracy": training.held_out_accuracy or 0.0}
+        results.append(_result({"type": subject.pipeline}, manifest.inputs["dataset"], "validation", scores))
+    for result in subject.task_results:
+        task = {"type": TASK_CATEGORIES[result.task][0]}
+        if result is not manifest.measured.finetuning:
+            task["name"] = f"{task['type']}, after fine-tuning"
+        scores = {name: score.value for name, score in result.scores.items()}
+        results.append(_result(task, result.dataset, result.split, scores))
+    return [result for result in results if result["metrics"]]
+
+
+def _result(task: dict[str, str], data: Input, split: str, scores: dict[str, float]) -> dict[str, Any]:
+    # The Hub requires a type even of a dataset that it does not hold.
+    kind = data.hub_id or re.sub(r"[^A-Za-z0-9_]+", "-", data.name).strip("-") or "unpublished"
+    dataset = {"name": data.name, "type": kind, "split": split} | ({"revision": data.revision} if data.revision else {})
+    metrics = [{"type": name, "value": round(value, 4)} for name, value in scores.items() if math.isfinite(value)]
+    return {"task": task, "dataset": dataset, "metrics": metrics}

@@ -1,0 +1,58 @@
+"""A card as hubkit would write it if nobody had edited it."""
+
+from typing import Any
+
+from hubkit.cards import snippets
+from hubkit.cards.document import Card, Ledger, dump_yaml
+from hubkit.cards.environment import render_template
+from hubkit.cards.figures import Figures
+from hubkit.cards.markdown import Markdown, paragraphs
+from hubkit.cards.metadata import build_metadata
+from hubkit.cards.plots import draw_plots
+from hubkit.cards.subject import Subject
+from hubkit.cards.wording import Wording, card_languages, load_wording
+
+
+def render_cards(subject: Subject) -> tuple[dict[str, Card], dict[str, str]]:
+    """The cards and their plots, by file name."""
+    cards, images = {}, {}
+    languages = card_languages(subject.manifest.language)
+    for name, language in languages.items():
+        say = load_wording(language)
+        shown = {}
+        for plot_name, plot in draw_plots(subject, say).items():
+            path = f"plots/{plot_name}.{language}.svg"
+            images[path], shown[plot_name] = plot.svg, Markdown(f"![{plot.title}]({path})")
+        twins = [
+            Markdown(f"[{load_wording(other)('read_in')}]({file})") for file, other in languages.items() if file != name
+        ]
+        context = _context(subject, say) | {"plots": shown, "twins": twins}
+        body = render_template(f"cards/{subject.manifest.kind}.md.jinja", **context)
+        metadata = build_metadata(subject, context["title"]) if name == "README.md" else {}
+        cards[name] = Card(metadata, paragraphs(body), Ledger(repo_id=subject.repo_id))
+    return cards, images
+
+
+def title_of(subject: Subject, say: Wording) -> str:
+    """Never the folder's name: the same build gives the same card wherever it is written."""
+    manifest = subject.manifest
+    if manifest.about.title or subject.repo_id:
+        return manifest.about.title or str(subject.repo_id).rpartition("/")[2]
+    kind = say.plain(f"kind.{manifest.kind}")
+    return say.plain("title", kind=kind, language=say.language_name(manifest.language)) if manifest.language else kind
+
+
+def _context(subject: Subject, say: Wording) -> dict[str, Any]:
+    manifest, title = subject.manifest, title_of(subject, say)
+    return {
+        "t": say,
+        "subject": subject,
+        "manifest": manifest,
+        "about": manifest.about,
+        "measured": manifest.measured,
+        "figures": Figures(subject, say),
+        "title": title,
+        "usage": snippets.usage(subject, say),
+        "citation": snippets.citation(subject, title),
+        "settings": dump_yaml({key: value for key, value in manifest.settings.items() if value not in (None, [], {})}),
+    }

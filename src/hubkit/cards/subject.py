@@ -1,0 +1,96 @@
+"""What a card describes: a manifest, and the few facts that are read from the files beside it."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hubkit.manifest import Manifest
+from hubkit.measures.evaluation import EvaluationMeasures
+from hubkit.measures.tasks import TaskResult
+
+WEIGHTS = "model.safetensors"
+
+# Below either figure, a model trained from scratch is a toy beside published ones, and its card says so first.
+FEW_TOKENS_SEEN = 1_000_000_000
+SMALL_CORPUS_TOKENS = 50_000_000
+
+# Assumed draw of one processor. Nothing here reads a meter, and cards say so.
+WATTS = {"cpu": 12, "cuda": 300, "mps": 30}
+
+_PIPELINE_OF_HEAD = {
+    "MaskedLM": "fill-mask",
+    "CausalLM": "text-generation",
+    "LMHeadModel": "text-generation",
+    "SequenceClassification": "text-classification",
+    "TokenClassification": "token-classification",
+    "QuestionAnswering": "question-answering",
+}
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """Empty where the file is absent or is not a JSON object."""
+    try:
+        fields = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) else {}
+
+
+@dataclass(frozen=True)
+class Subject:
+    folder: Path
+    manifest: Manifest
+    repo_id: str | None = None
+    foreign: bool = False  # hubkit did not make it, so nothing is known of how it was made
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return read_json(self.folder / "config.json")
+
+    @cached_property
+    def mask(self) -> str:
+        token = read_json(self.folder / "tokenizer_config.json").get("mask_token") or "<mask>"
+        return str(token.get("content") if isinstance(token, dict) else token)
+
+    @property
+    def pipeline(self) -> str:
+        head = str((self.config.get("architectures") or [""])[0])
+        return next((tag for end, tag in _PIPELINE_OF_HEAD.items() if head.endswith(end)), "feature-extraction")
+
+    @property
+    def evaluation(self) -> EvaluationMeasures | None:
+        """None where it was measured on other weights: such figures never reach a card."""
+        evaluation, weights = self.manifest.measured.evaluation, self.manifest.files.get(WEIGHTS)
+        return evaluation if evaluation and weights and evaluation.weights_sha256 == weights.sha256 else None
+
+    @property
+    def task_results(self) -> list[TaskResult]:
+        own = self.manifest.measured.finetuning
+        return [*([own] if own else []), *(self.evaluation.tasks if self.evaluation else [])]
+
+    @property
+    def knows_little(self) -> bool:
+        training = self.manifest.measured.training
+        if training is None or "base_model" in self.manifest.inputs:
+            return False
+        return training.tokens_seen < FEW_TOKENS_SEEN or training.corpus_tokens < SMALL_CORPUS_TOKENS
+
+    @property
+    def watts(self) -> int:
+        training = self.manifest.measured.training
+        return WATTS.get(training.device, WATTS["cuda"]) if training else 0
+
+    @property
+    def watt_hours(self) -> float:
+        training = self.manifest.measured.training
+        return training.seconds / 3600 * training.processors * self.watts if training else 0.0
+
+    @property
+    def carbon_grams(self) -> float | None:
+        intensity = self.manifest.about.carbon_intensity
+        return None if intensity is None or not self.watt_hours else self.watt_hours / 1000 * intensity
+
+    def data_files(self, split: str) -> list[str]:
+        return [name for name in self.manifest.files if name.startswith(f"data/{split}-")]
