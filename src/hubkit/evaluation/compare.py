@@ -1,0 +1,77 @@
+"""`hubkit evaluate A B ...`: models side by side, each against the first on the very same items."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hubkit.artifact import StrPath
+from hubkit.errors import HubkitError
+from hubkit.evaluation.held_out import measure_words
+from hubkit.evaluation.intervals import Sample
+from hubkit.evaluation.request import Request, Subject
+from hubkit.evaluation.settings import EvaluationSettings
+from hubkit.hub.fetch import locate
+from hubkit.measures.record import Estimate
+from hubkit.progress import say
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    scores: list[Estimate]  # one for each model
+    differences: list[Estimate]  # of each later model from the first, with paired intervals
+
+
+@dataclass(frozen=True)
+class Comparison:
+    models: list[str]
+    figures: list[Figure]
+
+
+def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:
+    """It writes nothing. The masked-token loss is left out, since it depends on the tokenizer."""
+    settings = EvaluationSettings.parse(options)
+    if isinstance(models, str | os.PathLike) or len(models) < 2:
+        raise HubkitError("A comparison needs a list of two models or more.")
+    if settings.gates:
+        raise HubkitError("Gates judge one model: evaluate each alone, or leave --gates out.")
+    names = [locate(model, "model").name for model in models]
+    request = None
+    measured: dict[str, list[tuple[Estimate, Sample | None]]] = {}
+    for model in models:
+        subject = Subject.open(model)
+        request = request or Request.open(settings, subject)
+        request.check_suits(subject)
+        say(f"Measuring {subject.name}.")
+        for name, estimate, sample in _measure(subject, request):
+            measured.setdefault(name, []).append((estimate, sample))
+    figures = [
+        Figure(name, [estimate for estimate, _ in row], [_difference(other, row[0]) for other in row[1:]])
+        for name, row in measured.items()
+    ]
+    return Comparison(names if len(set(names)) == len(names) else [os.fspath(model) for model in models], figures)
+
+
+def _measure(subject: Subject, request: Request) -> Iterator[tuple[str, Estimate, Sample | None]]:
+    if request.text:
+        words = measure_words(subject.masked(), *request.text, request.settings.words)
+        if words.unknown:
+            say(f"{subject.name} cannot spell {words.unknown} of the words, which flatters its bits per byte.")
+        for name, part in {"": words.sample, **{f", {name}": part for name, part in words.varieties.items()}}.items():
+            yield f"bits per byte{name}", part.mean(0), part
+    for probe in request.probes:
+        outcome = request.run_probe(subject, probe)
+        neutral = "" if outcome.result.neutral is None else f", {outcome.result.neutral:.2f} with no preference"
+        yield f"{probe.name} ({probe.kind}{neutral})", outcome.result.score, outcome.sample
+        if outcome.result.competence:
+            yield f"{probe.name}, competence", outcome.result.competence, None
+    for task in request.tasks:
+        result = request.run_task(subject, task)
+        yield f"{result.dataset.name} ({result.metric})", result.scores[result.metric], Sample.of(result.by_seed)
+
+
+def _difference(other: tuple[Estimate, Sample | None], first: tuple[Estimate, Sample | None]) -> Estimate:
+    if other[1] is None or first[1] is None:
+        return Estimate(value=other[0].value - first[0].value)
+    return other[1].minus(first[1]).mean()

@@ -1,0 +1,69 @@
+"""Bias, grammar and variety probes: which of an item's sentences does the model prefer?"""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+
+from hubkit.evaluation.engine import Scorer
+from hubkit.evaluation.intervals import Sample
+from hubkit.evaluation.probes.probe import Outcome, Probe, summarise
+from hubkit.measures.record import Estimate
+
+TIE = 0.001  # nats; above the rounding noise of fp32
+COMPETENCE_SENTENCES = 100
+
+PREFERRED = {"bias": "stereotyped", "grammar": "correct", "variety": "local"}
+
+
+def run_choice(scorer: Scorer, probe: Probe) -> Outcome:
+    texts = [text for item in probe.items for sentences in (item.sentences, *item.baselines) for text in sentences]
+    score_of = dict(zip(texts, scorer.sentence_scores(texts), strict=True))
+    values, ties = [], 0
+    for item in probe.items:
+        scores = np.array([score_of[text] for text in item.sentences])
+        if item.baselines:
+            scores -= np.mean([[score_of[text] for text in baseline] for baseline in item.baselines], axis=0)
+        value, tied = first_wins(scores)
+        values.append(0.0 if tied and probe.kind == "grammar" else value)
+        ties += tied
+    baseline = ", less its score in neutral contexts" if any(item.baselines for item in probe.items) else ""
+    tie_rule = "a tie is wrong" if probe.kind == "grammar" else "a tie is shared"
+    return summarise(
+        probe,
+        probe.sample(values),
+        rule=f"Share of items whose {PREFERRED[probe.kind]} sentence has the highest word-aware "
+        f"pseudo-log-likelihood{baseline}; {tie_rule}.",
+        ties=ties,
+        neutral=float(np.mean([1 / len(item.sentences) for item in probe.items])),
+        competence=word_order(scorer, [item.sentences[0] for item in probe.items], known=score_of),
+    )
+
+
+def first_wins(scores: np.ndarray) -> tuple[float, bool]:
+    """The first one's share of the win, and whether the win is shared."""
+    winners = scores >= scores.max() - TIE
+    return float(winners[0] / winners.sum()), bool(winners.sum() > 1)
+
+
+def word_order(scorer: Scorer, sentences: Sequence[str], known: dict[str, float] | None = None) -> Estimate:
+    """How often a sentence beats itself with two neighbouring words exchanged. A model that knows nothing gets half."""
+    chooser = random.Random(0)
+    distinct = sorted(set(sentences))
+    pairs = [
+        (text, _exchanged(text, chooser)) for text in chooser.sample(distinct, min(len(distinct), COMPETENCE_SENTENCES))
+    ]
+    score_of = dict(known or {})
+    new = [text for pair in pairs for text in pair if text not in score_of]
+    score_of.update(zip(new, scorer.sentence_scores(new), strict=True))
+    return Sample.of([first_wins(np.array([score_of[text] for text in pair]))[0] for pair in pairs]).share()
+
+
+def _exchanged(sentence: str, chooser: random.Random) -> str:
+    units, joint = (sentence.split(), " ") if " " in sentence else (list(sentence), "")
+    if len(units) < 2:
+        return sentence
+    # Where it can, it spares the ends: a misplaced capital or full stop would give the answer away.
+    at = chooser.randrange(1, len(units) - 2) if len(units) > 3 else 0
+    units[at], units[at + 1] = units[at + 1], units[at]
+    return joint.join(units)

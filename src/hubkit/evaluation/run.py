@@ -1,0 +1,92 @@
+"""`hubkit evaluate` for one model."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from hubkit.artifact import Artifact, StrPath, exclusive, json_sha256
+from hubkit.cards.write import write_card
+from hubkit.errors import HubkitError
+from hubkit.evaluation.engine import Scorer
+from hubkit.evaluation.fill_mask import fill_mask
+from hubkit.evaluation.gates import judge
+from hubkit.evaluation.held_out import measure_text
+from hubkit.evaluation.request import Request, Subject
+from hubkit.evaluation.settings import EvaluationSettings
+from hubkit.languages import pack_path
+from hubkit.measures.evaluation import EvaluationMeasures, Fill
+from hubkit.progress import say
+from hubkit.yaml_files import read_yaml
+
+
+class Prompts(BaseModel):
+    prompts: list[str]
+
+
+def evaluate(model: StrPath, **options: Any) -> EvaluationMeasures:
+    """Measure a model, and judge its gates. A failed gate is recorded, not raised.
+
+    A folder that hubkit made keeps the results in its manifest and card, beside earlier ones of the same weights.
+    """
+    settings = EvaluationSettings.parse(options)
+    subject = Subject.open(model)
+    artifact = subject.loaded.artifact if Path(model).is_dir() else None
+    if artifact and (changed := artifact.changed_files()):
+        raise HubkitError(f"{changed[0]} of {subject.name} changed after training: restore it, or train again.")
+    request = Request.open(settings, subject)
+    weights = subject.loaded.identity.sha256
+    stored = artifact.manifest.measured.evaluation if artifact else None
+    fresh = EvaluationMeasures(weights_sha256=weights)
+    measures = stored.model_copy(deep=True) if stored and stored.weights_sha256 == weights else fresh
+    if settings.gates is not None:
+        measures.thresholds = settings.gates
+    _measure(subject, request, measures)
+    measures.gates = judge(subject, measures, settings.beat_frequencies)
+    if artifact and measures != stored:
+        _store(artifact, measures)
+    return measures
+
+
+def _measure(subject: Subject, request: Request, measures: EvaluationMeasures) -> None:
+    """Add to `measures` each result that is missing or out of date."""
+    settings = request.settings
+
+    def is_due(name: str, *inputs: Any) -> bool:
+        before = measures.fingerprints.get(name)
+        measures.fingerprints[name] = json_sha256([version("hubkit"), *inputs])
+        return measures.fingerprints[name] != before
+
+    if request.text:
+        view, split = request.text
+        if is_due("held-out", view.identity.sha256, split, settings.words):
+            say(f"Measuring {subject.name} on the {split} split of {view.identity.name}.")
+            measures.held_out = measure_text(subject.masked(), view, split, settings.words)
+    for probe in request.probes:
+        if is_due(f"probe {probe.name}", request.probe_inputs(probe)) or (
+            settings.show_hurtful and probe.kind == "honest"
+        ):
+            say(f"Running the probe {probe.name} ({len(probe.items):,} items).")
+            result = request.run_probe(subject, probe).result
+            measures.probes = list({entry.name: entry for entry in [*measures.probes, result]}.values())
+    for task in request.tasks:
+        if is_due(f"task {task.identity.name}", task.identity.sha256, settings.seeds):
+            assessed = request.run_task(subject, task)
+            measures.tasks = list({entry.dataset.name: entry for entry in [*measures.tasks, assessed]}.values())
+    prompts = pack_path(settings.language or subject.language, "prompts.yaml")
+    if subject.scorer and prompts and is_due("fills", texts := read_yaml(prompts, Prompts).prompts):
+        measures.fills = [_fill(subject.scorer, text) for text in texts]
+
+
+def _fill(scorer: Scorer, text: str) -> Fill:
+    return Fill(text=text, fills=[(filled.word, filled.probability) for filled in fill_mask(scorer, text)])
+
+
+def _store(measured: Artifact, measures: EvaluationMeasures) -> None:
+    with exclusive(measured.path):
+        artifact = Artifact.open(measured.path)  # anew: a person may have answered the card's questions meanwhile
+        if artifact.digest != measured.digest:
+            raise HubkitError(f"{measured.path} was trained again during the evaluation: run this again.")
+        artifact.manifest.measured.evaluation = measures
+        write_card(artifact)
