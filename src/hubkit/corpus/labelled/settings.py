@@ -15,3 +15,9 @@ class LabelledSettings(ReadSettings):
     header: bool | None = Field(
         None, description="Whether a table's first row names its columns. Without one they are called 1, 2, 3."
     )
+    labels: list[str] = Field(
+        default_factory=list, description="A label; repeat it to fix the labels' order and refuse any other."
+    )
+    splits_from_names: bool | None = Field(
+        None, description="Whether file names such as dev-es.tsv give splits. By default, where they clearly do."
+    )

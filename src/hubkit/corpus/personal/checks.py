@@ -1,12 +1,12 @@
-"""What a match must pass to count as personal data. A rule names one of these, or a module of `stdnum`."""
+"""What a match must pass to count as personal data. A rule names one of these, or a checksum."""
 
 import ipaddress
 import re
 from collections.abc import Callable
-from importlib import import_module
 
 import phonenumbers
-from stdnum import iban, luhn
+
+from hubkit.corpus.personal.checksums import CHECKSUMS
 
 Check = Callable[[str], bool]
 
@@ -51,36 +51,20 @@ def _international(text: str) -> bool:
     return (whole or old_mexican_mobile) and not re.fullmatch(r"\+ ?\d{1,3}(\.\d{3})+|\+ ?\d+\.\d+", text)
 
 
-def _uy_ci(text: str) -> bool:
-    return sum(int(digit) * int(weight) for digit, weight in zip(_digits(text), "29876341", strict=False)) % 10 == 0
-
-
-def _es_nss(text: str) -> bool:
-    digits = _digits(text)
-    province, number = int(digits[:2]), int(digits[2:-2])
-    return (province * (10**7 if number < 10**7 else 10**8) + number) % 97 == int(digits[-2:])
-
-
 _CHECKS: dict[str, Check] = {
-    "bank_card": lambda text: luhn.is_valid(_digits(text)),
     "email": _email,
-    "es_nss": _es_nss,
-    "iban": lambda text: iban.is_valid(text, check_country=False),
     "international": _international,
     "ip_address": _ip_address,
     "not_a_date": lambda text: not _DATE.fullmatch(text),
     "not_round": not_round,
     "random": lambda text: bool(re.search(r"[A-Z0-9]", text)) or "-" not in text,  # not "sk-words-of-a-web-address"
     "unlike_a_section": lambda text: _ip_address(text) and max(map(int, text.split("."))) > 31,
-    "uy_ci": _uy_ci,
 }
 
 
 def find_check(name: str) -> Check:
     if name in _CHECKS:
         return _CHECKS[name]
-    try:
-        is_valid = import_module(f"stdnum.{name}").is_valid
-    except (ImportError, AttributeError):
-        raise ValueError(f"{name} is neither a module of stdnum nor one of {', '.join(_CHECKS)}") from None
-    return lambda text: is_valid(text.replace(".", ""))
+    if name not in CHECKSUMS:
+        raise ValueError(f"{name} is not one of {', '.join([*_CHECKS, *CHECKSUMS])}")
+    return lambda text: CHECKSUMS[name](re.sub(r"[ ./-]", "", text).upper())

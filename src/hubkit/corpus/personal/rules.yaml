@@ -28,7 +28,7 @@ rules:
   - {kind: iban, check: iban, pattern: '[A-Za-z]{2}\d\d[ -]?[A-Za-z0-9]{4}(?:[ -]?[A-Z0-9]){7,26}'}
   - {kind: iban, cue: iban, pattern: '[A-Z]{2}\d\d(?:[ -]?\d){12,26}'}
   - kind: bank_card
-    check: bank_card
+    check: luhn
     ambiguous: true
     pattern: '(?:[45]\d|2[2-7]|35|6[0245])\d\d(?:[ .-]?\d{4}){3}|3[04678]\d\d[ -]?\d{6}[ -]?\d{4,5}'
   - {kind: bank_card, cue: bank_card, pattern: '\d{4}(?:[ .-]?\d{4}){3}(?:\d{3})?'}

@@ -11,20 +11,19 @@ not_after: 'ley(?:es)?|decretos?|resoluci[oó]n|art[ií]culos?|arts?|expedientes
 not_before: '(?:de )?(?:euros?|pesos?|d[oó]lares|pesetas|soles|bol[ií]vares|guaran[ií]es|quetzales|colones|reales|millones|personas|habitantes|votos|unidades|toneladas|kil[oó]metros|metros|litros|hect[aá]reas|a[ñn]os|segundos|dosis|barriles)'
 rules:
   # With a right check digit, these need no word before them.
-  - {kind: national_id, check: es.dni, pattern: '\d\d\.?\d{3}\.?\d{3}(?:[ -]?[A-Z]|-?[a-z])'}
-  - {kind: national_id, check: es.nie, pattern: '[XYZxyz][ -]?\d\.?\d{3}\.?\d{3}[ -]?[A-Za-z]'}
-  - {kind: national_id, check: mx.curp, pattern: '[A-Za-z]{4}\d{6}[HMhm][A-Za-z]{5}[A-Za-z0-9]\d'}
-  # The tax office has issued many RFCs with a wrong check digit, so the form and the date decide.
-  - {kind: national_id, check: mx.rfc, pattern: '[A-ZÑ&]{3,4}[ -]?\d{6}[ -]?[A-Z0-9]{2}[0-9A]|[a-zñ]{4}\d{6}[a-z0-9]{2}[0-9a]'}
-  - {kind: national_id, check: cl.rut, ambiguous: true, pattern: '\d{1,2}\.?\d{3}\.?\d{3}-[0-9Kk]'}
+  - {kind: national_id, check: es_dni, pattern: '\d\d\.?\d{3}\.?\d{3}(?:[ -]?[A-Z]|-?[a-z])'}
+  - {kind: national_id, check: es_dni, pattern: '[XYZxyz][ -]?\d\.?\d{3}\.?\d{3}[ -]?[A-Za-z]'}
+  - {kind: national_id, check: mx_curp, pattern: '[A-Za-z]{4}\d{6}[HMhm][A-Za-z]{5}[A-Za-z0-9]\d'}
+  - {kind: national_id, check: mx_rfc, pattern: '[A-ZÑ&]{3,4}[ -]?\d{6}[ -]?[A-Z0-9]{2}[0-9A]|[a-zñ]{4}\d{6}[a-z0-9]{2}[0-9a]'}
+  - {kind: national_id, check: cl_rut, ambiguous: true, pattern: '\d{1,2}\.?\d{3}\.?\d{3}-[0-9Kk]'}
   - {kind: national_id, check: uy_ci, ambiguous: true, pattern: '\d\.\d{3}\.\d{3}-\d'}
-  - {kind: national_id, check: ar.cuit, ambiguous: true, pattern: '(?:2[0347]|3[034])[ -]?\d\d\.?\d{3}\.?\d{3}[ -]?\d'}
-  - {kind: national_id, check: do.cedula, pattern: '\d{3}-\d{7}-\d'}
-  - {kind: national_id, check: ec.ci, ambiguous: true, pattern: '[012]\d{8}-\d'}
+  - {kind: national_id, check: ar_cuit, ambiguous: true, pattern: '(?:2[0347]|3[034])[ -]?\d\d\.?\d{3}\.?\d{3}[ -]?\d'}
+  - {kind: national_id, check: luhn, pattern: '\d{3}-\d{7}-\d'}
+  - {kind: national_id, check: luhn, ambiguous: true, pattern: '[012]\d{8}-\d'}
   - {kind: national_id, pattern: '[VE]-\d{1,2}\.?\d{3}\.?\d{3}'}
   - {kind: social_security, check: es_nss, ambiguous: true, pattern: '[0-5]\d[ /-]\d{8}[ /-]\d\d'}
-  - {kind: bank_account, check: es.ccc, pattern: '\d{4}[ -]?\d{4}[ -]?\d\d[ -]?\d{10}'}
-  - {kind: bank_account, check: ar.cbu, pattern: '\d{8} ?\d{14}'}
+  - {kind: bank_account, check: es_ccc, pattern: '\d{4}[ -]?\d{4}[ -]?\d\d[ -]?\d{10}'}
+  - {kind: bank_account, check: ar_cbu, pattern: '\d{8} ?\d{14}'}
   # After its name, a mistyped number is still somebody's.
   - {kind: national_id, cue: national_id, check: not_a_date, pattern: '[A-Z]{3,6}\d{6,8}[A-Z0-9]{0,8}|(?:[A-Z]-?)?\d(?:[ .-]?\d){5,12}(?:-?[A-Za-z])?'}
   - {kind: social_security, cue: social_security, check: not_a_date, pattern: '\d(?:[ /-]{0,2}\d){5,13}'}

@@ -1,0 +1,53 @@
+"""One label map for all splits."""
+
+import re
+import unicodedata
+
+import polars as pl
+
+from hubkit.errors import HubkitError
+from hubkit.progress import say
+
+MAX_LABELS = 10_000
+
+
+def number_labels(
+    frame: pl.DataFrame, column: str, given: list[str], names: list[str]
+) -> tuple[pl.DataFrame, list[str]]:
+    """Turn a column of names, or of lists of them, into numbers. `_file` is a position in `names`."""
+    tags = column == "tags"
+    cells = frame.select("_file", name=column)
+    cells = cells.explode("name").drop_nulls("name") if tags else cells
+    seen = cells.group_by("name").agg(pl.len(), pl.col("_file").first()).sort("len", "name", descending=[True, False])
+    if seen.height > MAX_LABELS:
+        raise HubkitError(
+            f"{names[frame['_file'][0]]} gives over {MAX_LABELS:,} different labels: name the right --label-column."
+        )
+    # A person's "Positivo" and "positivo" are one class. In a tag set, case can carry meaning.
+    same = _composed if tags else lambda name: _composed(name).casefold()
+    spelling: dict[str, str] = {}
+    for name in given or seen["name"]:
+        spelling.setdefault(same(name), _composed(name))
+    for name, _, file in seen.iter_rows():
+        if same(name) not in spelling:
+            raise HubkitError(
+                f"{names[file]} has the label {name[:40]}, which is not among --labels: add it, or mend it."
+            )
+        if spelling[same(name)] != _composed(name):
+            say(f"The label {name} is read as {spelling[same(name)]}.")
+    labels = list(spelling.values()) if given else sorted(spelling.values(), key=_order)
+    numbers = {label: number for number, label in enumerate(labels)}
+    mapping = {name: numbers[spelling[same(name)]] for name in seen["name"]}
+    number = (pl.element() if tags else pl.col(column)).replace_strict(mapping, return_dtype=pl.Int64)
+    return frame.with_columns(pl.col(column).list.eval(number) if tags else number), labels
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def _order(label: str) -> tuple[bool, float, str, str]:
+    """O first, numbers by their value, and each entity's tags together."""
+    if re.fullmatch(r"-?\d{1,15}(\.\d+)?", label):
+        return True, float(label), "", label
+    return label != "O", float("inf"), re.sub("^[BIESLU]-", "", label), label

@@ -1,0 +1,189 @@
+"""From a labelled set's files to one table of examples. No example is dropped, repeated or not."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from hubkit.corpus.keys import composed
+from hubkit.corpus.labelled.brat import brat_document
+from hubkit.corpus.labelled.labels import number_labels
+from hubkit.corpus.labelled.questions import question_examples, redact_contexts
+from hubkit.corpus.labelled.settings import LabelledSettings
+from hubkit.corpus.labelled.splits import splits_of_files
+from hubkit.corpus.labelled.table import load_table
+from hubkit.corpus.labelled.tagging import conll_sentences, holds_lists, table_sentences
+from hubkit.corpus.labelled.texts import aligned_examples, table_examples
+from hubkit.corpus.personal.redact import redact_frame, redact_tokens
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.formats import TABLES
+from hubkit.corpus.read.limits import Unusable
+from hubkit.errors import HubkitError
+from hubkit.measures.dataset import Task
+from hubkit.progress import say
+
+# What a model is given, and what it is to answer.
+INPUTS: dict[Task, list[str]] = {
+    "classification": ["text"],
+    "regression": ["text"],
+    "pairs": ["text", "text_pair"],
+    "parallel": ["text", "target"],
+    "tagging": ["tokens"],
+    "qa": ["question", "context"],
+}
+LABEL_COLUMN: dict[Task | None, str] = {"classification": "label", "pairs": "label", "tagging": "tags"}
+_ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")
+_NOTICES = {
+    "moved": "{} answers were not at their answer_start, and now point at the nearest place that has their words.",
+    "overlapping": "{} entities overlap a longer one and are left out, since a token has one tag.",
+}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    frame: pl.DataFrame  # the task's columns, source, the files' other columns, _file, _split, _key and _group
+    labels: list[str]
+    redacted: Counter[str]
+    unused: dict[str, str]
+
+
+@dataclass
+class _Reading:
+    task: Task
+    settings: LabelledSettings
+    language: str | None
+    redact: bool
+    redacted: Counter[str] = field(default_factory=Counter)
+    notices: Counter[str] = field(default_factory=Counter)
+
+    def examples(self, file: SourceFile, partner: SourceFile | None) -> pl.DataFrame:
+        if partner and self.task == "parallel":
+            return aligned_examples(file, partner, self.settings)
+        if partner:
+            row, redacted, overlapping = brat_document(file, partner, self.settings, self.language, self.redact)
+            self.redacted += redacted
+            self.notices["overlapping"] += overlapping
+            return row
+        if self.task == "tagging" and not holds_lists(file, self.settings):
+            return conll_sentences(file, self.settings)
+        table = load_table(file, self.settings)
+        if self.task == "tagging":
+            return table_sentences(table, self.settings)
+        if self.task == "qa":
+            examples, notices = question_examples(table, self.settings)
+            self.notices += notices
+            return examples
+        return table_examples(table, self.task, self.settings)
+
+
+def example_text(task: Task) -> pl.Expr:
+    """The text that identifies an example."""
+    return pl.col("tokens").list.join(" ") if task == "tagging" else pl.concat_str(INPUTS[task], separator="\x1f")
+
+
+def read_labelled(
+    files: list[SourceFile], task: Task, settings: LabelledSettings, language: str | None, redact: bool
+) -> Labelled:
+    """`_file` is the position in `files` of each example's file."""
+    reading = _Reading(task, settings, language, redact)
+    splits = splits_of_files(files, settings.splits_from_names)
+    frames, unused = [], {}
+    for position, partner in _with_partners(files, task, settings, language):
+        file = files[position]
+        try:
+            frame = reading.examples(file, partner)
+        except Unusable as error:
+            unused[file.name] = error.reason
+            continue
+        for column, default in {"source": file.name, "_split": splits[position], "_group": None}.items():
+            value = pl.lit(default, pl.String)
+            frame = frame.with_columns((pl.coalesce(column, value) if column in frame else value).alias(column))
+        frames.append(frame.with_columns(_file=pl.lit(position, pl.UInt32)))
+    if not any(frame.height for frame in frames):
+        name, reason = next(iter(unused.items()), ("the source", "it is empty"))
+        raise HubkitError(f"There are no examples for the task {task} in {name}: {reason}.")
+    for notice, count in (+reading.notices).items():
+        say(_NOTICES[notice].format(count))
+
+    frame, labels = _composed(pl.concat(frames, how="diagonal", rechunk=True), task), []
+    if task == "qa":
+        frame = _with_ids(frame)
+    if redact:
+        frame = _redacted(frame, task, language, reading.redacted)
+    if task in LABEL_COLUMN:
+        frame, labels = number_labels(frame, LABEL_COLUMN[task], settings.labels, [file.name for file in files])
+    group = pl.col("context") if task == "qa" else pl.col("text") if "text" in INPUTS[task] else example_text(task)
+    frame = frame.with_columns(_key=example_text(task), _group=pl.coalesce("_group", group))
+    return Labelled(frame, labels, reading.redacted, unused)
+
+
+def _with_partners(
+    files: list[SourceFile], task: Task, settings: LabelledSettings, language: str | None
+) -> Iterator[tuple[int, SourceFile | None]]:
+    """Each file's position, with its BRAT marks or its translation. A partner is not read by itself."""
+    sets: dict[object, list[int]] = {}
+    for position, file in enumerate(files):
+        name, key = file.name.lower(), None
+        if task == "tagging" and file.suffix in (".txt", ".ann"):
+            key = name.rpartition(file.suffix)[0]
+        elif task == "parallel" and file.suffix not in TABLES and (match := _ONE_SIDE.fullmatch(name)):
+            key = match["stem"]
+        sets.setdefault(position if key is None else key, []).append(position)
+    for positions in sets.values():
+        names = [files[position].name for position in positions]
+        marks = [position for position in positions if files[position].suffix == ".ann"]
+        if task == "tagging" and marks:
+            texts = [position for position in positions if position not in marks]
+            if len(texts) != len(marks):
+                raise HubkitError(f"{files[marks[0]].name} has no .txt file of the same name beside it: add its text.")
+            yield from zip(texts, (files[position] for position in marks), strict=True)
+        elif task == "parallel" and len(positions) > 1:
+            first, second = _direction(names, settings, language)
+            yield positions[first], files[positions[second]]
+        else:
+            yield from ((position, None) for position in positions)
+
+
+def _direction(names: list[str], settings: LabelledSettings, language: str | None) -> tuple[int, int]:
+    """Which file is the text and which its translation. Unless told, it is translated into the dataset's language."""
+    sides = [match["side"] for name in names if (match := _ONE_SIDE.fullmatch(name.lower()))]
+    text, target = (side and side.lower() for side in (settings.text_column, settings.pair_column))
+    if text is None and target is None:
+        usual = [(language or "").partition("-")[0], "target", "tgt", "trg"]
+        target = next((side for side in usual if side in sides), None)
+    texts = [place for place, side in enumerate(sides) if side != target and text in (None, side)]
+    targets = [place for place, side in enumerate(sides) if side != text and target in (None, side)]
+    if len(texts) != 1 or len(targets) != 1:
+        raise HubkitError(
+            f"It is unclear which of {', '.join(names[:10])} translates which: "
+            f"give --text-column and --pair-column each one of {', '.join(sides[:10])}."
+        )
+    return texts[0], targets[0]
+
+
+def _composed(frame: pl.DataFrame, task: Task) -> pl.DataFrame:
+    if task == "tagging":
+        return frame.with_columns(pl.col("tokens").list.eval(pl.element().str.normalize("NFC")))
+    # A context keeps its spaces, since answers count them.
+    texts = {name: composed(frame[name]) for name in INPUTS[task]}
+    return frame.with_columns(cells if name == "context" else cells.str.strip_chars() for name, cells in texts.items())
+
+
+def _with_ids(frame: pl.DataFrame) -> pl.DataFrame:
+    made = pl.format("{}#{}", "source", pl.int_range(1, pl.len() + 1).over("source"))
+    return frame.with_columns(id=pl.when(pl.col("id") != "").then("id").otherwise(made))
+
+
+def _redacted(frame: pl.DataFrame, task: Task, language: str | None, counts: Counter[str]) -> pl.DataFrame:
+    if task == "qa":
+        frame, found = redact_contexts(frame, language)
+        counts += found
+    elif task == "tagging":
+        tokens, found = redact_tokens(frame["tokens"], language)
+        frame = frame.with_columns(tokens)
+        counts += found
+    others, found = redact_frame(frame.drop("context") if task == "qa" else frame, language)
+    counts += found
+    return frame.with_columns(others)
