@@ -3,13 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import yaml
 from pydantic import BaseModel, Field, ValidationError
 
 from hubkit.cards.markdown import fenced, paragraphs
+from hubkit.errors import HubkitError
+from hubkit.measures.about import About
+from hubkit.text_files import read_text
 
+MAX_BYTES = 5_000_000
 MAX_DEPTH = 30
 MAX_VALUES = 500_000
 
@@ -23,6 +28,7 @@ FastLoader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 class Ledger(BaseModel):
     repo_id: str | None = Field(None, pattern=r"^[A-Za-z0-9_./-]+$")
+    about: About | None = None  # a person's answers, where there is no manifest to hold them
     text: str = ""  # a hash of each paragraph that hubkit generated, in order
     values: str = ""  # the same for each value of the YAML
     edits: dict[str, int] = {}  # how often each edit was made or undone: odd while it stands
@@ -53,6 +59,13 @@ _Dumper.add_representer(str, _represent_text)
 
 def dump_yaml(value: Any) -> str:
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**9)
+
+
+def read_card(path: Path) -> Card | None:
+    size = path.stat().st_size if path.is_file() else 0
+    if size > MAX_BYTES:
+        raise HubkitError(f"{path} is over the {MAX_BYTES // 10**6} MB limit for a card: move the long part to a file.")
+    return parse_card(read_text(path)) if size else None
 
 
 def parse_card(text: str) -> Card:
@@ -105,5 +118,6 @@ def walk(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ..
 
 def card_text(card: Card) -> str:
     front = "".join(f"{comment}\n" for comment in card.comments) + (dump_yaml(card.metadata) if card.metadata else "")
-    ledger = f"<!-- hubkit ({_LEDGER_NOTE}) {card.ledger.model_dump_json(exclude_defaults=True)} -->"
+    fields = card.ledger.model_dump_json(exclude_defaults=True).replace("<", r"\u003c").replace(">", r"\u003e")
+    ledger = f"<!-- hubkit ({_LEDGER_NOTE}) {fields} -->"
     return "\n\n".join([*([f"---\n{front}---"] if front else []), *card.paragraphs, ledger]) + "\n"

@@ -203,7 +203,7 @@ class Figures:
                 shares = {"right": training.held_out_accuracy, "wrong": 1 - training.held_out_accuracy}
                 sentences.append(say.plain("little.accuracy", **{k: say.percent(v) for k, v in shares.items()}))
             sentences.append(say.plain("little.use"))
-        if training.held_out_loss is not None and not training.held_out_loss < (training.baseline_loss or math.inf):
+        if self.subject.fails_baseline:
             sentences.append(say.plain("little.no_better"))
         return sentences
 

@@ -48,6 +48,10 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markdow
     return Markdown("\n".join(f"| {' | '.join(line[column] for column in used)} |" for line in lines) if used else "")
 
 
+def is_code(paragraph: str) -> bool:
+    return bool(_FENCE.match(paragraph))
+
+
 def paragraphs(text: str) -> list[str]:
     """Cut at blank lines, except inside fenced code."""
     found: list[list[str]] = [[]]

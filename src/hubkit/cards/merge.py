@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from hubkit.cards.document import Card, Ledger
+from hubkit.cards.document import Card
 
 # `load_dataset` fails on a stale value here, so the files have the last word.
 _MEASURED = [("dataset_info", key) for key in ("features", "splits", "download_size", "dataset_size")]
@@ -54,7 +54,7 @@ def merge(new: Card, earlier: Sequence[Card]) -> Card:
     metadata = _unflatten(kept)
     body = _merge_text(new.paragraphs, text, earlier, standing)
 
-    ledger = Ledger(repo_id=new.ledger.repo_id, text=" ".join(text), values=" ".join(values), edits=counts)
+    ledger = new.ledger.model_copy(update={"text": " ".join(text), "values": " ".join(values), "edits": counts})
     ledger.edits = dict(sorted(_count_edits(Card(metadata, body, ledger), set()).items()))
     return Card(metadata, body, ledger, list(dict.fromkeys(line for card in earlier for line in card.comments)))
 

@@ -16,6 +16,7 @@ from hubkit.cards.wording import Wording, card_languages, load_wording
 def render_cards(subject: Subject) -> tuple[dict[str, Card], dict[str, str]]:
     """The cards and their plots, by file name."""
     cards, images = {}, {}
+    about = subject.manifest.about if subject.foreign else None
     languages = card_languages(subject.manifest.language)
     for name, language in languages.items():
         say = load_wording(language)
@@ -29,7 +30,7 @@ def render_cards(subject: Subject) -> tuple[dict[str, Card], dict[str, str]]:
         context = _context(subject, say) | {"plots": shown, "twins": twins}
         body = render_template(f"cards/{subject.manifest.kind}.md.jinja", **context)
         metadata = build_metadata(subject, context["title"]) if name == "README.md" else {}
-        cards[name] = Card(metadata, paragraphs(body), Ledger(repo_id=subject.repo_id))
+        cards[name] = Card(metadata, paragraphs(body), Ledger(repo_id=subject.repo_id, about=about))
     return cards, images
 
 

@@ -15,6 +15,7 @@ def usage(subject: Subject, say: Wording) -> str:
     """Until it has a Hub id, the snippet runs inside the folder."""
     where, manifest = _literal(subject.repo_id or "."), subject.manifest
     if manifest.kind == "dataset":
+        where += f", {_literal(subject.subset)}" if subject.subset else ""
         return f"from datasets import load_dataset\n\ndataset = load_dataset({where})\nprint(dataset)"
     sentence = _literal(say.plain("usage.sentence"))
     tokenizer = f"tokenizer = AutoTokenizer.from_pretrained({where})"

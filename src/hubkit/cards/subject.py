@@ -44,6 +44,7 @@ class Subject:
     manifest: Manifest
     repo_id: str | None = None
     foreign: bool = False  # hubkit did not make it, so nothing is known of how it was made
+    subset: str | None = None  # the one described, of a dataset that has several
 
     @cached_property
     def config(self) -> dict[str, Any]:
@@ -76,6 +77,13 @@ class Subject:
         if training is None or "base_model" in self.manifest.inputs:
             return False
         return training.tokens_seen < FEW_TOKENS_SEEN or training.corpus_tokens < SMALL_CORPUS_TOKENS
+
+    @property
+    def fails_baseline(self) -> bool:
+        training = self.manifest.measured.training
+        if training is None or training.held_out_loss is None or training.baseline_loss is None:
+            return False
+        return not training.held_out_loss < training.baseline_loss  # also where it is not a number
 
     @property
     def watts(self) -> int:

@@ -1,0 +1,110 @@
+"""`hubkit card check`: whether a card is valid and true. It needs no network and no token."""
+
+from pathlib import Path
+from typing import Any
+
+from hubkit.artifact import MANIFEST, Artifact, StrPath, file_sha256
+from hubkit.cards.check_files import check_data
+from hubkit.cards.check_metadata import Shapes, check_metadata
+from hubkit.cards.check_text import PLACEHOLDER, check_figures, check_text
+from hubkit.cards.document import UNREADABLE_FENCE, Card, read_card
+from hubkit.cards.findings import CardReport, Findings
+from hubkit.cards.interview import unanswered
+from hubkit.cards.opening import as_list, find, open_subject
+from hubkit.cards.render import render_cards
+from hubkit.cards.settings import CheckSettings
+from hubkit.cards.subject import WEIGHTS, Subject
+from hubkit.cards.wording import Wording, load_wording
+
+
+def check_card(reference: StrPath, **options: Any) -> CardReport:
+    """Check a folder, a Hub id, or one Markdown file by itself. `ok` is false where a finding blocks a push."""
+    settings, say, path = CheckSettings.parse(options), load_wording("en"), Path(reference)
+    if path.is_file():
+        findings = Findings(say)
+        _check_alone(read_card(path), path.name, None, findings)
+        return findings.report()
+    return check_subject(open_subject(find(reference, settings.kind)), say)
+
+
+def check_subject(subject: Subject, say: Wording) -> CardReport:
+    findings = Findings(say)
+    card = read_card(subject.folder / "README.md")
+    shapes = _check_alone(card, "README.md", subject.folder, findings)
+    intact = subject.foreign or _check_manifest(subject, findings)
+    if card and shapes and intact:
+        check_data(subject.folder, shapes, as_list(card.metadata.get("size_categories")), findings)
+        if shapes.pipeline_tag and subject.pipeline not in (shapes.pipeline_tag, "feature-extraction"):
+            findings.note("pipeline", says=shapes.pipeline_tag, true=subject.pipeline)
+    if card and intact and not subject.foreign:
+        _check_against_manifest(subject, card, shapes, findings)
+    return findings.report()
+
+
+def _check_alone(card: Card | None, file: str, folder: Path | None, findings: Findings) -> Shapes | None:
+    if card is None:
+        findings.block("no_card", file)
+        return None
+    check_text(card, file, folder, findings)
+    if card.problem:
+        findings.block("yaml", file, reason=card.problem)
+        return None
+    if any(UNREADABLE_FENCE in paragraph.partition("\n")[0] for paragraph in card.paragraphs):
+        findings.block("set_aside", file)
+    return check_metadata(card.metadata, findings)
+
+
+def _check_manifest(subject: Subject, findings: Findings) -> bool:
+    """Whether the files are those that were measured."""
+    measured = subject.manifest.measured
+    changed = Artifact(subject.folder, subject.manifest).changed_files()
+    for name in changed:
+        findings.block("changed", name)
+    if evaluation := measured.evaluation:
+        replaced = WEIGHTS in changed and (subject.folder / WEIGHTS).is_file()
+        if subject.evaluation is None or (
+            replaced and file_sha256(subject.folder / WEIGHTS) != evaluation.weights_sha256
+        ):
+            findings.block("other_weights", MANIFEST)
+        for gate in evaluation.gates:
+            if not gate.passed:
+                findings.block("gate", MANIFEST, name=gate.name, detail=gate.detail)
+    if subject.fails_baseline and (training := measured.training):
+        loss, baseline = (findings.say.number(value, 2) for value in (training.held_out_loss, training.baseline_loss))
+        findings.block("baseline", MANIFEST, loss=loss, baseline=baseline)
+    for name, answer in subject.manifest.about:
+        if name != "citation" and isinstance(answer, str) and (found := PLACEHOLDER.search(answer)):
+            findings.block("placeholder_answer", MANIFEST, name=name, first=found[0])
+    for name in unanswered(subject.manifest):
+        question = findings.say.plain(f"question.{name}")
+        findings.note("unanswered", MANIFEST, question=question, option=name.replace("_", "-"))
+    return not changed
+
+
+def _check_against_manifest(subject: Subject, readme: Card, shapes: Shapes | None, findings: Findings) -> None:
+    fresh_cards, _ = render_cards(subject)
+    for name, fresh in fresh_cards.items():
+        if card := readme if name == "README.md" else read_card(subject.folder / name):
+            check_figures(card, fresh, name, findings)
+            if card is not readme:
+                check_text(card, name, subject.folder, findings)
+    if shapes is None:
+        return
+    true = fresh_cards["README.md"].metadata
+    for key in ("license", "language"):
+        said = as_list(readme.metadata.get(key))
+        if key in true and as_list(true[key])[0] not in said:
+            findings.block("differs", key=key, says=", ".join(map(str, said)), true=as_list(true[key])[0])
+    measured = _scores(Shapes.model_validate({"model-index": true.get("model-index", [])}))
+    for key, values in _scores(shapes).items():
+        if wrong := [value for value in values if key in measured and value not in measured[key]]:
+            findings.block("score", dataset=key[0], metric=key[-1], says=wrong[0], true=measured[key][0])
+
+
+def _scores(shapes: Shapes) -> dict[tuple[str, ...], list[Any]]:
+    scores: dict[tuple[str, ...], list[Any]] = {}
+    for result in (result for model in shapes.results for result in model.results):
+        for metric in result.metrics:
+            key = (result.dataset.name, str(result.dataset.split), result.task.type, metric.type)
+            scores.setdefault(key, []).append(metric.value)
+    return scores

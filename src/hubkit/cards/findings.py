@@ -1,0 +1,46 @@
+"""What a check reports. The wording of each finding is in the language pack."""
+
+from dataclasses import dataclass, field
+
+from hubkit.cards.figures import shorten
+from hubkit.cards.wording import Wording
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    blocking: bool  # it stops a push; the others are for a person to weigh
+    file: str
+    problem: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.problem} {self.fix}"
+
+
+@dataclass(frozen=True)
+class CardReport:
+    findings: list[Finding]
+    ok: bool
+
+
+@dataclass(frozen=True)
+class Findings:
+    say: Wording
+    found: list[Finding] = field(default_factory=list)
+
+    def block(self, code: str, file: str = "README.md", **values: object) -> None:
+        self._add(code, True, file, values)
+
+    def note(self, code: str, file: str = "README.md", **values: object) -> None:
+        self._add(code, False, file, values)
+
+    def _add(self, code: str, blocking: bool, file: str, values: dict[str, object]) -> None:
+        # A card can come from anyone, and this goes to a terminal.
+        shown = {name: "".join(c if c.isprintable() else " " for c in shorten(value)) for name, value in values.items()}
+        problem, fix = (self.say.plain(f"{part}.{code}", **shown) for part in ("problem", "fix"))
+        self.found.append(Finding(code, blocking, file, problem, fix))
+
+    def report(self) -> CardReport:
+        findings = sorted(dict.fromkeys(self.found), key=lambda finding: not finding.blocking)
+        return CardReport(findings, not any(finding.blocking for finding in findings))

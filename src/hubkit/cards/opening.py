@@ -1,0 +1,59 @@
+"""Finding what a reference names, when its kind is not known beforehand."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from hubkit.artifact import Artifact, StrPath
+from hubkit.cards.document import read_card
+from hubkit.cards.subject import Subject
+from hubkit.errors import HubkitError
+from hubkit.hub.fetch import CARD_FILES, HUB_ID, Located, download, locate
+from hubkit.manifest import Kind, Manifest
+
+_DATASET_KEYS = {"configs", "dataset_info", "task_categories", "size_categories", "pretty_name"}
+
+
+def find(reference: StrPath, kind: Kind | None = None, *, cards_only: bool = False) -> Located:
+    """A folder, `org/name` (a model, or else a dataset), or `datasets/org/name`."""
+    text = os.fspath(reference)
+    if text and Path(text).is_dir():
+        return locate(text, "model")
+    if text.startswith("datasets/") and text.partition("@")[0].count("/") == 2:
+        text, kind = text.removeprefix("datasets/"), "dataset"
+    match = HUB_ID.fullmatch(text)
+    if match is None or Path(text).exists():
+        raise HubkitError(f"{text} is neither a folder nor a Hub id such as org/name: check the path.")
+    if kind is None:
+        with suppress(HubkitError):
+            return find(text, "model", cards_only=cards_only)
+    if cards_only:
+        return download(
+            match["repo"], "dataset" if kind in (None, "dataset") else "model", match["revision"], CARD_FILES
+        )
+    return locate(text, kind or "dataset")
+
+
+def open_subject(located: Located) -> Subject:
+    """For a folder that hubkit did not make, the manifest holds only what its card already says."""
+    card = read_card(located.path / "README.md")
+    subject = Subject(located.path, Manifest(kind="dataset"), (card and card.ledger.repo_id) or located.hub_id)
+    if artifact := Artifact.find(located.path):
+        return replace(subject, manifest=artifact.manifest)
+    manifest, metadata = subject.manifest, card.metadata if card else {}
+    if subject.config or (metadata.keys() & {"pipeline_tag", "base_model"} and not metadata.keys() & _DATASET_KEYS):
+        manifest.kind = "model"
+    elif any(located.path.glob("tokenizer*.json")):
+        manifest.kind = "tokenizer"
+    language = next(iter(as_list(metadata.get("language"))), None)
+    manifest.language = "no" if language is False else language if isinstance(language, str) else None
+    manifest.license = metadata["license"] if isinstance(metadata.get("license"), str) else None
+    if card and card.ledger.about:
+        manifest.about = card.ledger.about
+    return replace(subject, foreign=True)
+
+
+def as_list(value: object) -> list:
+    """Most keys of a card take one value or a list of them."""
+    return [] if value is None else value if isinstance(value, list) else [value]

@@ -1,0 +1,76 @@
+"""`hubkit card write`: add a person's answers to a card, or write one for something that hubkit did not make."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hubkit.artifact import Artifact, StrPath, exclusive
+from hubkit.cards.document import Card, read_card
+from hubkit.cards.foreign import measure_dataset, without_blanks
+from hubkit.cards.interview import interview
+from hubkit.cards.licenses import HUB_LICENSES
+from hubkit.cards.opening import as_list, find, open_subject
+from hubkit.cards.settings import CardSettings
+from hubkit.cards.subject import Subject
+from hubkit.cards.wording import card_languages, load_wording
+from hubkit.cards.write import earlier_cards, write_card, write_files
+from hubkit.errors import HubkitError
+from hubkit.measures.about import About
+
+
+def update_card(reference: StrPath, *, out: StrPath | None = None, **options: Any) -> Path:
+    """Write the cards again and return the path of README.md. The options are those of `CardSettings`.
+
+    A folder's cards are written in place. Those of a Hub id go to the folder `out`.
+    """
+    settings = CardSettings.parse(options)
+    located = find(reference, settings.kind)
+    if located.hub_id and out is None:
+        raise HubkitError(f"{located.name} is on the Hub: name a folder for its card with --out.")
+    if out is not None and Artifact.find(out):
+        raise HubkitError(f"{Path(out)} has a card of its own: leave out --out, or choose another folder.")
+    target = located.path if out is None else Path(out)
+    subject = open_subject(located)
+    _declare(subject, settings)
+    manifest = subject.manifest
+    manifest.about = manifest.about.model_copy(
+        update=settings.model_dump(include=set(About.model_fields), exclude_unset=True)
+    )
+    if settings.interview:
+        wording = load_wording(card_languages(manifest.language)["README.md"])
+        manifest.about = manifest.about.model_copy(update=interview(manifest, wording))
+    if subject.foreign or out is not None:
+        _write_aside(subject, target, settings)
+    else:
+        with exclusive(target):
+            artifact = Artifact.open(target)  # again: an interview can outlast a rebuild
+            artifact.manifest.about = manifest.about
+            write_card(artifact)
+    return target / "README.md"
+
+
+def _declare(subject: Subject, settings: CardSettings) -> None:
+    manifest = subject.manifest
+    if not subject.foreign and (settings.language or settings.license):
+        raise HubkitError(f"The language and licence of this {manifest.kind} come from its data: build that again.")
+    if settings.license and settings.license.lower() not in HUB_LICENSES:
+        raise HubkitError(f"{settings.license} is not a licence id of the Hub: use one such as cc-by-4.0, or other.")
+    manifest.language = settings.language or manifest.language
+    manifest.license = settings.license.lower() if settings.license else manifest.license
+
+
+def _write_aside(subject: Subject, target: Path, settings: CardSettings) -> None:
+    """Cards without a manifest beside them."""
+    readme = read_card(subject.folder / "README.md")
+    if subject.foreign and subject.manifest.kind == "dataset":
+        configs = [config for config in as_list(readme and readme.metadata.get("configs")) if isinstance(config, dict)]
+        default = next((config for config in configs if config.get("default")), configs[0] if configs else {})
+        subject = replace(subject, subset=default.get("config_name") if len(configs) > 1 else None)
+        subject.manifest.measured.dataset = measure_dataset(subject.folder, subject.subset)
+
+    def prepared(card: Card) -> Card:
+        replaced = ["license"] * bool(settings.license and card.metadata.get("license") != subject.manifest.license)
+        return without_blanks(replace(card, metadata={k: v for k, v in card.metadata.items() if k not in replaced}))
+
+    earlier = earlier_cards(dict.fromkeys([target, subject.folder]), {})
+    write_files(subject, target, lambda name: [prepared(card) for card in earlier(name)])
