@@ -1,7 +1,8 @@
-"""Reading any DATASET: hubkit's own, a Hub id, a folder that `datasets` loads, or a `datasets.Dataset`."""
+"""Reading any DATASET: hubkit's own, a Hub id, a file, a folder that `datasets` loads, or a `datasets.Dataset`."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import pyarrow.parquet as pq
 
 from hubkit.artifact import Artifact
 from hubkit.errors import HubkitError
-from hubkit.hub.fetch import locate
+from hubkit.hub.fetch import Located, locate
 from hubkit.measures.dataset import Task
 from hubkit.measures.record import Input
 
@@ -22,6 +23,9 @@ class DatasetView:
     language: str | None = None
     task: Task | None = None
     labels: Sequence[str] = ()
+    # Of a dataset that hubkit did not build:
+    unused: Mapping[str, str] = field(default_factory=dict)  # the reason, by file name
+    own_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by split, where its files number them
 
     def columns(self, split: str) -> list[str]:
         return pq.read_schema(self.files[split][0]).names
@@ -45,11 +49,19 @@ class DatasetView:
         return pa.Table.from_batches(self.batches(split, columns))
 
 
-def open_dataset(dataset: Any) -> DatasetView:
+def open_dataset(dataset: Any, **options: Any) -> DatasetView:
+    """`options`, those of `ViewSettings`, say how to read a dataset that hubkit did not build."""
     if isinstance(dataset, DatasetView):
         return dataset
-    located = locate(dataset, "dataset")
-    artifact = Artifact.open(located.path)
+    located = None
+    if isinstance(dataset, str | os.PathLike):
+        path = Path(dataset)
+        located = Located(path, path.name) if path.is_file() else locate(dataset, "dataset")
+    artifact = located and Artifact.find(located.path)
+    if not (located and artifact):
+        from hubkit.corpus.foreign import open_foreign
+
+        return open_foreign(located or dataset, options)
     manifest, measures = artifact.manifest, artifact.manifest.measured.dataset
     if measures is None:
         raise HubkitError(f"{located.name} is a {manifest.kind}, but a dataset is needed here.")

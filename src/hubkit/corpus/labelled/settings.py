@@ -1,8 +1,11 @@
 """The settings of a labelled dataset."""
 
+from typing import Any
+
 from pydantic import Field
 
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.measures.dataset import Task
 
 
 class LabelledSettings(ReadSettings):
@@ -21,3 +24,14 @@ class LabelledSettings(ReadSettings):
     splits_from_names: bool | None = Field(
         None, description="Whether file names such as dev-es.tsv give splits. By default, where they clearly do."
     )
+
+
+class ViewSettings(LabelledSettings):
+    """How to read a dataset that hubkit did not build."""
+
+    task: Task | None = Field(None, description="The kind of labelled data, where the columns' names do not show it.")
+    language: str | None = Field(None, description="The dataset's language, where its card does not say it.")
+
+
+class CheckSettings(ViewSettings):
+    against: list[Any] = Field(default_factory=list, description="A test set to look for in the dataset; repeatable.")

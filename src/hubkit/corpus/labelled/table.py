@@ -7,8 +7,9 @@ import polars as pl
 
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
-from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, fold, reads_like_a_sentence
+from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, fold, lacks_header
 from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.formats import WITH_NAMED_FIELDS
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.tables import read_table
 from hubkit.errors import HubkitError
@@ -35,7 +36,6 @@ PAIR_NAMES = [
 ]
 _KNOWN = {*TEXT_NAMES, *LIKELY_NAMES, *LABEL_NAMES, *SCORE_NAMES, "id", "tokens", "question", "es", "en"}
 _KNOWN |= {name for pair in PAIR_NAMES for name in pair}
-_NAMED_FIELDS = {".json", ".jsonl", ".ndjson", ".parquet", ".pq"}
 
 
 @dataclass(frozen=True)
@@ -76,13 +76,13 @@ class Table:
 
 
 def load_table(file: SourceFile, settings: LabelledSettings) -> Table:
-    if file.suffix in _NAMED_FIELDS or settings.header is not None:
+    if file.suffix in WITH_NAMED_FIELDS or settings.header is not None:
         return _read(file, settings, settings.header is not False)
     try:
         table = _read(file, settings, header=True)
     except Unusable:  # its one row may be an example
         table = _read(file, settings, header=False)
-        if not any(reads_like_a_sentence(cell or "") for cell in table.frame.row(0)):
+        if not lacks_header([cell or "" for cell in table.frame.row(0)], None):
             raise
         return table
     return table if _has_header(table, settings) else _read(file, settings, header=False)
@@ -106,7 +106,7 @@ def _has_header(table: Table, settings: LabelledSettings) -> bool:
         return False
     if table.find(sorted(_KNOWN)):
         return True
-    if any(reads_like_a_sentence(name) for name in names):
+    if lacks_header(names, None):
         return False
     if any(_is_number(pl.Series([name])).all() for name in names):
         return False

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from hubkit import languages
 from hubkit.corpus.personal.checks import Check, find_check
-from hubkit.languages import pack_path
 from hubkit.settings import Settings
 from hubkit.yaml_files import read_yaml
 
@@ -60,9 +60,13 @@ def _either(patterns: list[re.Pattern[str] | None]) -> str:
     return "|".join(pattern.pattern for pattern in patterns if pattern) or "(?!)"
 
 
+def languages_with_rules() -> list[str]:
+    return sorted(path.parent.name for path in Path(languages.__file__).parent.glob("*/personal.yaml"))
+
+
 @cache
 def rules_for(language: str | None) -> Rules:
-    paths = [pack_path(language, "personal.yaml"), Path(__file__).with_name("rules.yaml")]
+    paths = [languages.pack_path(language, "personal.yaml"), Path(__file__).with_name("rules.yaml")]
     files = [read_yaml(path, _RuleFile) for path in paths if path]
     near: dict[Near, list[Rule]] = {}
     for written in (rule for file in files for rule in file.rules):

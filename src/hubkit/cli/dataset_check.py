@@ -1,0 +1,36 @@
+"""`hubkit dataset check`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from hubkit.cli.options import Json, print_json, print_table, with_settings
+from hubkit.corpus.labelled.settings import CheckSettings
+from hubkit.errors import CheckFailed
+from hubkit.progress import say
+
+
+@with_settings(CheckSettings, skip=["group_column", "max_download"])
+def check(
+    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A folder, a file or a Hub id.")],
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Report duplicates, personal data and leakage. Personal data or leakage gives exit status 1."""
+    from hubkit.corpus.check import check_dataset
+
+    report = check_dataset(dataset, **options)
+    if json:
+        print_json(report)
+    else:
+        print_table(
+            ["split", "rows", "duplicates"], [[s, rows, report.duplicates[s]] for s, rows in report.rows.items()]
+        )
+        clear = [f"No row of {test.test_set} ({test.split}) was found." for test in report.overlap if not test.shared]
+        for line in [*report.problems, *report.warnings, *clear]:
+            print(line)
+    if not report.ok:
+        raise CheckFailed(
+            f"{report.name} did not pass: `hubkit dataset build` redacts personal data, and rows that leak must go."
+        )
+    say("No personal data of the kinds that hubkit detects, and no leakage. Names and addresses are not looked for.")

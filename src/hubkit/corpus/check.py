@@ -1,0 +1,256 @@
+"""Checking any dataset for duplicates, personal data and leakage. The report itself holds no personal data."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from hubkit.corpus.labelled.read import LABEL_COLUMN
+from hubkit.corpus.labelled.settings import CheckSettings, ViewSettings
+from hubkit.corpus.overlap import TextSearch, among, count_overlap, example_keys, frames, input_texts, unique_ids
+from hubkit.corpus.personal.redact import redact_column, redact_text, redact_tokens
+from hubkit.corpus.personal.rules import languages_with_rules
+from hubkit.corpus.view import DatasetView, open_dataset
+from hubkit.measures.dataset import Task
+from hubkit.measures.record import Record
+from hubkit.progress import track
+
+__all__ = ["DatasetReport", "check_dataset", "count_overlap"]
+
+MOST_PLACES = 5
+
+
+class PersonalData(Record):
+    split: str
+    column: str
+    kinds: dict[str, int]  # matches
+    first_rows: list[int]  # counted from 0, as `dataset[split][row]` does
+
+
+class Leak(Record):
+    """Rows of a held-out split that are also in another split."""
+
+    split: str
+    also_in: str
+    rows: int
+    first_rows: list[int]
+
+
+class Overlap(Record):
+    """Rows of a test set that are in the dataset."""
+
+    test_set: str
+    split: str
+    rows: int
+    shared: int
+    by_text: int
+    by_id: int
+    found_in: dict[str, int]  # by the dataset's split
+    first_rows: list[int]
+
+
+class DatasetReport(Record):
+    name: str
+    task: Task | None
+    ok: bool
+    problems: list[str]  # each fails the check
+    warnings: list[str]
+    rows: dict[str, int]
+    duplicates: dict[str, int]  # rows that repeat an earlier row of their split
+    conflicting_labels: dict[str, int]  # examples that a split labels in more than one way
+    labels_not_in_train: dict[str, list[str]]
+    personal_data: list[PersonalData]
+    leakage: list[Leak]
+    overlap: list[Overlap]
+    unused_files: dict[str, str]
+
+
+@dataclass
+class _TestSplit:
+    name: str
+    split: str
+    ids: pl.Series
+    parts: list[TextSearch]  # a row is found by text when all its parts are
+    by_text: dict[str, np.ndarray] = field(default_factory=dict)
+
+
+def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
+    """Options: `against`, test sets to look for, and those that say how to read a dataset hubkit did not build."""
+    against = options.get("against", [])
+    options["against"] = list(against) if isinstance(against, list | tuple) else [against]
+    settings = CheckSettings.parse(options)
+    view = open_dataset(dataset, **settings.model_dump(include=set(ViewSettings.model_fields), exclude_defaults=True))
+    tests = [test for given in settings.against for test in _test_splits(open_dataset(given))]
+    # A check that knew no language would pass a DNI, so without one it uses every pack.
+    languages = [language] if (language := settings.language or view.language) else languages_with_rules()
+    rows = {split: view.rows(split) for split in view.files}
+    personal: dict[tuple[str, str], PersonalData] = {}
+    examples: dict[str, pl.DataFrame] = {}
+    used_labels: dict[str, set[int]] = {split: set() for split in rows}
+    with track("Checking", sum(rows.values())) as update:
+        for split in rows:
+            read: list[pl.DataFrame] = []
+            for frame in frames(view, split):
+                start = sum(part.height for part in read)
+                texts = input_texts(view, frame)
+                read.append(_keys(view, frame, texts))
+                _note_personal(_with_label_names(view, frame), split, start, languages, personal)
+                for search in (search for test in tests for search in test.parts):
+                    for column in texts:
+                        search.scan(column)
+                if view.task in LABEL_COLUMN:
+                    used_labels[split].update(frame[LABEL_COLUMN[view.task]].explode().drop_nulls().unique())
+                update(sum(part.height for part in (*examples.values(), *read)))
+            examples[split] = pl.concat(read)
+            for test in tests:
+                test.by_text[split] = np.all([search.take_found() for search in test.parts], axis=0)
+
+    def safe(text: str) -> str:
+        for language in languages:
+            text = redact_text(text, language)
+        return text
+
+    unseen = {split: used - used_labels.get("train", used) for split, used in used_labels.items()}
+    report = DatasetReport(
+        name=view.identity.name,
+        task=view.task,
+        ok=True,
+        problems=[],
+        warnings=[],
+        rows=rows,
+        duplicates={split: keys.height - keys["key"].n_unique() for split, keys in examples.items()},
+        conflicting_labels={
+            split: keys.group_by("key").agg(pl.col("label").n_unique()).filter(pl.col("label") > 1).height
+            for split, keys in examples.items()
+        },
+        labels_not_in_train={
+            split: [safe(view.labels[n]) for n in sorted(new)] for split, new in unseen.items() if new
+        },
+        personal_data=list(personal.values()),
+        leakage=[leak for pair in combinations(_train_first(examples), 2) if (leak := _leak(*pair, examples))],
+        overlap=[_overlap(test, examples) for test in tests],
+        unused_files={safe(name): reason for name, reason in view.unused.items()},
+    )
+    report.problems, report.warnings = _problems(report, view), _warnings(report)
+    report.ok = not report.problems
+    return report
+
+
+def _train_first(splits: dict[str, pl.DataFrame]) -> list[str]:
+    return sorted(splits, key=lambda split: (split != "train", split == "test"))
+
+
+def _test_splits(view: DatasetView) -> list[_TestSplit]:
+    """A test set's held-out splits. Where it has none, all of it is the test."""
+    held_out = [split for split in view.files if split != "train"]
+    tests = []
+    for splits in [[split] for split in held_out] or [list(view.files)]:
+        frame = pl.concat((frame for split in splits for frame in frames(view, split)), how="diagonal_relaxed")
+        parts = [TextSearch(texts) for texts in input_texts(view, frame)]
+        tests.append(_TestSplit(view.identity.name, splits[0] if held_out else "all", unique_ids(frame), parts))
+    return tests
+
+
+def _keys(view: DatasetView, frame: pl.DataFrame, texts: list[pl.Series]) -> pl.DataFrame:
+    label = frame[LABEL_COLUMN[view.task]].hash() if view.task in LABEL_COLUMN else None
+    empty = pl.all_horizontal(column == "" for column in texts)
+    return pl.DataFrame({"key": example_keys(texts), "id": unique_ids(frame)}).with_columns(label=label, empty=empty)
+
+
+def _with_label_names(view: DatasetView, frame: pl.DataFrame) -> pl.DataFrame:
+    if LABEL_COLUMN.get(view.task) != "label":
+        return frame
+    return frame.with_columns(pl.Series("label", view.labels, pl.String).gather(frame["label"]))
+
+
+def _note_personal(
+    frame: pl.DataFrame, split: str, start: int, languages: list[str], notes: dict[tuple[str, str], PersonalData]
+) -> None:
+    for column in frame.iter_columns():
+        if column.dtype not in (pl.String, pl.List(pl.String)):
+            continue
+        redacted, counts = column, Counter[str]()
+        for language in languages:
+            redacted, found = (redact_column if column.dtype == pl.String else redact_tokens)(redacted, language)
+            counts += found
+        if counts:
+            empty = PersonalData(split=split, column=column.name, kinds={}, first_rows=[])
+            note = notes.setdefault((split, column.name), empty)
+            note.kinds = dict(sorted((counts + Counter(note.kinds)).items()))
+            changed = (column != redacted).fill_null(False).to_numpy()
+            note.first_rows = [*note.first_rows, *(start + row for row in _first(changed))][:MOST_PLACES]
+
+
+def _first(rows: np.ndarray) -> list[int]:
+    return np.flatnonzero(rows)[:MOST_PLACES].tolist()
+
+
+def _leak(other: str, split: str, examples: dict[str, pl.DataFrame]) -> Leak | None:
+    ours, theirs = examples[split], examples[other]
+    rows = among(ours["key"], theirs.filter(~pl.col("empty"))["key"])
+    return Leak(split=split, also_in=other, rows=rows.sum(), first_rows=_first(rows)) if rows.any() else None
+
+
+def _overlap(test: _TestSplit, examples: dict[str, pl.DataFrame]) -> Overlap:
+    by_id = {split: among(test.ids, keys["id"]) for split, keys in examples.items()}
+    shared = np.any([*by_id.values(), *test.by_text.values()], axis=0)
+    return Overlap(
+        test_set=test.name,
+        split=test.split,
+        rows=len(shared),
+        shared=shared.sum(),
+        by_text=np.any(list(test.by_text.values()), axis=0).sum(),
+        by_id=np.any(list(by_id.values()), axis=0).sum(),
+        found_in={split: (by_id[split] | test.by_text[split]).sum() for split in examples},
+        first_rows=_first(shared),
+    )
+
+
+def _at(rows: list[int]) -> str:
+    return f"first at row{'s' * (len(rows) > 1)} {', '.join(map(str, rows))}"
+
+
+def _problems(report: DatasetReport, view: DatasetView) -> list[str]:
+    problems = [
+        f"Personal data in {found.split}, column {found.column}: "
+        f"{', '.join(f'{count} {kind}' for kind, count in found.kinds.items())} ({_at(found.first_rows)})."
+        for found in report.personal_data
+    ]
+    problems += [
+        f"Leakage: {leak.rows} of the {report.rows[leak.split]} rows of {leak.split} are also in {leak.also_in} "
+        f"({_at(leak.first_rows)})."
+        for leak in report.leakage
+    ]
+    problems += [
+        f"Overlap: {found.shared} of the {found.rows} rows of {found.test_set} ({found.split}) are in this dataset: "
+        f"{found.by_text} by their text, {found.by_id} by their id ({_at(found.first_rows)})."
+        for found in report.overlap
+        if found.shared
+    ]
+    for (one, names), (other, others) in combinations(view.own_labels.items(), 2):
+        if any(name != other_name for name, other_name in zip(names, others, strict=False)):
+            problems.append(f"Label numbers mean different labels in {one} and in {other}.")
+    return problems
+
+
+def _warnings(report: DatasetReport) -> list[str]:
+    return [
+        *(
+            f"Duplicates: {count} rows of {split} repeat another."
+            for split, count in report.duplicates.items()
+            if count
+        ),
+        *(
+            f"{count} repeated examples of {split} have conflicting labels."
+            for split, count in report.conflicting_labels.items()
+            if count
+        ),
+        *(
+            f"Labels of {split} that train lacks: {', '.join(labels[:20])}."
+            for split, labels in report.labels_not_in_train.items()
+        ),
+        *(f"{name} was not checked: {reason}." for name, reason in report.unused_files.items()),
+    ]
