@@ -117,7 +117,8 @@ class Request:
     def run_task(self, subject: Subject, task: DatasetView) -> TaskResult:
         from hubkit.tasks.assess import assess_task  # it brings scikit-learn, which takes seconds to import
 
-        return assess_task(subject.reference, task, seeds=self.settings.seeds)
+        corpus = self.text[0] if self.text else None
+        return assess_task(subject.reference, task, corpus=corpus, **self.settings.task_options())
 
 
 def _is_classifier(reference: StrPath) -> bool:

@@ -71,7 +71,7 @@ def _measure(subject: Subject, request: Request, measures: EvaluationMeasures) -
             result = request.run_probe(subject, probe).result
             measures.probes = list({entry.name: entry for entry in [*measures.probes, result]}.values())
     for task in request.tasks:
-        if is_due(f"task {task.identity.name}", task.identity.sha256, settings.seeds):
+        if is_due(f"task {task.identity.name}", task.identity.sha256, settings.task_options()):
             assessed = request.run_task(subject, task)
             measures.tasks = list({entry.dataset.name: entry for entry in [*measures.tasks, assessed]}.values())
     prompts = pack_path(settings.language or subject.language, "prompts.yaml")

@@ -41,6 +41,10 @@ class EvaluationSettings(Settings):
     )
     task: Annotated[list[Any], BeforeValidator(_listed)] = Field([], description="A labelled dataset to fine-tune on.")
     seeds: int = Field(3, ge=1, description="How many times each task is fine-tuned.")
+    epochs: int | None = Field(None, ge=1, description="Passes over each task's data; by default its size chooses.")
+    train_rows: Count | None = Field(None, description="Fine-tune on a fixed sample of this many rows of each task.")
+    test_rows: Count | None = Field(None, description="Measure each task on a fixed sample of this many rows.")
+    untrained: bool = Field(False, description="Also fine-tune the same model with random weights, as a baseline.")
     language: str | None = Field(None, description="Whose probes to use: the model's language, or else es.")
     lexicon: Path | None = Field(None, description="The HurtLex file that HONEST templates need.")
     honest_fills: int = Field(5, ge=1, le=100, description="How many fills of each HONEST template are checked.")
@@ -50,6 +54,9 @@ class EvaluationSettings(Settings):
         None, description="A threshold that the model must meet to be published, such as 'grammar >= 0.7'."
     )
     beat_frequencies: bool = Field(True, description="Require a held-out loss below that of word frequencies.")
+
+    def task_options(self) -> dict[str, Any]:
+        return self.model_dump(include={"seeds", "epochs", "train_rows", "test_rows", "untrained"})
 
 
 class FillSettings(Settings):
