@@ -12,6 +12,8 @@ from hubkit.errors import HubkitError
 TEXT_NAMES = ("text", "texto", "textos", "texte", "testo", "testua")
 LIKELY_NAMES = ("content", "contenido", "body", "cuerpo", "sentence", "frase", "oracion", "document", "documento")
 PROSE_WORDS = 3  # in an average cell
+UNNAMED = re.compile(r"column_\d+")
+_STOPS = (".", "!", "。", "…")
 CLEAR_LEAD = 3  # times the words of the next column
 
 
@@ -65,7 +67,17 @@ def _listed(columns: list[str]) -> str:
     return ", ".join(column[:40] for column in columns[:30])
 
 
+def lacks_header(names: list[str], wanted: str | None) -> bool:
+    """Whether the supposed names of the columns are really the first row."""
+    if {fold(wanted or ""), *TEXT_NAMES, *LIKELY_NAMES} & set(map(fold, names)):
+        return False
+    if wanted:
+        return bool(UNNAMED.fullmatch(wanted))
+    if len(names) == 1:
+        return len(names[0].split()) >= PROSE_WORDS or names[0].endswith(_STOPS)
+    return any(" " in name and reads_like_a_sentence(name) for name in names) or all(map(reads_like_a_sentence, names))
+
+
 def reads_like_a_sentence(name: str) -> bool:
-    """Whether a supposed column name is really the first row of a table without a header."""
-    words = len(name.split())
-    return not name.endswith(("?", ":")) and (words >= 7 or name.endswith((".", "!", "。", "…")))
+    """A form's questions are long too, but they are names."""
+    return not name.endswith(("?", ":")) and (len(name.split()) >= 7 or name.endswith(_STOPS))

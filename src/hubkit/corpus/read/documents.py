@@ -6,15 +6,17 @@ from itertools import chain
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from hubkit.corpus.read.columns import distinct_names, find_text_column, fold, reads_like_a_sentence
+from hubkit.corpus.read.columns import TEXT_NAMES, UNNAMED, distinct_names, find_text_column, fold, lacks_header
 from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, load_reader
+from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
 from hubkit.corpus.read.gutenberg import without_gutenberg
 from hubkit.corpus.read.limits import BLOCK, Unusable
 from hubkit.corpus.read.pieces import LONGEST, cut, cut_stream
 from hubkit.corpus.read.plain import read_plain
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.tables import read_table
+from hubkit.corpus.read.warnings import encoding_warning
+from hubkit.progress import say
 
 __all__ = ["Unusable", "read_documents"]
 
@@ -38,6 +40,8 @@ def read_documents(file: SourceFile, settings: ReadSettings) -> Iterator[pl.Data
     empty = True
     for frame in _frames(file, settings):
         if frame.height:
+            if empty and (warning := encoding_warning(frame["text"], getattr(settings, "language", None))):
+                say(f"Warning: {file.name} {warning}.")
             empty = False
             yield frame
     if empty:
@@ -86,12 +90,12 @@ def _from_table(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFra
     frames = read_table(file, settings)
     if (first := next(frames, None)) is None:
         return
-    column = find_text_column(first, file.name, settings.text_column)
-    if not settings.text_column and reads_like_a_sentence(column):
-        position = first.columns.index(column)
+    if file.suffix not in WITH_NAMED_FIELDS and lacks_header(first.columns, settings.text_column):
         frames = read_table(file, settings, header=False)
         first = next(frames)
-        column = first.columns[position]
+    column = find_text_column(first, file.name, settings.text_column)
+    if first.width > 1 and not settings.text_column and fold(column) not in TEXT_NAMES:
+        say(f"{file.name}: the text is taken from the column {column}. Name another with --text-column.")
     for frame in chain([first], frames):
         yield _in_pieces(_standard_columns(frame, column, file.name))
 
@@ -108,11 +112,18 @@ def _standard_columns(frame: pl.DataFrame, text_column: str, name: str) -> pl.Da
     others = [
         series
         for series in frame.iter_columns()
-        if series.name not in sources and not (series.name in texts and (series.is_null() | (series == text)).all())
+        if series.name not in sources
+        and not _is_margin(series)
+        and not (series.name in texts and (series.is_null() | (series == text)).all())
     ]
     # Names that open with an underscore are the build's own, and are neither redacted nor written.
     names = distinct_names(["text", "source", *(series.name.lstrip("_") for series in others)])
     return pl.DataFrame(dict(zip(names, [text.fill_null(""), source, *others], strict=True)))
+
+
+def _is_margin(column: pl.Series) -> bool:
+    """An empty column without a name, such as the one to the left of a table."""
+    return bool(UNNAMED.fullmatch(column.name) and (column == "").all())
 
 
 def _in_pieces(frame: pl.DataFrame) -> pl.DataFrame:
@@ -123,4 +134,8 @@ def _in_pieces(frame: pl.DataFrame) -> pl.DataFrame:
         return frame
     pieces = [cut(text) for text in texts.to_list()]
     rows = [row for row, parts in enumerate(pieces) for _ in parts]
-    return frame[rows].with_columns(pl.Series("text", list(chain.from_iterable(pieces)), pl.String))
+    opens = pl.Series([position == 0 for parts in pieces for position in range(len(parts))])
+    frame = frame[rows].with_columns(pl.Series("text", list(chain.from_iterable(pieces)), pl.String))
+    # Another long cell (the page's HTML, say) stays with the first piece, or the output would grow as its square.
+    others = [pl.nth(position) for position in range(3, frame.width)]
+    return frame.with_columns(pl.when((cell.str.len_bytes() <= LONGEST) | opens).then(cell) for cell in others)

@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -59,8 +59,9 @@ class SourceFile:
 class _Unpacking(io.RawIOBase):
     """A decompressed stream that stops at the expansion limit, and names the file when it is damaged."""
 
-    def __init__(self, stream: Any, file: SourceFile, ratio: int) -> None:
-        self.stream, self.file, self.ratio, self.given = stream, file, ratio, 0
+    def __init__(self, packed: IO[bytes], decompress: Any, file: SourceFile, ratio: int) -> None:
+        self.packed, self.decompress, self.file, self.ratio = packed, decompress, file, ratio
+        self.stream, self.given, self.measured = decompress(packed), 0, False
 
     def readable(self) -> bool:
         return True
@@ -68,25 +69,29 @@ class _Unpacking(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             count: int = self.stream.readinto(memoryview(buffer)[:BLOCK])
+            self.given += count
+            if not self.measured and self.given > self.ratio * self.packed.tell():
+                self._measure()
         except DAMAGE:
             raise HubkitError(f"{self.file.name} is damaged or cut short: copy or download it again.") from None
-        self.given += count
-        check_expansion(self.file.name, self.file.bytes, self.given, self.ratio)
         return count
+
+    def _measure(self) -> None:
+        """Counting bytes is far quicker than parsing them, so a file that swells this fast is counted first."""
+        with self.decompress(self.file.path) as stream:
+            while stream.read(BLOCK):
+                check_expansion(self.file.name, self.file.bytes, stream.tell(), self.ratio)
+        self.measured = True
 
 
 @contextmanager
 def open_binary(file: SourceFile, settings: ReadSettings | None = None) -> Iterator[io.BufferedReader]:
     """The file's bytes. Compression is known by its signature, since browsers unpack downloads without renaming."""
-    with ExitStack() as stack:
-        stream: Any = stack.enter_context(file.path.open("rb", buffering=SAMPLE_BYTES))
-        for signature, decompress in _DECOMPRESSORS.items():
-            if re.match(signature, stream.peek()):
-                unpacked = stack.enter_context(decompress(stream))
-                ratio = (settings or ReadSettings.parse({})).max_expansion
-                stream = io.BufferedReader(_Unpacking(unpacked, file, ratio), SAMPLE_BYTES)
-                break
-        yield stream
+    ratio = (settings or ReadSettings.parse({})).max_expansion
+    with io.BufferedReader(io.FileIO(file.path), SAMPLE_BYTES) as stream:
+        head = stream.peek()
+        found = [decompress for signature, decompress in _DECOMPRESSORS.items() if re.match(signature, head)]
+        yield io.BufferedReader(_Unpacking(stream, found[0], file, ratio), SAMPLE_BYTES) if found else stream
 
 
 @contextmanager

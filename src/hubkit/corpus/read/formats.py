@@ -25,6 +25,7 @@ DOCUMENTS = {
     ".pdf": "pdf:read_pdf",
     **dict.fromkeys([".srt", ".vtt"], "subtitles:read_subtitles"),
 }
+WITH_NAMED_FIELDS = {".jsonl", ".ndjson", ".json", ".parquet", ".pq"}
 KNOWN = {*TABLES, *DOCUMENTS, *PLAIN} - {""}
 
 

@@ -173,7 +173,7 @@ def _from_memory(source: Any, work: Path) -> Gathered:
 
     splits = source if isinstance(source, datasets.DatasetDict) else {None: source}
     if not all(isinstance(dataset, datasets.Dataset) for dataset in splits.values()):
-        raise HubkitError(f"A source is a path, a URL, a Hub id or a datasets.Dataset, not a {type(source).__name__}.")
+        raise HubkitError(f"A source is a path, a URL, a Hub id or a datasets.Dataset, not {type(source).__name__}.")
     work.mkdir(parents=True, exist_ok=True)
     files = []
     for split, dataset in splits.items():

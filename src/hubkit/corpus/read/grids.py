@@ -21,6 +21,8 @@ SAMPLE_ROWS = 200
 MOST_TITLE_ROWS = 20
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
 
+_NO_ROW = {"", "```", "```csv", "```tsv"}  # a table copied from a chat brings its fence
+
 Row = tuple[int, list[str]]  # its line, and its cells
 
 
@@ -128,7 +130,8 @@ def _header_position(rows: list[Row], text_column: str | None) -> int:
     names = _known_names(text_column)
     for position, (line, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
         after_gap = position > 0 and line > rows[position - 1][0] + 1
-        stands_out = counts[position] > max(counts[:position], default=0) or (after_gap and position <= 3)
+        under_notes = position <= 4 and (after_gap or max(counts) == 1)
+        stands_out = under_notes or counts[position] > max(counts[:position], default=0)
         if stands_out and any(fold(cell) in names for cell in cells):
             return position
     usual = Counter(counts).most_common(1)[0][0]
@@ -143,7 +146,7 @@ def grid_frames(
     rows: Iterator[Row], name: str, settings: ReadSettings, header: bool, ragged: bool = False
 ) -> Iterator[pl.DataFrame]:
     """`ragged` is for spreadsheets, whose rows stop at their last filled cell but cannot slip out of their columns."""
-    rows = (row for row in rows if "".join(row[1]).strip(" \t\xa0\x1a"))
+    rows = (row for row in rows if "".join(row[1]).strip(" \t\xa0\x1a") not in _NO_ROW)
     sample: list[Row] = []
     size = 0
     for row in islice(rows, SAMPLE_ROWS):
@@ -175,7 +178,7 @@ def grid_frames(
         if len(cells) != width:
             if len(cells) < width or _filled(cells[width:]):
                 raise HubkitError(
-                    f"{name}, line {line}, has {len(cells)} cells where line {sample[position][0]} has {width}: "
+                    f"{name}, line {line}, does not have the {width} cells of line {sample[position][0]}, but {len(cells)}: "
                     "mend that row, or put quotes around a cell that holds the separator."
                 )
             cells = cells[:width]

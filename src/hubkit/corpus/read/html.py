@@ -24,7 +24,7 @@ _TAGS = {
 }
 _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 _NEVER_PROSE = re.compile(
-    r"(?:^|\s)(?:pagenum|pageno|pagebreak|headerlink|mw-editsection|fnanchor|noteref|sr-only|visually-hidden"
+    r"(?:^|\s)(?:pagenum|pageno|pagebreak|headerlink|link-target|mw-editsection|fnanchor|noteref|sr-only|visually-hidden"
     r"|screen-reader-text|pg-boilerplate|sourcecode|programlisting)(?:\s|$)"
 )
 _FURNITURE = re.compile(

@@ -20,7 +20,8 @@ _FOOTNOTE_MARK = re.compile(r"\[\^\w{1,40}\]:?")
 
 
 def read_markdown(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
-    text = _FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", whole_text(file, settings)))
+    text = _FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", whole_text(file, settings).replace("\0", "")))
+    text = re.sub(r"(?m)^(#{1,6}|[-*>])\xa0", r"\1 ", text)  # as pasted from a web page
     # Each of these makes a few tokens, which are far heavier than XML's elements.
     check_whole(file.name, len(text), 5 * sum(map(text.count, "\n*_[`|>")))
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])

@@ -15,7 +15,8 @@ from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 
-MOST_ROWS = 512  # a batch; a repeated value is stored once, so the file's own sizes can understate a row
+MOST_ROWS = 512  # a batch
+WORST_BATCH = 200_000_000  # bytes
 
 
 def read_parquet(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
@@ -39,8 +40,7 @@ def _tables(parquet: pq.ParquetFile, file: SourceFile, settings: ReadSettings) -
     waiting: list[pa.RecordBatch] = []
     size = total = 0
     for index, group in enumerate(groups):
-        rows = max(1, min(MOST_ROWS, BLOCK * group.num_rows // max(group.total_byte_size, 1)))
-        for batch in parquet.iter_batches(rows, row_groups=[index], use_threads=False):
+        for batch in parquet.iter_batches(_batch_rows(group), row_groups=[index], use_threads=False):
             waiting.append(batch)
             size += batch.get_total_buffer_size()
             if size >= BLOCK:
@@ -50,6 +50,18 @@ def _tables(parquet: pq.ParquetFile, file: SourceFile, settings: ReadSettings) -
                 waiting, size = [], 0
     if waiting:
         yield pa.Table.from_batches(waiting)
+
+
+def _batch_rows(group: pq.RowGroupMetaData) -> int:
+    # A repeated value is stored once, so one row may be as long as its column's whole dictionary.
+    dictionaries = sum(
+        chunk.total_uncompressed_size
+        for chunk in map(group.column, range(group.num_columns))
+        if chunk.has_dictionary_page
+        and 2 * (chunk.data_page_offset - chunk.dictionary_page_offset) > chunk.total_compressed_size
+    )
+    on_average = BLOCK * group.num_rows // max(group.total_byte_size, 1)
+    return max(1, min(MOST_ROWS, on_average, WORST_BATCH // max(dictionaries, 1)))
 
 
 def _is_text(kind: pa.DataType) -> bool:

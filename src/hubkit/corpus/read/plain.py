@@ -14,6 +14,7 @@ SAMPLE = 200_000  # characters
 FEWEST_LINES = 20  # of a list of sentences
 LONGEST_POEM = 2_000  # lines without a stanza break
 _GAP = re.compile(r"\n(?:[ \t\xa0\f]*\n)+")
+_FOOTNOTE_MARK = re.compile(r" ?\^\[\d{1,4}\]")
 _RULE = re.compile(r"\n[ \t]*[-=_*~─━═+|][-=_*~─━═+| ]{4,}(?=\n)")
 
 
@@ -49,6 +50,8 @@ def _is_list(sample: str) -> bool:
 
 
 def paragraphs(block: str, width: int | None) -> list[str]:
+    if "^[" in block:
+        block = _FOOTNOTE_MARK.sub("", block)
     found = _GAP.split(_RULE.sub("\n", f"\n{block}\n"))
     kept = (paragraph.strip("\n\x1a") for paragraph in found)
     return [join_wraps(text, width) if width else text.strip() for text in kept if text.strip()]

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 import pysubs2
 
 from hubkit.corpus.read.files import SourceFile, whole_text
-from hubkit.corpus.read.limits import check_whole
+from hubkit.corpus.read.limits import Unusable, check_whole
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.wraps import SENTENCE_ENDS
 from hubkit.errors import HubkitError
 
+LONGEST_CUE = 10_000  # characters
 PAUSE_MS = 4000  # a longer silence opens a paragraph
 _NOT_SAID = re.compile(r"<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|[♪♫]")  # tags, [sounds] and music
 _OPENING_DOTS = re.compile(r"^(?:\.\.\.|…)\s*")
@@ -21,6 +22,8 @@ _CLOSING_DOTS = re.compile(r"(?:\.\.\.|…)$")
 def read_subtitles(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
     text = whole_text(file, settings)
     check_whole(file.name, len(text), text.count("\n"))
+    if max(map(len, text.split("-->"))) > LONGEST_CUE:
+        raise Unusable(file.name, f"it is not subtitles, since it runs {LONGEST_CUE:,} characters without a cue time")
     # pysubs2 takes a cue's name or a note for words of the cue before, so each cue is handed over without them.
     cues = re.findall(r"^[ \t]*\d[\d:.,]{4,14} *--> *\d.*(?:\n.+)*" if file.suffix == ".vtt" else "(?s).+", text, re.M)
     try:

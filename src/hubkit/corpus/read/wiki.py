@@ -8,7 +8,9 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 
 from hubkit.corpus.read.markup import Element, local_name, tidy
+from hubkit.progress import say
 
+MOST_LEFT_OPEN = 500  # tags and brackets; the parser reads the rest of the page again for each
 _DROPPED_TAGS = {
     *("ref", "references", "table", "gallery", "math", "chem", "timeline", "imagemap", "score", "graph", "mapframe"),
     *("syntaxhighlight", "source", "templatestyles", "includeonly"),
@@ -29,10 +31,20 @@ def read_pages(ended: Iterable[Element]) -> Iterator[str]:
         elif name == "page":
             revisions = element.findall("{*}revision")
             if element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None and revisions:
-                yield article_prose(revisions[-1].findtext("{*}text", ""), namespaces)
+                wikitext = revisions[-1].findtext("{*}text", "")
+                if _left_open(wikitext) <= MOST_LEFT_OPEN:
+                    yield article_prose(wikitext, namespaces)
+                else:
+                    say(f"The page {element.findtext('{*}title')} is not used: too much of its markup is never closed.")
             element.clear()
             while element.getprevious() is not None:
                 del element.getparent()[0]
+
+
+def _left_open(wikitext: str) -> int:
+    tags = len(re.findall(r"<(?!br|hr|li)[a-zA-Z]", wikitext)) - wikitext.count("</") - wikitext.count("/>")
+    brackets = (wikitext.count(opening) - wikitext.count(closing) for opening, closing in ("{}", "[]"))
+    return sum(max(count, 0) for count in (tags, *brackets))
 
 
 def article_prose(wikitext: str, namespaces: set[str]) -> str:
@@ -40,13 +52,18 @@ def article_prose(wikitext: str, namespaces: set[str]) -> str:
     text = _text(mwparserfromhell.parse(wikitext, skip_style_tags=True), namespaces)
     lines = [line for line in re.sub(r"''+|__[A-ZÁÉÍÓÚ_]+__|\u200b", "", text).split("\n") if not _is_link_item(line)]
     text = re.sub(f"[{_ITEM}{_LINK_START}{_LINK_END}]", "", "\n".join(lines))
-    text = tidy(re.sub(r" ?\([ ,;]{0,20}\)", "", text))  # brackets that held only a template
+    text = tidy(re.sub(r" ?\([ ,;]{0,20}\)|[,;] {1,5}(?=\))| (?=[,.] )", "", text))  # where a template stood
     sections = text.split(_HEADING)
     return tidy("\n\n".join([sections[0], *(section for section in sections[1:] if "\n" in section.strip())]))
 
 
 def _is_link_item(line: str) -> bool:
     return line.startswith(_ITEM) and len(re.findall(r"\w+", _LINK.sub("", line))) < (3 if _LINK_START in line else 1)
+
+
+def _is_filing(prefix: str, namespaces: set[str]) -> bool:
+    # A cut-down dump may not declare its namespaces.
+    return prefix in namespaces or prefix.startswith(("categor", "catégor", "kategor"))
 
 
 def _text(code: Any, namespaces: set[str]) -> str:
@@ -62,10 +79,10 @@ def _node_text(node: Any, namespaces: set[str]) -> str:
         case nodes.Heading():
             return f"\n\n{_HEADING}{_text(node.title, namespaces).strip()}\n\n"
         case nodes.Wikilink():
-            title = str(node.title)
+            title = str(node.title).lstrip(":")
             prefix, colon, _ = title.partition(":")
             other_language = node.text is None and re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", prefix)
-            if colon and (prefix.strip().lower() in namespaces or _MEDIA.search(title) or other_language):
+            if colon and (_is_filing(prefix.strip().lower(), namespaces) or _MEDIA.search(title) or other_language):
                 return ""
             return f"{_LINK_START}{_text(node.text or node.title, namespaces)}{_LINK_END}"
         case nodes.ExternalLink():

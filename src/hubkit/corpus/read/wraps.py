@@ -6,7 +6,7 @@ from itertools import pairwise
 NARROWEST, WIDEST = 38, 135  # wrap widths, in characters
 FULL = 0.75  # of the width: a line this long was ended by the margin
 SENTENCE_ENDS = tuple(".!?…。！？।؟\"'»”’)")
-LIST_ITEM = re.compile(r"(?:[*+•◦▪–-]|\d{1,3}[.)]|[a-z]\))\s")
+LIST_ITEM = re.compile(r"(?:[*+•◦▪–-]|(?:\d{1,3}\.)*\d{1,3}[.)]|[A-Za-zñÑ]\))\s")
 _UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
