@@ -1,0 +1,172 @@
+"""`build_dataset`: sources in, a dataset folder out."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from hubkit.artifact import (
+    LOCAL,
+    Artifact,
+    StrPath,
+    check_destination,
+    exclusive,
+    json_sha256,
+    replace_file,
+    up_to_date,
+    work_folder,
+    writing,
+)
+from hubkit.cards.write import write_card
+from hubkit.corpus.clean import check_rule_names
+from hubkit.corpus.describe import describe
+from hubkit.corpus.earlier import open_earlier
+from hubkit.corpus.licenses import check_combination
+from hubkit.corpus.prepared import Job, Prepared, file_id, prepare_corpus
+from hubkit.corpus.settings import DatasetSettings
+from hubkit.corpus.shards import Shard
+from hubkit.corpus.sources import as_input, declared, find_origins
+from hubkit.corpus.split import complete_plan, starting_plan
+from hubkit.corpus.workers import WorkerLost, shard_map
+from hubkit.corpus.write import SHARDS_IN_A_FILE, Layout, Tally, write_part
+from hubkit.errors import HubkitError, extras_explained
+from hubkit.manifest import Manifest, Measured
+from hubkit.measures.dataset import DatasetMeasures, SplitPlan
+
+DROPPED = f"{LOCAL}/dropped.jsonl"
+_FILE_ORDER = f"{LOCAL}/file-order.json"
+_ROWS_IDENTIFIED = 1000
+
+
+def build_dataset(sources: Any, *, out: StrPath, **options: Any) -> Artifact:
+    """Build a dataset folder from a source or a list of them: paths, URLs, Hub ids, `Source`s, dicts or Datasets.
+
+    The options are the fields of `DatasetSettings`; `language` and `license` are required.
+    """
+    settings = DatasetSettings.parse(options)
+    check_rule_names(settings)
+    listed = declared(sources)
+    check_destination(out, "dataset")
+    with extras_explained(), exclusive(out, "build-lock"), _resumable(out) as work:
+        origins = find_origins(listed, settings, work / "sources")
+        earlier = open_earlier(settings.extends, settings) if settings.extends else None
+        terms = [(origin.about.name, origin.about.license) for origin in origins]
+        terms += [(source.name, source.license) for source in earlier.measures.sources] if earlier else []
+        check_combination(terms, settings.license)
+
+        inputs = {"sources": as_input(origins)}
+        excluded = work / "excluded.npz" if settings.exclude else None
+        if earlier:
+            inputs["extends"] = earlier.view.identity
+        if excluded:
+            from hubkit.corpus.test_sets import save_test_sets
+
+            inputs["excluded"] = save_test_sets(settings, work / "test-sets", excluded)
+        if found := up_to_date(out, settings.published(), inputs):
+            return found
+
+        replaced = Artifact.find(out)
+        before = earlier.measures if earlier else replaced.manifest.measured.dataset if replaced else None
+        plan = starting_plan(settings, before.split_plan if before else None, binding=earlier is not None)
+        shared = {role: read.sha256 for role, read in inputs.items() if role != "sources"}
+        shards = _only_folder(work / "shards", json_sha256([settings.published(), shared, version("hubkit")])[:16])
+        with shard_map(settings, sum(file.bytes for origin in origins for file in origin.files)) as run:
+            job = Job(origins, settings, shards, run, plan.group_column, excluded, earlier, _seniority(replaced))
+            parts, measures = _write_parts(job, _prepare(job), plan)
+
+        manifest = Manifest(
+            kind="dataset",
+            language=settings.language_code,
+            license=settings.license,
+            settings=settings.published(),
+            inputs=inputs,
+            measured=Measured(dataset=measures),
+        )
+        if earlier and not replaced:
+            manifest.about = earlier.manifest.about
+        with writing(out, "dataset") as draft:
+            _assemble(parts, list(measures.splits), draft.path)
+            replace_file(draft.path / _FILE_ORDER, json.dumps([file_id(*pair) for pair in job.files()]))
+            write_card(draft.seal(manifest))
+    return Artifact.open(out)
+
+
+@contextmanager
+def _resumable(out: StrPath) -> Iterator[Path]:
+    """A work folder that stays only where the same command could go on from it."""
+    work = work_folder(out)
+    work.mkdir(parents=True, exist_ok=True)
+    try:
+        yield work
+    except HubkitError as error:
+        if not isinstance(error, WorkerLost):
+            shutil.rmtree(work, ignore_errors=True)
+        raise
+    shutil.rmtree(work, ignore_errors=True)
+
+
+def _only_folder(parent: Path, name: str) -> Path:
+    """Make a folder, and remove its siblings: they are left from runs with other settings."""
+    (parent / name).mkdir(parents=True, exist_ok=True)
+    for other in parent.iterdir():
+        if other.name != name:
+            shutil.rmtree(other, ignore_errors=True)
+    return parent / name
+
+
+def _seniority(replaced: Artifact | None) -> dict[str, int]:
+    if replaced is None or not (replaced.path / _FILE_ORDER).is_file():
+        return {}
+    return {name: place for place, name in enumerate(json.loads((replaced.path / _FILE_ORDER).read_bytes()))}
+
+
+def _prepare(job: Job) -> Prepared:
+    if job.settings.task is None:
+        return prepare_corpus(job)
+    from hubkit.corpus.prepared_labelled import prepare_labelled
+
+    return prepare_labelled(job, job.settings.task)
+
+
+def _write_parts(job: Job, prepared: Prepared, plan: SplitPlan) -> tuple[list[Shard], DatasetMeasures]:
+    shards = prepared.shards
+    verdicts: Counter[str | None] = Counter()
+    for shard in shards:
+        verdicts.update(dict(shard.read("verdict")["_drop"].value_counts().iter_rows()))
+    if not verdicts[None]:
+        counts = ", ".join(f"{count} as {reason}" for reason, count in verdicts.most_common())
+        raise HubkitError(f"There is no text to build from, as every row was dropped ({counts}): check the sources.")
+    if prepared.measures.split_plan:
+        plan = prepared.measures.split_plan
+    else:
+        plan = complete_plan(plan, lambda: (one.read("verdict").filter(pl.col("_drop").is_null()) for one in shards))
+    one_in = max(verdicts[None] // _ROWS_IDENTIFIED, 1)
+    layout = Layout(prepared.schema, plan, job.settings.language_code, prepared.text, one_in)
+    folder = job.work / "parts"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    starts = range(0, len(shards), SHARDS_IN_A_FILE)
+    calls = [(Shard(folder / str(start)), shards[start : start + SHARDS_IN_A_FILE], layout) for start in starts]
+    tally = Tally()
+    for counted in job.run("Writing", write_part, calls):
+        tally.add(counted)
+    return [part for part, _, _ in calls], describe(job, prepared, plan, tally)
+
+
+def _assemble(parts: list[Shard], splits: list[str], folder: Path) -> None:
+    (folder / "data").mkdir()
+    for split in splits:
+        files = [part.file(split) for part in parts if part.file(split).is_file()]
+        for number, file in enumerate(files):
+            file.replace(folder / "data" / f"{split}-{number:05d}-of-{len(files):05d}.parquet")
+    (folder / LOCAL).mkdir()
+    with (folder / DROPPED).open("wb") as dropped:
+        for part in parts:
+            with part.file("dropped").open("rb") as rows:
+                shutil.copyfileobj(rows, dropped)

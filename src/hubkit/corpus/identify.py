@@ -1,0 +1,51 @@
+"""Language identification with CLD2. It abstains rather than guess: on short or mixed text, and on unknown languages."""
+
+import numpy as np
+import polars as pl
+import pycld2
+from numpy.typing import NDArray
+
+UNDECIDED = "und"
+FEWEST_BYTES = 80
+_MOST_CHARACTERS = 4000
+_ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "un": UNDECIDED}
+_CLD2_CODES = {"nb": "no", "fil": "tl", "cmn": "zh", "gug": "gn", "arb": "ar"}
+_KNOWN = {_ISO_CODES.get(code, code) for name, code in pycld2.LANGUAGES if name in pycld2.DETECTED_LANGUAGES}
+
+
+def identify(texts: pl.Series, expected: str) -> list[str]:
+    """Each text's language, or `und`. A classifier that does not know `expected` would only name its neighbours."""
+    code = _CLD2_CODES.get(expected, expected)
+    if code not in _KNOWN:
+        return [UNDECIDED] * len(texts)
+    # CLD2 refuses control characters and non-characters.
+    readable = texts.str.head(_MOST_CHARACTERS).str.replace_all(r"[\p{Cc}\p{Cn}]", " ")
+    found = (_language(text, code) for text in readable.cast(pl.Binary))
+    return [expected if language == code else language for language in found]
+
+
+def _language(text: bytes, expected: str) -> str:
+    if len(text) < FEWEST_BYTES:
+        return UNDECIDED
+    reliable, letters, guesses = pycld2.detect(text, isPlainText=True)
+    shares = {_ISO_CODES.get(code, code): percent for _, code, percent, _ in reversed(guesses)}
+    best = max(shares, key=lambda code: shares[code])
+    if not reliable or letters < FEWEST_BYTES * 0.8 or shares[best] < 80 or best.startswith("xx"):
+        return UNDECIDED
+    # Neighbours such as Galician win narrowly on plain Spanish, and lose once the expected language is hinted.
+    if best != expected and (expected in shares or _wins_with_hint(text, expected)):
+        return UNDECIDED
+    return best
+
+
+def _wins_with_hint(text: bytes, expected: str) -> bool:
+    hint = next((own for own, iso in _ISO_CODES.items() if iso == expected and "-" not in own), expected)
+    return bool(pycld2.detect(text, isPlainText=True, hintLanguage=hint)[2][0][1] == hint)
+
+
+def in_another_language(texts: pl.Series, expected: str) -> NDArray[np.bool_]:
+    """Rows whose start and end both are clearly something else."""
+    other = ~np.isin(identify(texts, expected), [expected, UNDECIDED])
+    long = np.flatnonzero(other & (texts.str.len_chars() > _MOST_CHARACTERS).to_numpy())
+    other[long] = ~np.isin(identify(texts.gather(long).str.tail(_MOST_CHARACTERS), expected), [expected, UNDECIDED])
+    return other

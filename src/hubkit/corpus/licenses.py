@@ -1,0 +1,80 @@
+"""Licence ids, and which sources may go into a dataset under which licence."""
+
+import difflib
+import re
+
+from hubkit.errors import HubkitError
+
+HUB_LICENSES = """
+afl-3.0 agpl-3.0 apache-2.0 apple-amlr apple-ascl artistic-2.0 bigcode-openrail-m bigscience-bloom-rail-1.0
+bigscience-openrail-m bsd bsd-2-clause bsd-3-clause bsd-3-clause-clear bsl-1.0 c-uda cc cc-by-2.0 cc-by-2.5 cc-by-3.0
+cc-by-4.0 cc-by-nc-2.0 cc-by-nc-3.0 cc-by-nc-4.0 cc-by-nc-nd-3.0 cc-by-nc-nd-4.0 cc-by-nc-sa-2.0 cc-by-nc-sa-3.0
+cc-by-nc-sa-4.0 cc-by-nd-4.0 cc-by-sa-3.0 cc-by-sa-4.0 cc0-1.0 cdla-permissive-1.0 cdla-permissive-2.0
+cdla-sharing-1.0 creativeml-openrail-m deepfloyd-if-license ecl-2.0 epl-1.0 epl-2.0 etalab-2.0 eupl-1.1 eupl-1.2
+fair-noncommercial-research-license gemma gfdl gpl gpl-2.0 gpl-3.0 grok2-community h-research intel-research isc lgpl
+lgpl-2.1 lgpl-3.0 lgpl-lr llama2 llama3 llama3.1 llama3.2 llama3.3 llama4 lppl-1.3c mit mpl-2.0 ms-pl ncsa odbl odc-by
+ofl-1.1 openmdw-1.0 openmdw-1.1 openrail openrail++ osl-3.0 other pddl postgresql unknown unlicense wtfpl zlib
+""".split()  # noqa: SIM905
+
+_SPELLINGS = {"cc0": "cc0-1.0", "apache-2": "apache-2.0", "apache2": "apache-2.0", "odbl-1.0": "odbl"}
+_NO_CONDITIONS = {"public-domain", "cc0-1.0", "pddl", "unlicense", "wtfpl"}
+_ATTRIBUTION = re.compile(
+    r"cc-by-\d.*|mit|apache-2\.0|bsd.*|bsl-1\.0|isc|zlib|ncsa|postgresql|afl-3\.0|ecl-2\.0|odc-by|etalab-2\.0"
+    r"|cdla-permissive.*"
+)
+# The licences, besides their own, that share-alike texts may move to.
+_SHARE_ALIKE = {
+    "cc-by-sa-3.0": ["cc-by-sa-4.0"],
+    "cc-by-sa-4.0": ["gpl-3.0"],
+    "cc-by-nc-sa-2.0": ["cc-by-nc-sa-3.0", "cc-by-nc-sa-4.0"],
+    "cc-by-nc-sa-3.0": ["cc-by-nc-sa-4.0"],
+    "cc-by-nc-sa-4.0": [],
+    "mpl-2.0": ["gpl-2.0", "gpl-3.0", "lgpl-2.1", "lgpl-3.0", "agpl-3.0"],
+    "lgpl-2.1": ["gpl-2.0", "gpl-3.0"],
+    "lgpl-3.0": ["gpl-3.0"],
+    **{name: [] for name in ["gpl", "gpl-2.0", "gpl-3.0", "agpl-3.0", "lgpl", "gfdl", "odbl", "cdla-sharing-1.0"]},
+}
+
+
+def source_license(text: str) -> str:
+    """The id for a licence as people write it (`CC BY-SA 4.0`). Raises ValueError where there is none."""
+    name = re.sub(r"[\s_]+", "-", text.strip().lower())
+    name = _SPELLINGS.get(name, name)
+    if name in HUB_LICENSES or name == "public-domain":
+        return name
+    close = difflib.get_close_matches(name, HUB_LICENSES, n=3, cutoff=0.7)
+    advice = f"did you mean {' or '.join(close)}? If none fits," if close else "give one such as cc-by-4.0, or"
+    raise ValueError(f"{text!r} is not a licence id of the Hub: {advice} use other")
+
+
+def dataset_license(text: str) -> str:
+    name = source_license(text)
+    if name == "public-domain":
+        raise ValueError("the Hub has no id for the public domain, so use cc0-1.0")
+    return name
+
+
+def conflict(source: str, dataset: str) -> str | None:
+    """Why texts under `source` cannot be published under `dataset`, or None where they can."""
+    if source == dataset or source in _NO_CONDITIONS:
+        return None
+    if source in _SHARE_ALIKE:
+        return None if dataset in _SHARE_ALIKE[source] else "requires the same terms for what is made from it"
+    if _ATTRIBUTION.fullmatch(source):
+        return "requires credit to its authors" if dataset in _NO_CONDITIONS else None
+    if "-nd-" in source:
+        return "forbids publishing changed versions"
+    if source.startswith("cc-by-nc-"):
+        return None if dataset.startswith("cc-by-nc-") or dataset == "other" else "forbids commercial use"
+    return None if dataset == "other" else "has terms that hubkit cannot compare with another licence's"
+
+
+def check_combination(sources: list[tuple[str, str]], dataset: str) -> None:
+    """Refuse the first (name, licence) that does not fit, naming a licence that would fit all of them."""
+    for name, given in sources:
+        if reason := conflict(given, dataset):
+            candidates = [*(own for _, own in sources if own in HUB_LICENSES), "cc-by-sa-4.0", "cc-by-nc-4.0", "other"]
+            fitting = (choice for choice in candidates if not any(conflict(own, choice) for _, own in sources))
+            choice = next(fitting, None)
+            advice = f"use the licence {choice}" if choice else "no licence fits all the sources, so publish them apart"
+            raise HubkitError(f"{name} cannot go into a {dataset} dataset, because {given} {reason}: {advice}.")

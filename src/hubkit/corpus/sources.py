@@ -1,0 +1,118 @@
+"""From what the user named to the files of each source, with its licence, variety and credit settled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from hubkit.artifact import Artifact, json_sha256
+from hubkit.corpus.read.gather import SourceFile, gather
+from hubkit.corpus.settings import DatasetSettings, Source
+from hubkit.corpus.varieties import variety_in_cell
+from hubkit.errors import HubkitError
+from hubkit.measures.dataset import Size, SourceMeasures
+from hubkit.measures.record import Input
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One source, as the workers need it."""
+
+    number: int  # its place among the sources, kept in each row's `_origin`
+    about: SourceMeasures
+    files: list[SourceFile]
+    unused: dict[str, str]
+    settings: DatasetSettings  # with this source's own column and encoding
+    columns: dict[str, str]  # written in each of its rows
+
+    @property
+    def digest(self) -> str:
+        files = [(file.name, file.sha256, file.split) for file in self.files]
+        return json_sha256([self.about.model_dump(), files, self.unused, self.settings.published(), self.columns])
+
+
+def declared(sources: Any) -> list[tuple[Any, Source]]:
+    """Each source's content (a reference, or data in memory) with what is said of it."""
+    listed = list(sources) if isinstance(sources, list | tuple) else [sources]
+    if not listed:
+        raise HubkitError("There is no source: name a file, a folder, a URL or a Hub dataset.")
+    return [_declare(source) for source in listed]
+
+
+def _declare(source: Any) -> tuple[Any, Source]:
+    if isinstance(source, Source):
+        return source.path, source
+    if type(source) is dict:  # a DatasetDict is a dict too
+        return source.get("path"), Source.parse({**source, "path": ""} if "path" in source else source)
+    return source, Source(path="")
+
+
+def find_origins(sources: list[tuple[Any, Source]], settings: DatasetSettings, work: Path) -> list[Origin]:
+    """The sources in the order of their names, so that the order in which they were given changes nothing."""
+    origins = [_origin(content, source, settings, work / str(n)) for n, (content, source) in enumerate(sources)]
+    if len({origin.about.license for origin in origins}) > 1:
+        origins = [replace(one, columns={**one.columns, "license": one.about.license}) for one in origins]
+    origins.sort(key=lambda origin: (origin.about.name, origin.digest))
+    return [replace(origin, number=number) for number, origin in enumerate(origins)]
+
+
+def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path) -> Origin:
+    own = source.model_dump(include={"text_column", "encoding"}, exclude_none=True)
+    settings = DatasetSettings.parse({**settings.model_dump(), **own})
+    gathered = gather(content, work, settings)
+    built = Artifact.find(content) if isinstance(content, str | Path | Artifact) else None
+    about = SourceMeasures(
+        name=source.name or gathered.name,
+        size=Size(),
+        license=source.license or (built and built.manifest.license) or settings.license,
+        credit=source.credit or settings.credit,
+        variety=source.variety or settings.variety or (settings.language if "-" in settings.language else None),
+        domain=source.domain or settings.domain,
+        url=gathered.url,
+        revision=gathered.revision,
+    )
+    columns = about.model_dump(include={"variety", "domain"}, exclude_none=True)
+    return Origin(0, about, gathered.files, gathered.unused, settings, columns)
+
+
+def as_input(origins: list[Origin]) -> Input:
+    return Input(name="sources", sha256=json_sha256([origin.digest for origin in origins]))
+
+
+def unused_files(origins: list[Origin], refused: Mapping[tuple[int, str], str]) -> dict[str, str]:
+    """The reason by file name, for files passed over in a folder and for those that a reader `refused`."""
+    reasons = {(origin.number, name): reason for origin in origins for name, reason in origin.unused.items()}
+    named = {}
+    for (number, name), reason in {**reasons, **refused}.items():
+        source = origins[number].about.name
+        named[name if len(origins) == 1 or name.startswith(source) else f"{source}/{name}"] = reason
+    return dict(sorted(named.items()))
+
+
+def find_column(frame: pl.DataFrame, wanted: str | None) -> str | None:
+    """A column by a name in any letter case."""
+    if wanted is None or wanted in frame.columns:
+        return wanted
+    return next((name for name in frame.columns if name.casefold() == wanted.strip().casefold()), None)
+
+
+def with_metadata(frame: pl.DataFrame, origin: Origin, file_name: str) -> pl.DataFrame:
+    """Add the source's variety, domain and licence to rows that do not state their own."""
+    settings = origin.settings
+    if column := find_column(frame, settings.variety_column or "variety"):
+        tags: dict[str, str | None] = {}
+        for cell in frame[column].drop_nulls().unique(maintain_order=True):
+            try:
+                tags[cell] = variety_in_cell(cell, settings.language_code) if cell.strip() else None
+            except ValueError as error:
+                if settings.variety_column:
+                    raise HubkitError(f"{file_name}, column {column}: {error}, so correct that cell.") from None
+                tags[cell] = cell  # a column that only happens to have this name is kept as it is
+        frame = frame.with_columns(variety=pl.col(column).replace_strict(tags, default=None, return_dtype=pl.String))
+    stated = [
+        pl.col(name).replace("", None).fill_null(value) if name in frame.columns else pl.lit(value).alias(name)
+        for name, value in origin.columns.items()
+    ]
+    return frame.with_columns(*stated, _origin=pl.lit(origin.number, pl.Int32))

@@ -1,0 +1,35 @@
+"""One spelling for each language and variety: `es-MX`, `es_mx` and `ES-mx` are the same, and so are `spa` and `es`."""
+
+
+def standard_tag(text: str) -> str:
+    """The BCP 47 form of a tag. Raises ValueError for anything else."""
+    import langcodes
+
+    try:
+        # Unnormalised, because the standard would turn Tagalog into Filipino and Serbo-Croatian into Serbian.
+        given = langcodes.Language.get(text.strip().replace("_", "-"), normalize=False)
+        tag = given if len(given.language or "") == 2 else langcodes.Language.get(given.to_tag())
+        if tag.language and tag.is_valid():
+            return tag.to_tag()
+    except ValueError:
+        pass
+    raise ValueError(f"{text!r} is not a language code such as es, es-MX or es-419")
+
+
+def language_of(tag: str) -> str:
+    return tag.partition("-")[0]
+
+
+def variety_in_cell(cell: str, language: str) -> str:
+    """What a table's cell means: a tag, a country of the dataset's language (`MX`), or a name (`español`)."""
+    import langcodes
+
+    cell = cell.strip()
+    is_country = cell.isdigit() or (len(cell) == 2 and cell.isupper())
+    try:
+        return standard_tag(f"{language}-{cell}" if is_country else cell)
+    except ValueError:
+        names = {langcodes.Language.get(language).language_name(spoken).casefold() for spoken in (language, "en")}
+        if cell.casefold() in names:
+            return language
+        raise
