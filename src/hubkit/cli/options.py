@@ -63,9 +63,13 @@ def _option(name: str, field: FieldInfo) -> inspect.Parameter:
 
 def print_json(value: Any) -> None:
     """An artifact is printed as its manifest and its path."""
+    print(json.dumps(to_jsonable_python(_plain(value), inf_nan_mode="null")))
+
+
+def _plain(value: Any) -> Any:
     if isinstance(value, Artifact):
-        value = {"path": str(value.path), **value.manifest.model_dump(mode="json")}
-    print(json.dumps(to_jsonable_python(value, inf_nan_mode="null")))
+        return {"path": str(value.path), **value.manifest.model_dump(mode="json")}
+    return {key: _plain(inner) for key, inner in value.items()} if isinstance(value, dict) else value
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

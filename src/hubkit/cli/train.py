@@ -23,18 +23,22 @@ def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None
     if as_json:
         print_json(result)
     if not isinstance(result, Artifact):
-        say(f"Saved step {result.step:,}, with {result.spent:.0%} of the budget spent. Next: run the same command.")
+        say_paused(result)
         return
     if not as_json:
         print(f"{out}: {training_summary(result)}")
     say(f"Next: hubkit evaluate {out} --data {dataset}")
 
 
+def say_paused(paused: Any) -> None:
+    say(f"Saved step {paused.step:,}, with {paused.spent:.0%} of the budget spent. Next: run the same command.")
+
+
 def training_summary(model: Artifact) -> str:
     measures = model.manifest.measured.training
     if measures is None or measures.held_out_loss is None or measures.baseline_loss is None:
-        return "no held-out loss, since the dataset has no validation split"
+        return "held-out loss is unknown, since the dataset has no validation split"
     verdict = "" if measures.held_out_loss < measures.baseline_loss else ", so it cannot be published"
     return (
-        f"held-out loss {measures.held_out_loss:.2f}; word frequencies alone give {measures.baseline_loss:.2f}{verdict}"
+        f"held-out loss is {measures.held_out_loss:.2f}; word frequencies alone give {measures.baseline_loss:.2f}{verdict}"
     )

@@ -80,7 +80,7 @@ class Watch:
         if loss > self.frequency_loss - PLATEAU_MARGIN:
             raise CheckFailed(
                 f"Training was stopped at step {state.step}, since its loss of {loss:.2f} is no better than word "
-                f"frequencies alone ({self.frequency_loss:.2f}): lower the learning rate, or check that the texts are prose."
+                f"frequencies alone ({self.frequency_loss:.2f}): lower the learning rate, or check the texts."
             )
 
 
