@@ -5,16 +5,10 @@ import pytest
 from huggingface_hub import constants
 
 from hubkit.errors import HubkitError
-from hubkit.hub import faults
 from hubkit.hub.fetch import locate
 from hubkit.hub.listing import list_artifacts
 
 UNSAFE = dict.fromkeys(["load.py", "pytorch_model.bin", "rows.pkl", "rows.pkl.gz", "w2v.model", "run.sh"], "x")
-
-
-@pytest.fixture(autouse=True)
-def no_waiting(monkeypatch):
-    monkeypatch.setattr(faults, "sleep", lambda seconds: None)
 
 
 def names(located):
@@ -85,6 +79,21 @@ def test_without_a_network_the_cache_serves_and_the_rest_is_explained(hub, monke
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(HubkitError, match="HF_HUB_OFFLINE"):
         locate("org/b", "model")
+
+
+def test_a_badly_pasted_token_is_named_but_not_shown(hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "“hf_secret”")
+    with pytest.raises(HubkitError, match="characters that no token has") as error:
+        locate("org/a", "model")
+    assert "secret" not in str(error.value)
+
+
+def test_cached_cards_do_not_pass_for_a_whole_model_offline(hub, monkeypatch):
+    hub.add_repo("org/a", files={"hubkit.json": "{}", "model.safetensors": "weights"})
+    list_artifacts("org")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(HubkitError, match="HF_HUB_OFFLINE"):
+        locate(f"org/a@{hub.repo('org/a').commits[0].sha}", "model")
 
 
 def test_a_passing_fault_is_waited_out(hub):

@@ -43,3 +43,11 @@ def test_datasets_does_not_call_the_viewer():
     import datasets
 
     assert datasets.config.USE_PARQUET_EXPORT is False
+
+
+def test_the_live_tests_pass_against_the_stand_in_and_clean_up(hub, pytestconfig):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "live_tests"]
+    environment = hub.environment(HUBKIT_LIVE_ORG="org")
+    done = subprocess.run(command, cwd=pytestconfig.rootpath, env=environment, capture_output=True, text=True)
+    assert "3 passed" in done.stdout, done.stdout
+    assert hub.asked("/commit/") and not hub.repos

@@ -115,6 +115,15 @@ def create_repo(hub, request):
     return Reply({"url": f"{hub.url}/{repo.prefix}"}, 200 if created else 409)
 
 
+@route("DELETE", "/api/repos/delete")
+def delete_repo(hub, request):
+    _need_write(hub, request)
+    asked = request.json()
+    repo = _visible(hub, request, asked.get("type", "model"), f"{asked['organization']}/{asked['name']}")
+    del hub.repos[repo.kind, repo.id]
+    return {}
+
+
 @route("POST", "/api/validate-yaml")
 def validate_yaml(hub, request):
     """Only the syntax: the Hub's schema is not public."""

@@ -34,6 +34,7 @@ def persist(action: Callable[[], Result], name: str, max_wait: float = MAX_WAIT)
     for attempt in count(1):
         try:
             with _deadline():
+                has_token()  # a bad login is named as such, before it fails a request
                 return action()
         except HubkitError:
             raise
@@ -53,11 +54,14 @@ def persist(action: Callable[[], Result], name: str, max_wait: float = MAX_WAIT)
 def has_token() -> bool:
     """Asked anew each time, since a Trusted Publisher's token expires."""
     try:
-        return get_token() is not None
+        token = get_token()
     except errors.HfHubHTTPError as error:
         if error.response.status_code in _PASSING:
             raise
         raise errors.OIDCError(_server_says(error)) from None
+    if token is not None and not (token.isascii() and token.isprintable()):
+        raise HubkitError(f"Your Hub token has characters that no token has: {LOG_IN}.")
+    return token is not None
 
 
 @contextmanager

@@ -1,0 +1,55 @@
+"""`hubkit push`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
+from hubkit.hub.settings import PushSettings
+from hubkit.progress import say
+
+if TYPE_CHECKING:
+    from hubkit.hub.commit import Pushed
+
+app = new_app()
+
+
+@app.command()
+@with_settings(PushSettings)
+def push(
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="A folder that hubkit made.")],
+    repo_id: Annotated[str, typer.Argument(metavar="REPO_ID", help="The repo on the Hub, as org/name.")],
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Publish a dataset, tokenizer or model on the Hub, in one commit. A new repo is private."""
+    from hubkit.hub import publish
+
+    pushed = publish.push(folder, repo_id, **options)
+    if json:
+        print_json(pushed)
+    else:
+        plan = pushed.plan
+        groups = {"add": plan.added, "replace": plan.replaced, "delete": plan.deleted, "leave": plan.kept}
+        if plan.commits:
+            print_table(["Change", "File"], [(verb, name) for verb, names in groups.items() for name in names])
+        print(pushed.url)
+    say(_outcome(pushed))
+
+
+def _outcome(pushed: "Pushed") -> str:
+    plan, seen = pushed.plan, "private" if pushed.private else "public"
+    if pushed.dry_run:
+        steps = {
+            f"create {pushed.repo_id} as a {seen} repo": plan.creates_repo,
+            f"send {plan.upload_bytes / 1e6:,.1f} MB in one commit": plan.commits,
+            f"tag it {plan.new_tag}": plan.new_tag,
+            "make the repo public": plan.makes_public,
+        }
+        due = ", ".join(step for step, needed in steps.items() if needed) or "change nothing either"
+        return f"Nothing was changed. Without --dry-run, this would {due}."
+    if pushed.pull_request is not None:
+        return f"Pull request {pushed.pull_request} holds this version: a maintainer merges it on that page."
+    state = "now holds" if pushed.changed else "already held"
+    pinned = f"{pushed.repo_id}@{pushed.tag or pushed.revision}"
+    return f"{pushed.repo_id} is {seen} and {state} this version: name it as {pinned}."

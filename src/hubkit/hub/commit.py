@@ -1,0 +1,146 @@
+"""Bringing a repo to a release in one commit. Each attempt starts by reading the repo, so any can be repeated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from json import JSONDecodeError
+
+from huggingface_hub import CommitInfo, CommitOperationAdd, CommitOperationDelete, HfApi
+from huggingface_hub.errors import HfHubHTTPError
+
+from hubkit.errors import CheckFailed, HubkitError
+from hubkit.hub.faults import LOG_IN, has_token, persist
+from hubkit.hub.fetch import HUB_ID
+from hubkit.hub.plan import Plan, Release, make_plan
+from hubkit.hub.remote import MAIN, Remote, open_pull_request, read_main
+from hubkit.hub.settings import PushSettings
+from hubkit.progress import say
+
+TITLE = "hubkit: "  # starts each commit's title, and so marks hubkit's pull requests
+
+Prepare = Callable[[Remote], Release]
+
+
+@dataclass(frozen=True)
+class Pushed:
+    repo_id: str
+    url: str  # of the pull request, where there is one
+    revision: str | None  # None only in a dry run for a repo that does not exist
+    changed: bool  # whether a commit was made, or in a dry run would be
+    private: bool = True
+    pull_request: int | None = None
+    tag: str | None = None
+    dry_run: bool = False
+    plan: Plan = Plan()  # noqa: RUF009
+
+
+def publish(repo_id: str, repo_type: str, prepare: Prepare, settings: PushSettings) -> Pushed:
+    """`prepare` makes the release for what the repo holds, again whenever that may have changed."""
+    match = HUB_ID.fullmatch(repo_id)
+    if match is None or match["revision"]:
+        raise HubkitError(f"{repo_id} is not a Hub id: write org/name, with no accents, spaces or revision.")
+    sent: list[Plan] = []  # a commit whose answer was lost still counts as this push's change
+    return persist(lambda: _attempt(repo_id, repo_type, prepare, settings, sent), repo_id, settings.max_wait)
+
+
+def _attempt(repo_id: str, repo_type: str, prepare: Prepare, settings: PushSettings, sent: list[Plan]) -> Pushed:
+    logged_in = has_token()
+    remote = _target(read_main(repo_id, repo_type), settings, logged_in)
+    release = prepare(remote)
+    plan = make_plan(release, remote, settings)
+    if settings.dry_run:
+        if remote.sha is None and not logged_in:
+            say(f"There is no token, so if {repo_id} exists and is private, this plan cannot see it.")
+        return _result(remote, plan, settings)
+    if not logged_in:
+        raise HubkitError(f"Pushing needs a Hub token with write access, and there is none: {LOG_IN}.")
+    if remote.sha is None:
+        remote = _target(_create(remote, settings), settings, logged_in)
+        if not remote.untouched:  # another publisher was quicker
+            release = prepare(remote)
+        plan = make_plan(release, remote, settings)
+    if plan.commits:
+        sent.append(plan)
+        remote = _read_back(release, remote, plan, _commit(release, remote, plan, settings))
+    if plan.new_tag:
+        HfApi().create_tag(repo_id, repo_type=repo_type, tag=plan.new_tag, revision=remote.sha)
+    if plan.makes_public:
+        HfApi().update_repo_settings(repo_id, repo_type=repo_type, private=False)
+    return _result(remote, sent[-1] if sent else plan, settings)
+
+
+def _target(main: Remote, settings: PushSettings, logged_in: bool) -> Remote:
+    """Main, or the pull request to update."""
+    if not (main.private or settings.public):
+        raise HubkitError(f"{main.repo_id} is public: add --public to let everyone see this, or push to a new repo.")
+    number = open_pull_request(main, TITLE) if settings.pr and main.sha and logged_in else None
+    return main if number is None else main.at(f"refs/pr/{number}")
+
+
+def _create(absent: Remote, settings: PushSettings) -> Remote:
+    # Where the repo exists by now, the Hub ignores `private`, so the caller looks at it again.
+    HfApi().create_repo(
+        absent.repo_id,
+        repo_type=absent.repo_type,
+        private=not settings.public,
+        exist_ok=True,
+        space_sdk="static" if absent.repo_type == "space" else None,
+    )
+    return absent.at(MAIN)
+
+
+def _commit(release: Release, remote: Remote, plan: Plan, settings: PushSettings) -> CommitInfo:
+    additions = [CommitOperationAdd(name, release.folder / name) for name in [*plan.added, *plan.replaced]]
+    opens_pull_request = settings.pr and remote.ref == MAIN
+    say(f"Sending {len(additions)} files ({plan.upload_bytes / 1e6:,.1f} MB) to {remote.repo_id}.")
+    try:
+        HfApi().preupload_lfs_files(
+            remote.repo_id,
+            additions,
+            repo_type=remote.repo_type,
+            revision=remote.ref,
+            create_pr=opens_pull_request,
+            free_memory=False,
+        )
+        # The commit would silently leave these out. The client tells of them in no public way.
+        if ignored := [addition.path_in_repo for addition in additions if addition._should_ignore]:
+            raise HubkitError(
+                f"The .gitignore of {remote.repo_id} keeps {ignored[0]} out: remove that rule on the Hub."
+            )
+        return HfApi().create_commit(
+            remote.repo_id,
+            [*additions, *(CommitOperationDelete(name, is_folder=False) for name in plan.deleted)],
+            repo_type=remote.repo_type,
+            revision=remote.ref,
+            parent_commit=remote.sha,
+            create_pr=opens_pull_request,
+            commit_message=TITLE + " ".join((settings.message or f"publish the {release.kind}").split()),
+        )
+    except (JSONDecodeError, HfHubHTTPError):
+        raise
+    except ValueError as error:  # how the client reports a rejected card or large file
+        reason = " ".join(str(error).split()).rstrip(".")
+        raise CheckFailed(f"The Hub rejects this {release.kind} ({reason}): correct that and push again.") from None
+    except RuntimeError as error:
+        raise error.__cause__ or ConnectionError(str(error)) from None  # how LFS and Xet report a failed upload
+
+
+def _read_back(release: Release, before: Remote, plan: Plan, commit: CommitInfo) -> Remote:
+    after = replace(before.at(commit.oid), ref=commit.pr_revision or before.ref)
+    if wrong := [*release.missing_from(after), *(name for name in plan.deleted if name in after.files)]:
+        raise CheckFailed(f"After the commit, {wrong[0]} of {after.repo_id} is not as it was sent: push again.")
+    return after
+
+
+def _result(remote: Remote, plan: Plan, settings: PushSettings) -> Pushed:
+    number = None if remote.ref == MAIN else int(remote.ref.removeprefix("refs/pr/"))
+    return Pushed(
+        repo_id=remote.repo_id,
+        url=remote.url if number is None else f"{remote.url}/discussions/{number}",
+        revision=remote.sha,
+        changed=plan.commits,
+        private=not settings.public,
+        pull_request=number,
+        tag=settings.tag,
+        dry_run=settings.dry_run,
+        plan=plan,
+    )

@@ -1,0 +1,119 @@
+"""Publishing an artifact: its card is merged with the Hub's and checked aside, then all goes up in one commit."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from hubkit.artifact import LOCAL, MANIFEST, Artifact, StrPath, exclusive, file_sha256, replace_file, work_folder
+from hubkit.cards.check import check_card
+from hubkit.cards.write import write_card
+from hubkit.errors import CheckFailed, HubkitError
+from hubkit.hub.commit import Pushed, publish
+from hubkit.hub.fetch import repo_type_of
+from hubkit.hub.plan import Release
+from hubkit.hub.remote import Remote
+from hubkit.hub.settings import PushSettings
+
+_CARD = re.compile(r"README[^/]*\.md")
+_NEVER_PUBLISHED = re.compile(rf"{re.escape(LOCAL)}/.*|(.*/)?optimizer[^/]*|.*\.(pt|pth|pkl|pickle|ckpt)")
+_TOKEN = re.compile(rb"\bhf_[A-Za-z0-9]{34}")
+# transformers reads these beside a checkpoint, so stale ones would change its tokens or weights.
+_LOADED_WITH_MODELS = ["added_tokens.json", "special_tokens_map.json", "adapter_config.json"]
+
+
+def push(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
+    """Make a Hub repo hold the artifact in `folder`. The options are the fields of `PushSettings`."""
+    settings = PushSettings.parse(options)
+    Artifact.open(folder)  # before the lock, which would create the parents of a mistyped path
+    with exclusive(folder), _aside(folder) as stage:
+        artifact = Artifact.open(folder)
+        _refuse_unfit(artifact)
+        own = _cards_and_manifest(artifact)
+        for name in artifact.manifest.files:
+            _link(artifact.path / name, stage / name)
+        pushed = publish(
+            repo_id, repo_type_of(artifact.manifest.kind), lambda remote: _prepare(stage, own, remote), settings
+        )
+        # The folder learns the Hub's edits, unless someone edited it while the upload ran.
+        if not settings.dry_run and _cards_and_manifest(artifact) == own:
+            for name, data in _cards_and_manifest(Artifact.open(stage)).items():
+                if data != own.get(name):
+                    replace_file(artifact.path / name, data.decode())
+    return pushed
+
+
+@contextmanager
+def _aside(folder: StrPath) -> Iterator[Path]:
+    stage = work_folder(folder, "push")
+    shutil.rmtree(stage, ignore_errors=True)  # a killed push leaves it
+    stage.mkdir()
+    try:
+        yield stage
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _refuse_unfit(artifact: Artifact) -> None:
+    for name in artifact.published_files():
+        if _NEVER_PUBLISHED.fullmatch(name):
+            raise HubkitError(f"{artifact.path / MANIFEST} lists {name}, which is never published: build it again.")
+    for name in artifact.manifest.card_files:
+        if not (artifact.path / name).resolve().is_relative_to(artifact.path.resolve()):
+            raise HubkitError(f"{artifact.path / name} is a link out of the folder: put the file itself there.")
+    if changed := artifact.changed_files():
+        raise CheckFailed(f"{artifact.path / changed[0]} changed after hubkit made it: restore it, or build it again.")
+
+
+def _cards_and_manifest(artifact: Artifact) -> dict[str, bytes]:
+    """The manifest comes last, so that it never names a card that is not written yet."""
+    paths = {name: artifact.path / name for name in [*artifact.manifest.card_files, MANIFEST]}
+    return {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
+
+
+def _link(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        os.link(source.resolve(), target)
+    except OSError:  # some file systems have no links
+        shutil.copyfile(source, target)
+
+
+def _prepare(stage: Path, own: Mapping[str, bytes], remote: Remote) -> Release:
+    for name in Artifact.open(stage).manifest.card_files if (stage / MANIFEST).exists() else []:
+        (stage / name).unlink(missing_ok=True)  # of an earlier attempt
+    for name, data in own.items():
+        (stage / name).parent.mkdir(parents=True, exist_ok=True)
+        (stage / name).write_bytes(data)
+    artifact = Artifact.open(stage)
+    existing = {name: remote.text(name) for name in remote.files if _CARD.fullmatch(name)}
+    write_card(artifact, repo_id=remote.repo_id, existing=existing)
+    _check(artifact, edited_on_hub=any(text.encode() != own.get(name) for name, text in existing.items()))
+    manifest = artifact.manifest
+    hashes = {name: file_sha256(stage / name) for name in [MANIFEST, *manifest.card_files]}
+    hashes |= {name: record.sha256 for name, record in manifest.files.items()}
+    splits = manifest.measured.dataset.splits if manifest.measured.dataset else {}
+    return Release(
+        manifest.kind,
+        stage,
+        hashes,
+        content=list(manifest.files),
+        merged=[name for name in existing if name in manifest.card_files],
+        loaded_with=[f"data/{split}-*" for split in splits] or _LOADED_WITH_MODELS,
+    )
+
+
+def _check(artifact: Artifact, edited_on_hub: bool) -> None:
+    for name, data in _cards_and_manifest(artifact).items():
+        if _TOKEN.search(data):
+            raise CheckFailed(f"{name} holds what looks like a Hub token: remove it, and revoke the token on the Hub.")
+    report = check_card(artifact.path)
+    if not report.ok:
+        first, *rest = (finding for finding in report.findings if finding.blocking)
+        more = f" `hubkit card check` lists the other {len(rest)}." if rest else ""
+        merged = edited_on_hub and _CARD.fullmatch(first.file)
+        where = " The card on the Hub is merged into yours, so the cause may be there." if merged else ""
+        raise CheckFailed(f"Nothing was pushed. {first}{more}{where}")

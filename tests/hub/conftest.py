@@ -1,0 +1,27 @@
+import time
+from types import SimpleNamespace
+
+import pytest
+from huggingface_hub.utils import _http
+from releases import make_version
+
+from hubkit.hub import faults
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The seconds that hubkit and the client would have slept."""
+    asked = []
+    monkeypatch.setattr(faults, "sleep", asked.append)
+    monkeypatch.setattr(_http, "time", SimpleNamespace(**{**vars(time), "sleep": asked.append}))
+    return asked
+
+
+@pytest.fixture
+def first(tmp_path):
+    return make_version(tmp_path / "first", train=3, test=1)
+
+
+@pytest.fixture
+def second(tmp_path):
+    return make_version(tmp_path / "second", "mar")
