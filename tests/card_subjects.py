@@ -76,7 +76,7 @@ def _evaluation(weights_sha256, accuracy):
     )
     probe = ProbeResult(
         name="gender",
-        kind="pairs",
+        kind="bias",
         rule="pll-word",
         provenance="model-written",
         items=80,

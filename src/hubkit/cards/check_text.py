@@ -14,7 +14,8 @@ from hubkit.cards.merge import peoples_paragraphs
 STOCK_PLACEHOLDER = r"\[?(?:More Information Needed|Needs More Information|Más información necesaria)\]?"
 # A bare TODO inside a sentence is Spanish for "all".
 PLACEHOLDER = re.compile(
-    rf"(?i:{STOCK_PLACEHOLDER}|lorem ipsum)|\b(?:TBD|FIXME)\b|\bTODO:|[\[(<]TODO\b|(?:^|: )TODO\.?$|\{{\{{ ?\w[^{{}}\n]{{0,80}}\}}\}}",
+    rf"(?i:{STOCK_PLACEHOLDER}|lorem ipsum)|\b(?:TBD|FIXME)\b|"
+    r"\bTODO:|[\[(<]TODO\b|(?:^|: )TODO\.?$|\{\{ ?\w[^{}\n]{0,80}\}\}",
     re.MULTILINE,
 )
 _NUMBER = re.compile(r"\d+(?:[.,\u00a0]\d+)*")

@@ -34,5 +34,7 @@ def _environment(folders: tuple[Path, ...], is_markdown: bool) -> SandboxedEnvir
         autoescape=not is_markdown,
         finalize=markdown.escape if is_markdown else None,
     )
-    environment.globals.update(table=markdown.table, link=markdown.link, fenced=markdown.fenced, prose=markdown.prose)
+    environment.globals.update(table=markdown.table, fenced=markdown.fenced, prose=markdown.prose)
+    environment.globals.update(used_columns=markdown.used_columns)
+    environment.filters.update(with_code=markdown.with_code)
     return environment

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from hubkit.cards.figures import shorten
+from hubkit.cards.data_figures import shorten
 from hubkit.cards.wording import Wording
 
 

@@ -9,6 +9,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hubkit.cards.document import Card
@@ -126,7 +127,7 @@ def _unflatten(values: list[_Value]) -> dict[str, Any]:
     root: dict[Any, Any] = {}
     for path, value in values:
         node = root
-        for step, following in zip(path, path[1:], strict=False):
+        for step, following in pairwise(path):
             inner = node.get(step)
             if not isinstance(inner, dict) or _is_list(inner) != isinstance(following, _Item):
                 node[step] = {}

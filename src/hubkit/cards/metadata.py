@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 from typing import Any
 
 from hubkit.cards.subject import Subject
@@ -18,7 +19,7 @@ TASK_CATEGORIES = {
     "parallel": ["translation"],
 }
 _POWERS = ["1K", "10K", "100K", "1M", "10M", "100M", "1B", "10B", "100B", "1T"]
-SIZE_CATEGORIES = ["n<1K", *(f"{low}<n<{high}" for low, high in zip(_POWERS, _POWERS[1:], strict=False)), "n>1T"]
+SIZE_CATEGORIES = ["n<1K", *(f"{low}<n<{high}" for low, high in pairwise(_POWERS)), "n>1T"]
 
 
 def size_category(rows: int) -> str:

@@ -54,6 +54,7 @@ def _context(subject: Subject, say: Wording) -> dict[str, Any]:
         "figures": Figures(subject, say),
         "title": title,
         "usage": snippets.usage(subject, say),
+        "commands": snippets.commands(subject),
         "citation": snippets.citation(subject, title),
         "settings": dump_yaml({key: value for key, value in manifest.settings.items() if value not in (None, [], {})}),
     }

@@ -19,9 +19,13 @@ class CardSettings(CheckSettings, About):
     interview: bool = Field(False, description="Ask in the terminal for what only a person knows.")
 
 
-class PageSettings(CheckSettings):
+class _PageSettings(Settings):
     language: str | None = Field(None, pattern=_LANGUAGE, description="The page's language, if not the content's.")
 
 
-class CatalogSettings(PageSettings):
+class ReviewSettings(_PageSettings, CheckSettings):
+    pass
+
+
+class CatalogSettings(_PageSettings):
     title: str | None = Field(None, description="The page's heading.")

@@ -2,9 +2,12 @@
 
 import json
 import re
+import shlex
+import unicodedata
 
-from hubkit.cards.subject import Subject
+from hubkit.cards.subject import Subject, hub_url
 from hubkit.cards.wording import Wording
+from hubkit.measures.record import Input
 
 
 def _literal(text: str) -> str:
@@ -30,18 +33,52 @@ def usage(subject: Subject, say: Wording) -> str:
             "start, end = output.start_logits.argmax(), output.end_logits.argmax()\n"
             "print(tokenizer.decode(inputs.input_ids[0, start : end + 1]))"
         )
-    task = manifest.measured.finetuning.task if manifest.measured.finetuning else None
+    tuned = manifest.measured.finetuning
     if subject.pipeline == "fill-mask":
         fills = subject.evaluation.fills if subject.evaluation else []
         sentence = _literal((fills[0].text if fills else say.plain("usage.gap")).replace("<mask>", subject.mask))
     elif subject.pipeline == "text-generation":
         sentence += ", max_new_tokens=10"
-    elif task == "pairs":
+    elif tuned and (tuned.task == "pairs" or (tuned.training and tuned.training.paired)):
         sentence = f'{{"text": {sentence}, "text_pair": {_literal(say.plain("usage.question"))}}}'
-    elif task == "regression":
+    if tuned and tuned.task == "regression":
         sentence += ', function_to_apply="none"'
     call = f"model = pipeline({_literal(subject.pipeline)}, model={where})"
     return f"from transformers import pipeline\n\n{call}\nprint(model({sentence}))"
+
+
+def commands(subject: Subject) -> str | None:
+    """What makes a tokenizer or a model again. An input that is not on the Hub is named as its folder was."""
+    manifest, settings = subject.manifest, dict(subject.manifest.settings)
+    places = {role: _place(read) for role, read in manifest.inputs.items()}
+    if manifest.kind == "dataset" or "dataset" not in places:
+        return None
+    if manifest.kind == "tokenizer":
+        return _command(["tokenizer", "train", places["dataset"]], {"out": "tokenizer", **settings})
+    if manifest.measured.finetuning and "base_model" in places:
+        return _command(["finetune", places["base_model"], places["dataset"]], {"out": "finetuned", **settings})
+    lines, tokenizer = [], manifest.measured.tokenizer
+    if "tokenizer" in places:
+        settings |= {"vocab_size": None, "tokenizer": places["tokenizer"]}
+        if tokenizer and not manifest.inputs["tokenizer"].hub_id:
+            own = {"out": places["tokenizer"], "kind": tokenizer.kind, "vocab_size": tokenizer.vocab_size}
+            lines.append(_command(["tokenizer", "train", places["dataset"]], own))
+    settings |= {"from": places.get("base_model")}
+    out = "continued" if "base_model" in places else "model"
+    return "\n".join([*lines, _command(["train", places["dataset"]], {"out": out, **settings})])
+
+
+def _place(read: Input) -> str:
+    if read.hub_id:
+        return f"{read.hub_id}@{read.revision}" if read.revision else read.hub_id
+    return f"./{read.name}" if read.name.startswith("-") else read.name
+
+
+def _command(words: list[str], options: dict[str, object]) -> str:
+    for name, value in options.items():
+        if value is not None and value is not False:
+            words = [*words, f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return shlex.join(["hubkit", *words])
 
 
 def citation(subject: Subject, title: str) -> str:
@@ -53,7 +90,8 @@ def citation(subject: Subject, title: str) -> str:
         "author": " and ".join(f"{{{_tex(author)}}}" for author in about.authors),
         "url": subject.repo_id and hub_url(subject.repo_id, subject.manifest.kind),
     }
-    key = re.sub(r"[^a-z0-9]+", "_", (subject.repo_id or title).lower()).strip("_") or subject.manifest.kind
+    plain = unicodedata.normalize("NFD", subject.repo_id or title).encode("ascii", "ignore").decode()
+    key = re.sub(r"[^a-z0-9]+", "_", plain.lower()).strip("_") or subject.manifest.kind
     return "\n".join([f"@misc{{{key},", *(f"  {name} = {{{value}}}," for name, value in fields.items() if value), "}"])
 
 
@@ -65,9 +103,3 @@ def _tex(text: str) -> str:
         lambda found: f"\\{words[found[0]]}{{}}" if found[0] in words else f"\\{found[0]}",
         " ".join(text.split()),
     )
-
-
-def hub_url(repo_id: str | None, kind: str, revision: str | None = None) -> str | None:
-    if not repo_id:
-        return None
-    return f"https://huggingface.co/{'datasets/' * (kind == 'dataset')}{repo_id}" + f"/tree/{revision}" * bool(revision)

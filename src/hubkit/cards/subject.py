@@ -15,6 +15,7 @@ WEIGHTS = "model.safetensors"
 # Below either figure, a model trained from scratch is a toy beside published ones, and its card says so first.
 FEW_TOKENS_SEEN = 1_000_000_000
 SMALL_CORPUS_TOKENS = 50_000_000
+LOW_ACCURACY = 0.3
 
 # Assumed draw of one processor. Nothing here reads a meter, and cards say so.
 WATTS = {"cpu": 12, "cuda": 300, "mps": 30}
@@ -27,6 +28,13 @@ _PIPELINE_OF_HEAD = {
     "TokenClassification": "token-classification",
     "QuestionAnswering": "question-answering",
 }
+
+
+def hub_url(repo_id: str | None, kind: str, revision: str | None = None) -> str | None:
+    if not repo_id:
+        return None
+    section, tree = "datasets/" if kind == "dataset" else "", f"/tree/{revision}" if revision else ""
+    return f"https://huggingface.co/{section}{repo_id}{tree}"
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -72,11 +80,18 @@ class Subject:
         return [*([own] if own else []), *(self.evaluation.tasks if self.evaluation else [])]
 
     @property
-    def knows_little(self) -> bool:
+    def read_little(self) -> bool:
         training = self.manifest.measured.training
         if training is None or "base_model" in self.manifest.inputs:
             return False
         return training.tokens_seen < FEW_TOKENS_SEEN or training.corpus_tokens < SMALL_CORPUS_TOKENS
+
+    @property
+    def knows_little(self) -> bool:
+        """How much a base model had read is not known, so a model that goes on from one is judged by its accuracy."""
+        training = self.manifest.measured.training
+        accuracy = training.held_out_accuracy if training else None
+        return self.read_little or self.fails_baseline or (accuracy is not None and accuracy < LOW_ACCURACY)
 
     @property
     def fails_baseline(self) -> bool:

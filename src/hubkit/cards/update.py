@@ -12,7 +12,7 @@ from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.cards.opening import as_list, find, open_subject
 from hubkit.cards.settings import CardSettings
 from hubkit.cards.subject import Subject
-from hubkit.cards.wording import card_languages, load_wording
+from hubkit.cards.wording import wording_for
 from hubkit.cards.write import earlier_cards, write_card, write_files
 from hubkit.errors import HubkitError
 from hubkit.measures.about import About
@@ -37,7 +37,7 @@ def update_card(reference: StrPath, *, out: StrPath | None = None, **options: An
         update=settings.model_dump(include=set(About.model_fields), exclude_unset=True)
     )
     if settings.interview:
-        wording = load_wording(card_languages(manifest.language)["README.md"])
+        wording = wording_for(manifest.language)
         manifest.about = manifest.about.model_copy(update=interview(manifest, wording))
     if subject.foreign or out is not None:
         _write_aside(subject, target, settings)

@@ -80,6 +80,11 @@ def card_languages(language: str | None) -> dict[str, str]:
     return {"README.md": "en"}
 
 
+def wording_for(language: str | None) -> Wording:
+    """In that language, or in English where there is no wording for it."""
+    return load_wording(card_languages(language)["README.md"])
+
+
 def load_wording(language: str) -> Wording:
     phrases = _shipped_phrases("en") | _shipped_phrases(language)
     if override := _override(language):

@@ -1,0 +1,65 @@
+"""What no check can decide, and a maintainer should look at before approving."""
+
+from hubkit.cards.figures import Figures
+from hubkit.cards.subject import Subject
+from hubkit.cards.wording import Wording
+
+MUCH_DROPPED = 0.3  # of the rows read
+MUCH_FOREIGN = 0.1  # of the rows whose language was identified
+
+
+def needs_a_person(subject: Subject, old: Subject | None, say: Wording) -> list[str]:
+    figures = Figures(subject, say)
+    points = [*(_regressions(old, subject, say) if old else []), *_of_the_data(subject, say)]
+    if subject.foreign:
+        return [*points, say.plain("eye.foreign")]
+    if ignorance := figures.ignorance():
+        points.append(" ".join([say.plain("little.title"), *ignorance[:2]]))
+    points += figures.task_warnings()
+    probes = subject.evaluation.probes if subject.evaluation else []
+    points += [figures.finding(probe) for probe in probes if figures.shows_bias(probe)]
+    if subject.manifest.kind == "model" and not probes:
+        points.append(say.plain("bias.unmeasured"))
+    return points
+
+
+def _of_the_data(subject: Subject, say: Wording) -> list[str]:
+    dataset, points = subject.manifest.measured.dataset, []
+    if dataset is None:
+        return []
+    if dataset.redacted is None:
+        points.append(say.plain("personal.off"))
+    elif found := sum(dataset.redacted.values()):
+        points.append(say.plain("eye.personal", count=say.number(found)))
+    if sum(dataset.leakage.values()):
+        points.append(say.plain("leakage.found"))
+    if (dropped := sum(dataset.dropped.values()) / (dataset.rows_read or 1)) > MUCH_DROPPED:
+        points.append(say.plain("eye.dropped", share=say.percent(dropped)))
+    if dataset.unused_files:
+        points.append(say.plain("eye.unused", count=say.number(len(dataset.unused_files))))
+    decided = {code: rows for code, rows in dataset.languages.items() if code != "und"}
+    if (
+        decided
+        and (other := 1 - decided.get(subject.manifest.language or "", 0) / (sum(decided.values()) or 1)) > MUCH_FOREIGN
+    ):
+        points.append(say.plain("eye.language", share=say.percent(other)))
+    if uncredited := [source.name for source in dataset.sources if "-by" in source.license and not source.credit]:
+        points.append(say.plain("eye.credit", names=", ".join(uncredited[:5]), count=len(uncredited)))
+    return points
+
+
+def _regressions(old: Subject, new: Subject, say: Wording) -> list[str]:
+    points = []
+    if not old.foreign and not new.foreign and old.manifest.license != new.manifest.license:
+        points.append(say.plain("eye.license", before=old.manifest.license, after=new.manifest.license))
+    if (before := old.manifest.measured.dataset) and (after := new.manifest.measured.dataset):
+        for name, size in before.splits.items():
+            if (lost := size.rows - (after.splits[name].rows if name in after.splits else 0)) > 0:
+                points.append(say.plain("eye.rows", split=name, count=say.number(lost)))
+    earlier = {(result.dataset.sha256, result.metric): result.scores[result.metric] for result in old.task_results}
+    for result in new.task_results:
+        was, now = earlier.get((result.dataset.sha256, result.metric)), result.scores[result.metric]
+        if was and now.value < (was.value if was.low is None else was.low):
+            scores = {"before": say.number(was.value, 3), "after": say.number(now.value, 3)}
+            points.append(say.plain("eye.score", dataset=result.dataset.name, **scores))
+    return points

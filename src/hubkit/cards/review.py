@@ -1,0 +1,138 @@
+"""`hubkit review`: one page from which a maintainer can approve a release, and a short version for a pull request."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from hubkit.artifact import StrPath
+from hubkit.cards.attention import needs_a_person
+from hubkit.cards.changes import Change, compare
+from hubkit.cards.check import check_subject
+from hubkit.cards.document import Card, read_card
+from hubkit.cards.environment import render_template
+from hubkit.cards.figures import Figures
+from hubkit.cards.findings import Finding
+from hubkit.cards.merge import fingerprint, peoples_paragraphs
+from hubkit.cards.opening import find, open_subject
+from hubkit.cards.pages import inline_image, save_pages, with_code
+from hubkit.cards.plots import draw_plots
+from hubkit.cards.render import title_of
+from hubkit.cards.settings import ReviewSettings
+from hubkit.cards.subject import Subject
+from hubkit.cards.wording import wording_for
+from hubkit.errors import HubkitError
+from hubkit.hub.fetch import Located
+from hubkit.progress import say
+
+ROWS_A_SPLIT = 4
+
+
+@dataclass(frozen=True)
+class Review:
+    verdict: Literal["ready", "look", "blocked"]
+    findings: list[Finding]
+    attention: list[str]  # what needs a human eye, beside the findings that do not block
+    against: str | None  # the version that `changes` start from
+    changes: list[Change]
+    page: Path
+    summary: Path
+
+
+def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath | None = None, **options: Any) -> Review:
+    """Write review.html and review.md in `out`. Without `against`, a pushed folder is compared with its Hub repo."""
+    settings = ReviewSettings.parse(options)
+    located = find(reference, settings.kind)
+    subject = open_subject(located)
+    wording = wording_for(settings.language or subject.manifest.language)
+    earlier = _earlier_version(located, subject, against)
+    old = open_subject(earlier) if earlier else None
+    if earlier and old and not old.foreign and old.manifest.kind != subject.manifest.kind:
+        raise HubkitError(f"{earlier.name} is a {old.manifest.kind}: compare a {subject.manifest.kind} with another.")
+
+    report, card = check_subject(subject, wording), read_card(subject.folder / "README.md") or Card({}, [])
+    attention = needs_a_person(subject, old, wording)
+    edits = [] if subject.foreign else peoples_paragraphs(card)
+    removed = len(set(card.ledger.text.split()).difference(map(fingerprint, card.paragraphs)))
+    if edits or removed:
+        attention.append(wording.plain("eye.edited", added=len(edits), removed=removed))
+    folder = Path(f"review-{located.name.rpartition('/')[2]}" if out is None else out)
+    result = Review(
+        verdict="blocked" if not report.ok else "look" if attention or report.findings else "ready",
+        findings=report.findings,
+        attention=attention,
+        against=earlier and earlier.name + (f"@{earlier.revision[:8]}" if earlier.revision else ""),
+        changes=compare(old, subject, wording) if old and not (old.foreign or subject.foreign) else [],
+        page=folder / "review.html",
+        summary=folder / "review.md",
+    )
+    changed = {finding.file for finding in report.findings if finding.code == "changed"}
+    context = {
+        "t": wording,
+        "review": result,
+        "title": title_of(subject, wording),
+        "name": located.name,
+        "subject": subject,
+        "figures": Figures(subject, wording),
+        "comparison": _comparison(old, subject, result.changes),
+        "blocking": [finding for finding in report.findings if finding.blocking],
+        "notes": [finding for finding in report.findings if not finding.blocking],
+    }
+    page = render_template(
+        "pages/review.html.jinja",
+        **context,
+        edits=edits,
+        kept=[] if changed else _kept_rows(subject),
+        plots=[(plot.title, inline_image(plot.svg)) for plot in draw_plots(subject, wording).values()],
+        card=_card_as_html(card),
+        with_code=with_code,
+    )
+    # GitHub notifies a person, or links an issue, even after a backslash.
+    summary = re.sub(r"\\([@#])", r"\1&#8203;", render_template("pages/review.md.jinja", **context))
+    save_pages(folder, {result.page.name: page, result.summary.name: re.sub(r"\n{3,}", "\n\n", summary)})
+    return result
+
+
+def _earlier_version(located: Located, subject: Subject, against: StrPath | None) -> Located | None:
+    if against is not None:
+        return find(against, subject.manifest.kind, cards_only=True)
+    if located.hub_id or not subject.repo_id:
+        return None
+    try:
+        return find(subject.repo_id, subject.manifest.kind, cards_only=True)
+    except HubkitError as error:  # a review must work from a fork, with no token
+        say(f"The published version was not compared. {error}")
+        return None
+
+
+def _comparison(old: Subject | None, new: Subject, changes: list[Change]) -> str:
+    if old is None:
+        return "changes.first"
+    return "changes.unknown" if old.foreign or new.foreign else "changes.some" if changes else "changes.none"
+
+
+def _kept_rows(subject: Subject) -> list[tuple[str, dict[str, Any]]]:
+    """From the data itself, spread over each split, so that they are not the rows that the card shows."""
+    import pyarrow.parquet as pq
+
+    dataset, rows = subject.manifest.measured.dataset, []
+    for split in dataset.splits if dataset else ():
+        paths = [subject.folder / name for name in subject.data_files(split)]
+        groups = [(path, group) for path in paths for group in range(pq.read_metadata(path).num_row_groups)]
+        chosen = groups[:: -(-len(groups) // ROWS_A_SPLIT) or 1]
+        for path, group in chosen:
+            with pq.ParquetFile(path) as file:
+                table = file.read_row_group(group)
+            count = min(len(table), ROWS_A_SPLIT // len(chosen))
+            places = [len(table) * (2 * index + 1) // (2 * count) for index in range(count)]
+            rows += [(split, table.slice(place, 1).to_pylist()[0]) for place in places]
+    return rows
+
+
+def _card_as_html(card: Card) -> Markup:
+    """With no HTML of its own and no image, so that the page loads nothing."""
+    text = "\n\n".join(paragraph for paragraph in card.paragraphs if not paragraph.startswith("!["))
+    return Markup(MarkdownIt("js-default").disable("image").render(text))
