@@ -27,12 +27,14 @@ from hubkit.cards.write import write_card
 from hubkit.corpus.clean import check_rule_names
 from hubkit.corpus.describe import describe
 from hubkit.corpus.earlier import open_earlier
+from hubkit.corpus.exclude import save_test_sets
 from hubkit.corpus.licenses import check_combination
 from hubkit.corpus.prepared import Job, Prepared, file_id, prepare_corpus
+from hubkit.corpus.prepared_labelled import prepare_labelled
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import Shard
 from hubkit.corpus.sources import as_input, declared, find_origins
-from hubkit.corpus.split import complete_plan, starting_plan
+from hubkit.corpus.split import complete_plan, count_leakage, count_repeats, starting_plan
 from hubkit.corpus.workers import WorkerLost, shard_map
 from hubkit.corpus.write import SHARDS_IN_A_FILE, Layout, Tally, write_part
 from hubkit.errors import HubkitError, extras_explained
@@ -61,13 +63,11 @@ def build_dataset(sources: Any, *, out: StrPath, **options: Any) -> Artifact:
         check_combination(terms, settings.license)
 
         inputs = {"sources": as_input(origins)}
-        excluded = work / "excluded.npz" if settings.exclude else None
+        excluded = work / "excluded.parquet" if settings.exclude else None
         if earlier:
             inputs["extends"] = earlier.view.identity
         if excluded:
-            from hubkit.corpus.test_sets import save_test_sets
-
-            inputs["excluded"] = save_test_sets(settings, work / "test-sets", excluded)
+            inputs["excluded"] = save_test_sets(settings.exclude, settings.language_code, excluded)
         if found := up_to_date(out, settings.published(), inputs):
             return found
 
@@ -129,8 +129,6 @@ def _seniority(replaced: Artifact | None) -> dict[str, int]:
 def _prepare(job: Job) -> Prepared:
     if job.settings.task is None:
         return prepare_corpus(job)
-    from hubkit.corpus.prepared_labelled import prepare_labelled
-
     return prepare_labelled(job, job.settings.task)
 
 
@@ -142,10 +140,12 @@ def _write_parts(job: Job, prepared: Prepared, plan: SplitPlan) -> tuple[list[Sh
     if not verdicts[None]:
         counts = ", ".join(f"{count} as {reason}" for reason, count in verdicts.most_common())
         raise HubkitError(f"There is no text to build from, as every row was dropped ({counts}): check the sources.")
-    if prepared.measures.split_plan:
-        plan = prepared.measures.split_plan
-    else:
-        plan = complete_plan(plan, lambda: (one.read("verdict").filter(pl.col("_drop").is_null()) for one in shards))
+
+    def index() -> Iterator[pl.DataFrame]:
+        return (shard.read("verdict").filter(pl.col("_drop").is_null()) for shard in shards)
+
+    # In labelled data a group is one text or passage, which must not be on both sides even in a small set.
+    plan = complete_plan(plan, index, 1 / 2 if plan.group_column or job.settings.task else 1 / 8)
     one_in = max(verdicts[None] // _ROWS_IDENTIFIED, 1)
     layout = Layout(prepared.schema, plan, job.settings.language_code, prepared.text, one_in)
     folder = job.work / "parts"
@@ -156,7 +156,11 @@ def _write_parts(job: Job, prepared: Prepared, plan: SplitPlan) -> tuple[list[Sh
     tally = Tally()
     for counted in job.run("Writing", write_part, calls):
         tally.add(counted)
-    return [part for part, _, _ in calls], describe(job, prepared, plan, tally)
+    measures = describe(job, prepared, plan, tally)
+    measures.leakage = count_leakage(plan, index) if "train" in measures.splits else {}
+    if job.settings.task or job.settings.duplicates == "keep":
+        measures.duplicates = count_repeats(plan, index)
+    return [part for part, _, _ in calls], measures
 
 
 def _assemble(parts: list[Shard], splits: list[str], folder: Path) -> None:

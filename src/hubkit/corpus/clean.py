@@ -23,8 +23,8 @@ _LONGEST_NOTICE = 400
 
 
 class CleaningPack(Settings):
-    boilerplate: list[str] = []  # noqa: RUF012
-    web_boilerplate: list[str] = []  # noqa: RUF012
+    boilerplate: list[str] = []
+    web_boilerplate: list[str] = []
 
 
 @dataclass(frozen=True)

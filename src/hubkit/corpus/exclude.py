@@ -1,5 +1,6 @@
-"""Finding the rows that overlap a test set, whatever their letter case and punctuation."""
+"""Finding the rows that overlap a test set. It finds all that `dataset check` does, and shared passages too."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -7,46 +8,45 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hubkit.artifact import json_sha256
-from hubkit.corpus.keys import composed, folded
+from hubkit.corpus.overlap import TextSearch, among, comparable, frames, input_texts, unique_ids
 from hubkit.corpus.personal.redact import redact_column
-from hubkit.corpus.words import Hashes, Words, find_words
+from hubkit.corpus.view import open_dataset
+from hubkit.corpus.words import find_words
 from hubkit.measures.record import Input
 
-LONG_RUN = 13  # words; so long a run seldom recurs by chance
-SHORTEST_INSIDE = 8  # a test text with fewer words counts only where it is the whole row
+PASSAGE = 13  # words; so long a run seldom recurs by chance
 
 
-def save_test_set(texts: pl.Series, name: str, language: str, path: Path) -> Input:
-    """Store the hashes that `overlapping` looks for."""
-    texts = composed(texts.drop_nulls().unique())
-    # Rows are compared after redaction, or without it, so both forms are looked for.
-    words = find_words(folded(pl.concat([texts, redact_column(texts, language)[0]])))
-    wanted = {"whole": np.unique(_whole_rows(words)[words.counts > 0])}
-    for length in range(SHORTEST_INSIDE, LONG_RUN + 1):
-        runs, rows = words.runs(length)
-        wanted[str(length)] = np.unique(runs[np.minimum(words.counts, LONG_RUN)[rows] == length])
-    with path.open("wb") as file:
-        np.savez(file, allow_pickle=False, **wanted)
-    return Input(name=name, sha256=json_sha256(wanted["whole"].tolist()))
+def save_test_sets(references: Sequence[str], language: str, path: Path) -> Input:
+    """Store what `overlapping` looks for: each set's held-out splits, or all of it where it has none."""
+    views = [open_dataset(reference) for reference in references]
+    parts = []
+    for view in views:
+        for split in [name for name in view.files if name != "train"] or view.files:
+            for frame in frames(view, split):
+                parts += [pl.DataFrame({"text": texts, "id": unique_ids(frame)}) for texts in input_texts(view, frame)]
+                # Rows are compared after redaction, so a test text is looked for in that form too.
+                raw = (frame[texts.name] for texts in input_texts(view, frame) if frame[texts.name].dtype == pl.String)
+                parts += [pl.DataFrame({"text": comparable(redact_column(texts, language)[0])}) for texts in raw]
+    pl.concat(parts, how="diagonal").unique().write_parquet(path)
+    return Input(
+        name=", ".join(view.identity.name for view in views),
+        sha256=json_sha256(sorted(view.identity.sha256 for view in views)),
+    )
 
 
-def overlapping(words: Words, path: Path) -> NDArray[np.bool_]:
-    """Rows that are a test text, hold one of 8 to 12 words, or share 13 words in a row with a longer one."""
-    with np.load(path) as wanted:
-        found = _among(_whole_rows(words), wanted["whole"])
-        for length in range(SHORTEST_INSIDE, LONG_RUN + 1):
-            if len(known := wanted[str(length)]):
-                runs, rows = words.runs(length)
-                found[rows[_among(runs, known)]] = True
+def overlapping(frame: pl.DataFrame, columns: Sequence[pl.Series], path: Path) -> NDArray[np.bool_]:
+    """Rows with a test row's id, or whose comparable `columns` are a test text, hold one, or share a passage."""
+    tests = pl.read_parquet(path)
+    search = TextSearch(tests["text"].filter(tests["text"] != "").unique())
+    passages = pl.Series(find_words(search.texts).runs(PASSAGE)[0])
+    found = among(unique_ids(frame), tests["id"]).copy()
+    for texts in columns:
+        found |= among(texts, search.texts)
+        runs, rows = find_words(texts).runs(PASSAGE)
+        found[rows[among(pl.Series(runs), passages)]] = True
+        if search.by_anchor:
+            anchors = texts.str.extract_many(list(search.by_anchor), overlapping=True)
+            for row in np.flatnonzero((anchors.list.len() > 0).to_numpy() & ~found).tolist():
+                found[row] = any(test in texts[row] for anchor in anchors[row] for test in search.by_anchor[anchor])
     return found
-
-
-def _among(hashes: Hashes, known: Hashes) -> NDArray[np.bool_]:
-    return pl.Series(hashes).is_in(pl.Series(known).implode()).to_numpy(writable=True)
-
-
-def _whole_rows(words: Words) -> Hashes:
-    ends = np.cumsum(words.counts)
-    places = np.arange(len(words.hashes)) - np.repeat(ends - words.counts, words.counts)
-    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(words.hashes * (2 * places + 1).view(np.uint64))])
-    return sums[ends] - sums[ends - words.counts]

@@ -1,4 +1,4 @@
-"""Language identification with CLD2. It abstains rather than guess: on short or mixed text, and on unknown languages."""
+"""Language identification with CLD2. It abstains on short or mixed text, and on languages it does not know."""
 
 import numpy as np
 import polars as pl

@@ -88,9 +88,9 @@ class DatasetSettings(LabelledSettings):
     @model_validator(mode="after")
     def _options_fit_the_kind(self) -> Self:
         corpus_only = ["clean", "skip_rule", "other_languages", "duplicates", "similarity", "extends"]
-        labelled_only = ["label_column", "pair_column", "header"]
+        labelled_only = ["label_column", "pair_column", "header", "labels", "splits_from_names"]
         for name in corpus_only if self.task else labelled_only:
-            if getattr(self, name) != type(self).model_fields[name].default:
+            if getattr(self, name) != type(self).model_fields[name].get_default(call_default_factory=True):
                 kind = "a corpus, not to labelled data" if self.task else "labelled data, so give the task too"
                 raise ValueError(f"The setting {name} applies to {kind}")
         return self

@@ -150,7 +150,7 @@ def prepare(shard: Shard, settings: DatasetSettings, group_column: str | None, e
     if settings.other_languages == "drop":
         broken["other_language"] = in_another_language(rows.texts, settings.language_code)
     if excluded:
-        broken["test_overlap"] = overlapping(rows.words, excluded)
+        broken["test_overlap"] = overlapping(frame, [rows.folded], excluded)
     _store(shard, frame, rows, first_reason(broken), settings)
     return Report(
         columns=public_columns(frame),

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterable
 
+import numpy as np
 import polars as pl
 
+from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import SplitPlan
 
 SPLITS = ["train", "validation", "test"]
-_NAMES = {
-    "train": "train|training|entrenamiento",
-    "validation": "validation|valid|val|dev|validaci[oó]n",
-    "test": "test|prueba",
-}
 
 # Yields, shard by shard, `_key`, `_group`, `_split` and `_bytes` of the rows that are kept.
 Index = Callable[[], Iterable[pl.DataFrame]]
@@ -21,10 +18,8 @@ Index = Callable[[], Iterable[pl.DataFrame]]
 
 def standard_split(names: pl.Expr) -> pl.Expr:
     """The split that a given name means, or null."""
-    options = (
-        pl.when(names.str.contains(rf"(?i)^\s*({known})\s*$")).then(pl.lit(split)) for split, known in _NAMES.items()
-    )
-    return pl.coalesce(options)
+    plain = names.str.strip_chars().str.to_lowercase().str.replace("ó", "o")
+    return plain.replace_strict(SPLIT_OF_WORD, default=None, return_dtype=pl.String)
 
 
 def starting_plan(settings: DatasetSettings, earlier: SplitPlan | None, binding: bool) -> SplitPlan:
@@ -62,9 +57,9 @@ def split_of(plan: SplitPlan) -> pl.Expr:
     return pl.coalesce("_split", *placed, test, validation, pl.lit("train")).alias("_split")
 
 
-def complete_plan(plan: SplitPlan, index: Index) -> SplitPlan:
-    """Divide the groups that would unbalance the splits, then give every split that needs one a first group."""
-    large = _large_groups(index, 1 / 2 if plan.group_column else 1 / 8)
+def complete_plan(plan: SplitPlan, index: Index, largest: float) -> SplitPlan:
+    """Divide the groups that hold over the `largest` share of the text, then give each empty split a group."""
+    large = _large_groups(index, largest)
     plan = plan.model_copy(update={"divided": sorted({*plan.divided, *(f"{group:016x}" for group in large)})})
     return _without_empty_splits(plan, index)
 
@@ -103,3 +98,24 @@ def _without_empty_splits(plan: SplitPlan, index: Index) -> SplitPlan:
             chosen = min(spare) if split == "test" else max(spare)
             units[chosen] = placed[f"{chosen:016x}"] = split
     return plan.model_copy(update={"placed": placed})
+
+
+def count_leakage(plan: SplitPlan, index: Index) -> dict[str, int]:
+    """The rows of each held-out split that are also in train."""
+    in_train = pl.col("_split") == "train"
+    held_out = pl.concat(frame.select("_key", split_of(plan)).filter(~in_train) for frame in index()).sort("_key")
+    if held_out.is_empty():
+        return {}
+    keys, leaked = held_out["_key"].to_numpy(), np.zeros(held_out.height, np.bool_)
+    for frame in index():
+        train = np.sort(frame.select("_key", split_of(plan)).filter(in_train)["_key"].to_numpy())
+        places = np.searchsorted(keys, train).clip(max=len(keys) - 1)
+        leaked[places[keys[places] == train]] = True
+    counts = held_out.group_by("_split").agg(pl.col("_key").is_in(pl.Series(keys[leaked]).implode()).sum())
+    return dict(sorted(counts.iter_rows()))
+
+
+def count_repeats(plan: SplitPlan, index: Index) -> dict[str, int]:
+    """The rows of each split that repeat another of its rows."""
+    rows = pl.concat(frame.select("_key", split_of(plan)) for frame in index())
+    return dict(sorted(rows.group_by("_split").agg(pl.len() - pl.col("_key").n_unique()).iter_rows()))
