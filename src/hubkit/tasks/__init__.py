@@ -1,0 +1,1 @@
+"""Downstream tasks: fine-tune an encoder, measure it, and use it."""

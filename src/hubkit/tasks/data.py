@@ -1,0 +1,131 @@
+"""A labelled dataset as three lists of examples, with one numbering of its labels."""
+
+import math
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hubkit.corpus.view import DatasetView, open_dataset
+from hubkit.errors import HubkitError
+from hubkit.measures.dataset import Task
+from hubkit.measures.record import Input
+from hubkit.progress import say
+from hubkit.tasks.settings import TaskSettings
+from hubkit.tasks.words import join_words
+
+COLUMNS: dict[Task, list[str]] = {
+    "qa": ["question", "context", "answers"],
+    "tagging": ["tokens", "tags"],
+    "pairs": ["text", "text_pair", "label"],
+    "classification": ["text", "label"],
+    "regression": ["text", "label"],
+}
+HELD_OUT_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    second: str | None = None  # the other text of a pair, or a question's context
+    target: Any = None  # a label's name, a number, a tag for each word, or the answers' texts
+    spans: Sequence[tuple[int, int]] = ()  # in characters: the words of `text`, or the first answer in `second`
+
+
+@dataclass(frozen=True)
+class TaskData:
+    identity: Input
+    language: str | None
+    task: Task
+    labels: list[str]
+    train: list[Example]
+    validation: list[Example]
+    test: list[Example]
+    selected_on: str
+    tested_on: str
+
+
+def read_task(dataset: Any, settings: TaskSettings) -> TaskData:
+    view = open_dataset(dataset)
+    name = view.identity.name
+    task = view.task
+    if task is None:
+        raise HubkitError(f"{name} has no labels: build it with `hubkit dataset build --task KIND`.")
+    if task not in COLUMNS:
+        raise HubkitError(f"{name} holds {task} text, but fine-tuning covers {', '.join(COLUMNS)}.")
+    splits = {split: _examples(view, split, task) for split in ("train", "validation", "test") if split in view.files}
+    if "train" not in splits and "validation" in splits:
+        say(f"{name} has no train split, so its validation split is trained on.")
+        splits["train"] = splits.pop("validation")
+    if "train" not in splits:
+        raise HubkitError(f"{name} has no train split, only {', '.join(view.files)}: add rows to train on.")
+    train = splits.pop("train")
+    labels = _labels(view, task, train, splits)
+    # The rows that choose an epoch are never the rows that are reported.
+    tested_on = next((split for split in ("test", "validation") if splits.get(split)), "part of train")
+    test = splits.pop(tested_on, None)
+    if not test:
+        train, test = _hold_out(train, task, name)
+    validation, selected_on = splits.get("validation"), "validation"
+    if not validation:
+        (train, validation), selected_on = _hold_out(train, task, name), "part of train"
+    validation, test = _sample(validation, settings.test_rows), _sample(test, settings.test_rows)
+    train = _sample(train, settings.train_rows)
+    return TaskData(view.identity, view.language, task, labels, train, validation, test, selected_on, tested_on)
+
+
+def _examples(view: DatasetView, split: str, task: Task) -> list[Example]:
+    paired = task == "regression" and "text_pair" in view.columns(split)
+    rows = view.table(split, COLUMNS["pairs" if paired else task]).to_pylist()
+    return [_example(row, task, view.labels) for row in rows]
+
+
+def _example(row: dict[str, Any], task: Task, names: Sequence[str]) -> Example:
+    if task == "qa":
+        texts, starts = row["answers"]["text"], row["answers"]["answer_start"]
+        spans = [(starts[0], starts[0] + len(texts[0]))] if texts else []
+        return Example(row["question"], row["context"], texts, spans)
+    if task == "tagging":
+        text, spans = join_words(row["tokens"])
+        return Example(text, None, [names[tag] for tag in row["tags"]], spans)
+    second = (row["text_pair"] or "") if "text_pair" in row else None
+    return Example(row["text"], second, row["label"] if task == "regression" else names[row["label"]])
+
+
+def flat_targets(targets: Iterable[Any], task: Task) -> list[Any]:
+    return [tag for tags in targets for tag in tags] if task == "tagging" else list(targets)
+
+
+def _labels(view: DatasetView, task: Task, train: list[Example], others: dict[str, list[Example]]) -> list[str]:
+    if task == "qa":
+        return []
+    name = view.identity.name
+    seen = set(flat_targets((example.target for example in train), task))
+    if len(seen) < 2:
+        raise HubkitError(f"Every row of train in {name} has the same label: a model needs at least two to learn.")
+    if task == "regression":
+        return []
+    for split, examples in others.items():
+        if unseen := set(flat_targets((example.target for example in examples), task)) - seen:
+            raise HubkitError(
+                f"The label {min(unseen)!r} is in {split} of {name} but never in train: "
+                "correct its spelling, or add training rows for it."
+            )
+    return list(view.labels)
+
+
+def _hold_out(examples: list[Example], task: Task, name: str) -> tuple[list[Example], list[Example]]:
+    """Rows of one text, or questions on one context, stay together."""
+    keys = [(example.second or "") if task == "qa" else example.text for example in examples]
+    groups = sorted(set(keys), key=lambda key: (zlib.crc32(key.encode()), key))
+    if len(groups) < 2:
+        raise HubkitError(f"{name} has too few different rows to train, select and test on: add more.")
+    held = set(groups[: math.ceil(HELD_OUT_SHARE * len(groups))])
+    pairs = list(zip(examples, keys, strict=True))
+    return [example for example, key in pairs if key not in held], [example for example, key in pairs if key in held]
+
+
+def _sample(examples: list[Example], rows: int | None) -> list[Example]:
+    return [examples[row] for row in sorted(np.random.default_rng(0).permutation(len(examples))[:rows])]

@@ -1,0 +1,72 @@
+"""The targets and the loss of each task."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from hubkit.tasks.data import TaskData
+from hubkit.tasks.forward import task_logits
+from hubkit.tasks.windows import Encoder, Window
+
+
+class Objective:
+    def __init__(self, data: TaskData, encoder: Encoder) -> None:
+        self.data, self.encoder = data, encoder
+        self.number_of = {name: number for number, name in enumerate(data.labels)}
+        # A regression is learnt in standard units, so that prices train as well as ratings.
+        values = [example.target for example in data.train] if data.task == "regression" else [0]
+        self.mean, self.spread = float(np.mean(values)), float(np.std(values)) or 1.0
+
+    def batch(self, windows: Sequence[Window]) -> dict[str, Tensor]:
+        batch = self.encoder.batch(windows)
+        if self.data.task != "tagging":
+            labels = torch.tensor([self._target(window) for window in windows])
+            return {**batch, "labels": labels, "targets": torch.ones(len(windows))}
+        tags = np.zeros(batch["read"].shape, np.int64)
+        for row, window in enumerate(windows):
+            names = self.data.train[window.example].target
+            tags[row, window.read[::-1]] = [self.number_of[names[word]] for word in window.words[::-1]]
+        return {**batch, "labels": torch.from_numpy(tags), "targets": batch["read"].sum(1)}
+
+    def _target(self, window: Window) -> Any:
+        example = self.data.train[window.example]
+        if self.data.task == "regression":
+            return (example.target - self.mean) / self.spread
+        if self.data.task == "qa":
+            return answer_positions(window, example.spans, example.second or "")
+        return self.number_of[example.target]
+
+    def summed_loss(self, model: Any, batch: dict[str, Tensor]) -> Tensor:
+        task, read, labels = self.data.task, batch["read"], batch["labels"]
+        logits = task_logits(model, task, batch)
+        if task == "regression":
+            return functional.mse_loss(logits[:, 0], labels, reduction="sum")
+        if task == "qa":
+            # Only the first token and the context compete, so padding takes no probability.
+            padded = logits.new_full((*read.shape, 2), -torch.inf).index_put((read,), logits)
+            return functional.cross_entropy(padded, labels, reduction="sum") / 2
+        return functional.cross_entropy(logits, labels[read] if task == "tagging" else labels, reduction="sum")
+
+    def restore_units(self, model: Any) -> None:
+        """Fold the labels' mean and spread into the last layer, so that the stock model answers in their units."""
+        if self.data.task == "regression":
+            last = [
+                layer for layer in model.modules() if isinstance(layer, torch.nn.Linear) and layer.out_features == 1
+            ]
+            last[-1].weight.data *= self.spread
+            last[-1].bias.data = last[-1].bias.data * self.spread + self.mean
+
+
+def answer_positions(window: Window, spans: Sequence[tuple[int, int]], context: str) -> tuple[int, int]:
+    """The answer's first and last token, or the window's first token where it does not hold the whole answer."""
+    if not spans or not len(window.offsets):
+        return 0, 0
+    (start, end), (begins, ends) = spans[0], window.offsets.T
+    inside = np.flatnonzero((ends > start) & (begins < end))
+    if not len(inside) or context[start : begins[0]].strip() or context[ends[-1] : end].strip():
+        return 0, 0
+    return int(window.read[1 + inside[0]]), int(window.read[1 + inside[-1]])

@@ -1,0 +1,43 @@
+"""Test rows that the model may have seen before the test."""
+
+from typing import Any
+
+import polars as pl
+
+from hubkit.artifact import Artifact
+from hubkit.corpus.keys import exact_key
+from hubkit.corpus.overlap import count_overlap
+from hubkit.corpus.view import DatasetView, open_dataset
+from hubkit.progress import say
+from hubkit.tasks.data import Example, TaskData
+from hubkit.training.loading import Loaded
+
+
+def pretraining_corpus(loaded: Loaded, given: Any) -> DatasetView | None:
+    """The corpus that was given, or else the model's own, where its folder lies beside the model's."""
+    manifest = loaded.artifact.manifest if loaded.artifact else None
+    recorded = manifest.inputs.get("dataset") if manifest and manifest.measured.training else None
+    if given is not None:
+        view = open_dataset(given)
+        if recorded is None or recorded.sha256 == view.identity.sha256:
+            return view
+        say(
+            f"{loaded.identity.name} was not pretrained on this {view.identity.name}, so overlap with it is not counted."
+        )
+    if recorded is None or recorded.hub_id:
+        return None
+    beside = Artifact.find(loaded.path.resolve().parent / recorded.name)
+    return open_dataset(beside) if beside and beside.digest == recorded.sha256 and not beside.changed_files() else None
+
+
+def pretraining_overlap(corpus: DatasetView | None, data: TaskData) -> int | None:
+    texts = [(example.second or "") if data.task == "qa" else example.text for example in data.test]
+    return None if corpus is None else count_overlap(corpus, texts)
+
+
+def train_overlap(data: TaskData) -> int:
+    def keys(examples: list[Example]) -> pl.Series:
+        texts = pl.DataFrame({"text": [f"{example.text} {example.second or ''}" for example in examples]})
+        return texts.select(exact_key(pl.col("text"))).to_series()
+
+    return int(keys(data.test).is_in(keys(data.train).implode()).sum())

@@ -1,0 +1,115 @@
+"""`hubkit predict`: use a fine-tuned model, from hubkit or not."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import transformers
+
+from hubkit.artifact import StrPath
+from hubkit.errors import HubkitError
+from hubkit.hub.fetch import locate
+from hubkit.measures.dataset import Task
+from hubkit.tasks.data import Example
+from hubkit.tasks.decode import Decoded, decode
+from hubkit.tasks.metrics.scores import entities, marks_entities
+from hubkit.tasks.settings import PredictSettings
+from hubkit.tasks.tuner import head_class
+from hubkit.tasks.windows import MAX_LENGTH, Encoder
+from hubkit.tasks.words import join_words, word_spans
+from hubkit.training.loading import Loaded, load_model
+
+MAX_CHARACTERS = 1_000_000
+_TASK_OF_HEAD: dict[str, Task] = {
+    "ForSequenceClassification": "classification",
+    "ForTokenClassification": "tagging",
+    "ForQuestionAnswering": "qa",
+}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A label, a value, or a stretch of the text. What a task does not give is None."""
+
+    label: str | None = None
+    probability: float | None = None
+    value: float | None = None
+    text: str | None = None
+    start: int | None = None  # in characters
+    end: int | None = None
+
+
+def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
+    """Every label, likeliest first; or one value; or each entity or tagged word; or the answer, if there is one."""
+    settings = PredictSettings.parse(options)
+    second = settings.context if settings.pair is None else settings.pair
+    for given in [text] if second is None else [text, second]:
+        if not isinstance(given, str) or not given.strip():
+            raise HubkitError("There is no text to read: give one text, in quotes.")
+        if len(given) > MAX_CHARACTERS:
+            raise HubkitError(f"The text is over the limit of {MAX_CHARACTERS:,} characters: give it in parts.")
+        if given.encode(errors="replace").decode() != given:
+            raise HubkitError("The text is not valid Unicode: set the terminal's encoding to UTF-8.")
+    loaded, task = _load(model)
+    result = loaded.artifact.manifest.measured.finetuning if loaded.artifact else None
+    training = result.training if result else None
+    _check_texts(loaded.identity.name, task, training.paired if training else None, settings)
+    spans = word_spans(text) if task == "tagging" else []
+    joined, joined_spans = join_words([text[start:end] for start, end in spans])
+    example = Example(joined, spans=joined_spans) if task == "tagging" else Example(text, second)
+    encoder = Encoder(loaded.tokenizer, task, training.length if training else min(loaded.max_length, MAX_LENGTH))
+    [found] = decode(loaded.model, encoder, [example], encoder.windows([example]), bool(training and training.abstains))
+    names = loaded.model.config.id2label
+    if task == "qa":
+        return [Prediction(text=found.value, start=found.span[0], end=found.span[1])] if found.span else []
+    if task == "regression":
+        return [Prediction(value=found.value)]
+    if task == "tagging":
+        return _tagged(text, spans, found, marks_entities(names.values()))
+    return [
+        Prediction(names[int(label)], float(found.probabilities[label])) for label in np.argsort(-found.probabilities)
+    ]
+
+
+def _load(model: StrPath) -> tuple[Loaded, Task]:
+    located = locate(model, "model")
+    try:
+        config = transformers.AutoConfig.from_pretrained(located.path, trust_remote_code=False)
+    except (OSError, ValueError):
+        raise HubkitError(f"{located.name} is not a model that transformers knows: check its config.json.") from None
+    head = "".join(config.architectures or [])
+    task = next((task for ending, task in _TASK_OF_HEAD.items() if head.endswith(ending)), None)
+    if task is None:
+        raise HubkitError(
+            f"{located.name} has not learnt a task: run `hubkit finetune` on it, or use `hubkit fill-mask`."
+        )
+    if config.problem_type == "multi_label_classification":
+        raise HubkitError(
+            f"{located.name} gives a text several labels, but predict gives one: use it from transformers."
+        )
+    if task == "classification" and config.num_labels == 1:
+        task = "regression"
+    return load_model(model, head_class(task)), task
+
+
+def _check_texts(name: str, task: Task, paired: bool | None, settings: PredictSettings) -> None:
+    if task == "qa" and settings.context is None:
+        raise HubkitError(f"{name} answers questions: give the passage with --context.")
+    if task != "qa" and settings.context is not None:
+        raise HubkitError(f"{name} does not answer questions: leave out --context.")
+    if paired and settings.pair is None:
+        raise HubkitError(f"{name} compares two texts: give the second with --pair.")
+    if settings.pair is not None and (paired is False or task in ("qa", "tagging")):
+        raise HubkitError(f"{name} does not compare two texts: leave out --pair.")
+
+
+def _tagged(text: str, spans: list[tuple[int, int]], found: Decoded, as_entities: bool) -> list[Prediction]:
+    stretches = (
+        entities(found.value) if as_entities else [(tag, word, word + 1) for word, tag in enumerate(found.value)]
+    )
+    predictions = []
+    for label, first, after in stretches:
+        start, end = spans[first][0], spans[after - 1][1]
+        chance = float(found.probabilities[first:after].mean())
+        predictions.append(Prediction(label, chance, text=text[start:end], start=start, end=end))
+    return predictions

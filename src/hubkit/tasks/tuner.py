@@ -1,0 +1,154 @@
+"""One fine-tuning run: a new head on a pretrained encoder, and the epoch that validation likes best."""
+
+import copy
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+
+from hubkit.artifact import StrPath
+from hubkit.errors import HubkitError
+from hubkit.measures.dataset import Task
+from hubkit.measures.tasks import Finetuning
+from hubkit.tasks.data import Example, TaskData
+from hubkit.tasks.decode import decode
+from hubkit.tasks.forward import only_embeddings_of
+from hubkit.tasks.losses import Objective
+from hubkit.tasks.metrics import scores
+from hubkit.tasks.settings import TaskSettings
+from hubkit.tasks.windows import MAX_LENGTH, Encoder
+from hubkit.training.hardware import choose_hardware
+from hubkit.training.loading import Loaded, load_model
+from hubkit.training.loop import Plan, State, fit
+
+WANTED_STEPS = 300  # a small dataset gets more epochs, to come nearer to this
+_STATES_AT_ONCE = 20_000_000  # tokens x layers x width: about 3 GB of activations
+_HEADS = {"tagging": "TokenClassification", "qa": "QuestionAnswering"}
+
+
+def head_class(task: Task) -> Any:
+    return getattr(transformers, f"AutoModelFor{_HEADS.get(task, 'SequenceClassification')}")
+
+
+def load_encoder(model: StrPath) -> Loaded:
+    torch.manual_seed(0)  # a checkpoint without a pooler is given a random one
+    loaded = load_model(model, transformers.AutoModel)
+    if loaded.model.config.is_encoder_decoder or loaded.tokenizer.mask_token_id is None:
+        raise HubkitError(f"{loaded.identity.name} has no mask token or is no encoder: choose a model like RoBERTa.")
+    return loaded
+
+
+def default_rate(config: Any) -> float:
+    """A power law through 7e-4 for 4 layers of 256 and 4e-5 for 12 of 768."""
+    size = config.num_hidden_layers * config.hidden_size**2 / (4 * 256**2)
+    return float(f"{min(1e-3, 7e-4 * size**-0.87):.1e}")
+
+
+class Tuner:
+    def __init__(self, loaded: Loaded, data: TaskData, settings: TaskSettings) -> None:
+        if (settings.length or 0) > loaded.max_length:
+            raise HubkitError(f"{loaded.identity.name} reads {loaded.max_length} tokens at most: lower the length.")
+        self.loaded, self.data, self.hardware = loaded, data, choose_hardware(settings.precision)
+        self.encoder = Encoder(loaded.tokenizer, data.task, settings.length or min(loaded.max_length, MAX_LENGTH))
+        self.train, self.validation, self.test = map(self.encoder.windows, (data.train, data.validation, data.test))
+        if not (self.train and self.validation and self.test):
+            raise HubkitError(f"A split of {data.identity.name} has only empty sentences: add tagged words to it.")
+        self.objective = Objective(data, self.encoder)
+        self.epoch_steps = math.ceil(len(self.train) / settings.batch_size)
+        self.recipe = Finetuning(
+            train_rows=len(data.train),
+            epochs=settings.epochs or min(10, max(3, math.ceil(WANTED_STEPS / self.epoch_steps))),
+            batch_size=settings.batch_size,
+            learning_rate=settings.learning_rate or default_rate(loaded.model.config),
+            length=self.encoder.length,
+            selected_on=data.selected_on,
+            paired=data.task != "qa" and data.train[0].second is not None,
+            abstains=data.task == "qa" and any(not example.target for example in data.train),
+        )
+
+    @property
+    def metric(self) -> str:
+        if self.data.task == "tagging":
+            return "f1_conll" if scores.marks_entities(self.data.labels) else "accuracy"
+        return {"qa": "f1", "regression": "pearson"}.get(self.data.task, "macro_f1")
+
+    def scores(self, predictions: Sequence[Any], examples: Sequence[Example]) -> scores.Scores:
+        references = [example.target for example in examples]
+        if self.data.task == "qa":
+            return scores.qa_scores(predictions, references, self.data.language)
+        if self.data.task == "tagging":
+            return scores.tagging_scores(predictions, references, self.data.labels)
+        measure = scores.regression_scores if self.data.task == "regression" else scores.classification_scores
+        return measure(predictions, references)
+
+    def main_score(self, predictions: Sequence[Any], examples: Sequence[Example]) -> float:
+        return self.scores(predictions, examples)(scores.ALL_ROWS)[self.metric]
+
+    def predict_test(self, model: Any) -> list[Any]:
+        return [found.value for found in decode(model, self.encoder, self.data.test, self.test, self.recipe.abstains)]
+
+    def run(self, seed: int, description: str, pretrained: bool = True) -> tuple[Any, float]:
+        """The model of the best epoch, and its validation score."""
+        model, size = self.new_model(seed, pretrained), self.recipe.batch_size
+        best_score, best_weights = -math.inf, {}
+
+        @lru_cache(1)
+        def order(epoch: int) -> np.ndarray:
+            return np.random.default_rng([seed, epoch]).permutation(len(self.train))
+
+        def batches(step: int) -> dict[str, torch.Tensor]:
+            epoch, place = divmod(step, self.epoch_steps)
+            return self.objective.batch([self.train[row] for row in order(epoch)[place * size : (place + 1) * size]])
+
+        def select(state: State) -> None:
+            nonlocal best_score, best_weights
+            if state.step % self.epoch_steps == 0:
+                found = decode(model, self.encoder, self.data.validation, self.validation, self.recipe.abstains)
+                score = self.main_score([one.value for one in found], self.data.validation)
+                if score >= best_score:
+                    best_score = score
+                    best_weights = {name: part.to("cpu", copy=True) for name, part in model.state_dict().items()}
+
+        plan = Plan(
+            self.recipe.learning_rate,
+            steps=self.recipe.epochs * self.epoch_steps,
+            warmup=0.1,
+            decay=0.9,
+            description=description,
+            seed=seed,
+            micro_batch=self._rows_at_once(),
+        )
+        used = np.unique(np.concatenate([window.ids for window in [*self.train, *self.validation]]))
+        with only_embeddings_of(model, torch.from_numpy(used).long()):
+            fit(model, batches, self.objective.summed_loss, plan, self.hardware, select)
+            model.load_state_dict(best_weights)
+        self.objective.restore_units(model)
+        return model, best_score
+
+    def new_model(self, seed: int, pretrained: bool = True) -> Any:
+        task, config = self.data.task, copy.deepcopy(self.loaded.model.config)
+        names = self.data.labels or (["start", "end"] if task == "qa" else ["value"])
+        config.id2label = dict(enumerate(names))
+        config.label2id = {name: number for number, name in enumerate(names)}
+        config.problem_type = "regression" if task == "regression" else None
+        torch.manual_seed(seed)
+        try:
+            model = head_class(task).from_config(config)
+        except ValueError:
+            raise HubkitError(
+                f"transformers has no {task} head for {config.model_type}: choose another model."
+            ) from None
+        if pretrained:
+            model.base_model.load_state_dict(self.loaded.model.state_dict(), strict=False)
+        return model
+
+    def _rows_at_once(self) -> int | None:
+        """A CPU gives no error to recover from when memory runs out, so the limit is set beforehand."""
+        if self.hardware.device.type != "cpu":
+            return None
+        config, tokens = self.loaded.model.config, np.percentile([len(window.ids) for window in self.train], 90)
+        return max(1, int(_STATES_AT_ONCE / (config.num_hidden_layers * config.hidden_size * tokens)))

@@ -1,0 +1,137 @@
+import re
+import statistics
+import string
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics
+
+from hubkit.errors import HubkitError
+from hubkit.tasks.metrics import load_metric
+from hubkit.tasks.metrics.intervals import estimates
+from hubkit.tasks.metrics.scores import ALL_ROWS, classification_scores, qa_scores, regression_scores, tagging_scores
+
+
+def sentences(marks):
+    tags = st.sampled_from(["O", *(f"{mark}-{kind}" for mark in marks for kind in ("PER", "LOC"))])
+    return st.lists(st.lists(st.tuples(tags, tags), min_size=1, max_size=8), min_size=1, max_size=4).map(
+        lambda rows: [[["B-PER"], *([pair[side] for pair in row] for row in rows)] for side in (0, 1)]
+    )
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcñ"), st.sampled_from("abc")), min_size=1))
+def test_classification_agrees_with_scikit_learn(pairs):
+    predicted, true = zip(*pairs, strict=True)
+    with warnings.catch_warnings(action="ignore"):
+        expected = {
+            "macro_f1": metrics.f1_score(true, predicted, average="macro"),
+            "accuracy": metrics.accuracy_score(true, predicted),
+            "matthews": metrics.matthews_corrcoef(true, predicted),
+        }
+    assert classification_scores(predicted, true)(ALL_ROWS) == pytest.approx(expected)
+
+
+def test_regression_agrees_with_scipy_and_a_constant_has_no_correlation():
+    predicted, true = np.random.default_rng(0).integers(5, size=(2, 40))
+    assert regression_scores(predicted, true)(ALL_ROWS) == pytest.approx(
+        {
+            "pearson": stats.pearsonr(predicted, true)[0],
+            "spearman": stats.spearmanr(predicted, true)[0],
+            "rmse": metrics.root_mean_squared_error(true, predicted),
+        }
+    )
+    assert regression_scores([0.1] * 40, true)(ALL_ROWS)["pearson"] == 0
+
+
+@given(sentences("BI") | sentences("BIES"))
+def test_entity_scores_agree_with_seqeval(sides):
+    seqeval, scheme = pytest.importorskip("seqeval.metrics"), pytest.importorskip("seqeval.scheme")
+    predicted, true = sides
+    found = tagging_scores(predicted, true)(ALL_ROWS)
+    assert found["f1_conll"] == pytest.approx(seqeval.f1_score(true, predicted))
+    assert found["accuracy"] == pytest.approx(seqeval.accuracy_score(true, predicted))
+    if all(tag[0] in "BIO" for tags in predicted + true for tag in tags):
+        strict = seqeval.f1_score(true, predicted, mode="strict", scheme=scheme.IOB2)
+        assert found["f1_strict_iob2"] == pytest.approx(strict)
+
+
+def test_each_entity_score_names_its_mode():
+    found = tagging_scores([["I-PER", "I-PER"]], [["B-PER", "I-PER"]])(ALL_ROWS)
+    assert found == {"f1_conll": 1, "f1_strict_iob2": 0, "accuracy": 0.5}
+    assert tagging_scores([["INTJ", "NOUN"]], [["INTJ", "VERB"]])(ALL_ROWS) == {"accuracy": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("prediction", "answers", "language", "f1", "exact"),
+    [
+        ("ni o", ["niño"], "es", 0, 0),
+        ("nino", ["niño"], "es", 0, 0),
+        ("nin\u0303o", ["¿El NIÑO?"], "es", 1, 1),
+        ("a Lima", ["Lima"], "es", 2 / 3, 0),
+        ("a Lima", ["Lima"], "en", 1, 1),
+        ("the big, big dog", ["cat", "big dog"], "en", 0.8, 0),
+        ("नई दिल्ली।", ["नई दिल्ली"], "hi", 1, 1),
+        ("दिल", ["दाल"], "hi", 0, 0),
+        ("東京", ["東京都"], None, 0.8, 0),
+        ("", [], "es", 1, 1),
+        ("Lima", [], "es", 0, 0),
+        ("", ["Lima"], "es", 0, 0),
+    ],
+)
+def test_answers_are_compared_as_unicode_words(prediction, answers, language, f1, exact):
+    assert qa_scores([prediction], [answers], language)(ALL_ROWS) == pytest.approx({"f1": f1, "exact_match": exact})
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["The", "a", "dog", "Dog's", "$3.5", "-", "ran."])).map(" ".join),
+        min_size=2,
+        max_size=2,
+    )
+)
+def test_english_answers_follow_the_squad_rule(texts):
+    bare = [text.lower().translate(str.maketrans("", "", string.punctuation)) for text in texts]
+    said, held = (re.sub(r"\b(a|an|the)\b", " ", text).split() for text in bare)
+    shared = sum(min(said.count(word), held.count(word)) for word in set(said))
+    f1 = statistics.harmonic_mean([shared / len(said), shared / len(held)]) if said and held else said == held
+    expected = {"f1": float(f1), "exact_match": float(said == held)}
+    assert qa_scores(texts[:1], [texts[1:]], "en")(ALL_ROWS) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "inputs", "key", "value"),
+    [
+        ("classification", {"predictions": ["sí", "no"], "references": ["sí", "sí"]}, "accuracy", 0.5),
+        ("classification", {"predictions": [1, 0], "references": [1, 1]}, "accuracy", 0.5),
+        ("regression", {"predictions": [1.0, 2.0], "references": [3.0, 4.0]}, "rmse", 2),
+        ("tagging", {"predictions": [["I-PER"]], "references": [["B-PER"]]}, "f1_conll", 1),
+        ("qa", {"predictions": ["la casa"], "references": [["casa"]], "language": "es"}, "exact_match", 1),
+    ],
+)
+def test_metrics_load_as_evaluate_modules_with_no_network(name, inputs, key, value, monkeypatch):
+    monkeypatch.setattr("socket.getaddrinfo", lambda *_, **__: pytest.fail("it asked for the network"))
+    assert load_metric(name).compute(**inputs)[key] == value
+
+
+def test_an_unknown_metric_is_not_fetched():
+    with pytest.raises(HubkitError, match="no metric bleu"):
+        load_metric("bleu")
+
+
+def run_with(right, rows):
+    return classification_scores([1] * right + [0] * (rows - right), [1] * rows)
+
+
+def test_an_interval_covers_few_rows_and_unlucky_seeds():
+    assert estimates([run_with(16, 16)] * 3, 16)["accuracy"].low == pytest.approx(
+        stats.binomtest(16, 16).proportion_ci().low
+    )
+    steady = estimates([run_with(200, 400)] * 3, 400)["accuracy"]
+    assert (steady.low, steady.high) == pytest.approx((0.451, 0.549), abs=0.01)
+    shaky = estimates([run_with(right, 400) for right in (160, 200, 240)], 400)["accuracy"]
+    assert shaky.value == pytest.approx(0.5)
+    assert shaky.low < 0.3 and shaky.high > 0.7
