@@ -1,10 +1,14 @@
 """Taking a Hub dataset's files, at one commit and up to a size."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from huggingface_hub import HfApi, HfFileSystem
+
 from hubkit.errors import HubkitError
+from hubkit.hub.faults import persist
 
 BLOCK = 1 << 20
 _BY_LINE = {".txt", ".jsonl", ".ndjson", ".csv", ".tsv"}
@@ -20,38 +24,23 @@ class Streamed:
 
 def stream_dataset(repo: str, revision: str | None, subset: str | None, work: Path, max_bytes: int) -> Streamed:
     """The files themselves are copied, since `load_dataset` would guess types and turn `NA` into nothing."""
-    import httpx2
-    from huggingface_hub import HfApi, HfFileSystem
-    from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
-
-    try:
-        commit = HfApi().dataset_info(repo, revision=revision).sha or ""
-        streamed, disk, left = Streamed(commit), HfFileSystem(skip_instance_cache=True), max_bytes
-        work.mkdir(parents=True, exist_ok=True)
-        for number, (split, url) in enumerate(_data_files(repo, commit, subset)):
-            name, target = url.partition(f"@{commit}/")[2], work / f"file-{number}"
-            if left and (size := disk.size(url)) <= left:
-                with disk.open(url, "rb") as source:
-                    _copy(source, target, size)
-                streamed.files.append((target, name, split))
-                left -= size
-            elif left and _copy_start(disk, url, target, left):
-                streamed.files.append((target, name, split))
-                streamed.unused[f"the rest of {name}"] = "it is past --max-download"
-                left = 0
-            else:
-                streamed.unused[name] = "it is past --max-download"
-                left = 0
-    except (HfHubHTTPError, HFValidationError, FileNotFoundError):
-        at = f" at {revision}" if revision else ""
-        raise HubkitError(
-            f"{repo} is not a file or folder here, and the Hub gives no dataset of that name{at}: "
-            "check the spelling, or log in with `hf auth login` if it is private."
-        ) from None
-    except (httpx2.HTTPError, OfflineModeIsEnabled, ConnectionError):
-        raise HubkitError(
-            f"{repo} is not a file or folder here, and the Hub cannot be reached: check the path or your connection."
-        ) from None
+    work.mkdir(parents=True, exist_ok=True)
+    name = f"{repo}@{revision}" if revision else repo
+    commit = persist(lambda: HfApi().dataset_info(repo, revision=revision).sha or "", name)
+    disk = HfFileSystem(skip_instance_cache=True)
+    streamed, left = Streamed(commit), max_bytes
+    for number, (split, url) in enumerate(persist(partial(_data_files, repo, commit, subset), name)):
+        path, target = url.partition(f"@{commit}/")[2], work / f"file-{number}"
+        size = persist(partial(disk.size, url), name) if left else 1
+        if size <= left:
+            persist(partial(_copy, disk, url, target, size), name)
+            streamed.files.append((target, path, split))
+        elif left and persist(partial(_copy_start, disk, url, target, left), name):
+            streamed.files.append((target, path, split))
+            streamed.unused[f"the rest of {path}"] = "it is past --max-download"
+        else:
+            streamed.unused[path] = "it is past --max-download"
+        left = max(left - size, 0)
     if not streamed.files:
         raise HubkitError(f"Nothing of {repo} fits in {max_bytes:,} bytes: raise --max-download.")
     return streamed
@@ -76,8 +65,8 @@ def _data_files(repo: str, commit: str, subset: str | None) -> list[tuple[str, s
     return [(str(split), url) for split in sorted(files, key=lambda split: split == "train") for url in files[split]]
 
 
-def _copy(source: IO[bytes], target: Path, count: int) -> None:
-    with target.open("wb") as file:
+def _copy(disk: Any, url: str, target: Path, count: int, compression: str | None = None) -> None:
+    with disk.open(url, "rb", compression=compression) as source, target.open("wb") as file:
         while block := source.read(min(BLOCK, count - file.tell())):
             file.write(block)
 
@@ -92,8 +81,7 @@ def _copy_start(disk: Any, url: str, target: Path, count: int) -> bool:
     if suffix not in _BY_LINE and (suffix, outer) != (".json", ".gz"):  # crawls name their JSONL so
         return False
     end, quoted = 0, False
-    with disk.open(url, "rb", compression=_COMPRESSIONS.get(outer)) as source:
-        _copy(source, target, count)
+    _copy(disk, url, target, count, _COMPRESSIONS.get(outer))
     with target.open("r+b") as file:
         for line in file:
             quoted ^= suffix == ".csv" and line.count(b'"') % 2 == 1

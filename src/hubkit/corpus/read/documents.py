@@ -88,24 +88,29 @@ def _from_documents(documents: Iterable[str], file: SourceFile) -> Iterator[pl.D
 
 def _from_table(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
     frames = read_table(file, settings)
-    if (first := next(frames, None)) is None:
-        return
-    if file.suffix not in WITH_NAMED_FIELDS and lacks_header(first.columns, settings.text_column):
+    first = next(frames, None)
+    if file.suffix not in WITH_NAMED_FIELDS and (first is None or lacks_header(first.columns, settings.text_column)):
         frames = read_table(file, settings, header=False)
-        first = next(frames)
+        header_only, first = first is None, next(frames, None)
+        if header_only and first is not None and not lacks_header(list(first.row(-1)), settings.text_column):
+            return
+    if first is None:
+        return
     column = find_text_column(first, file.name, settings.text_column)
     if first.width > 1 and not settings.text_column and fold(column) not in TEXT_NAMES:
         say(f"{file.name}: the text is taken from the column {column}. Name another with --text-column.")
+    # Records and sheets made by several people spell the one column in several ways.
+    spellings = TEXT_NAMES if not settings.text_column and fold(column) in TEXT_NAMES else (fold(column),)
     for frame in chain([first], frames):
-        yield _in_pieces(_standard_columns(frame, column, file.name))
+        yield _in_pieces(_standard_columns(frame, column, spellings, file.name))
 
 
-def _standard_columns(frame: pl.DataFrame, text_column: str, name: str) -> pl.DataFrame:
-    texts = [column for column in frame.columns if fold(column) == fold(text_column)]
+def _standard_columns(frame: pl.DataFrame, text_column: str, spellings: tuple[str, ...], name: str) -> pl.DataFrame:
+    texts = [column for column in frame.columns if fold(column) in spellings]
     texts.sort(key=lambda column: column != text_column)
     sources = [column for column in frame.columns if fold(column) == "source" and column not in texts][:1]
     text = pl.Series("text", [None] * frame.height, pl.String)
-    for column in texts:  # records typed by several people spell one key in several cases
+    for column in texts:
         text = text.zip_with(text.is_not_null(), frame[column])
     own = [frame[column].replace("", None) for column in sources]
     source = own[0].fill_null(name) if own else pl.repeat(name, frame.height, eager=True)

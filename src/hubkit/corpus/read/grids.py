@@ -71,10 +71,10 @@ def _separator(sample: list[str], usual: str, text_column: str | None) -> str:
 
     best = max(dict.fromkeys([usual, "\t", ";", ",", "|"]), key=evidence)
     named, agreement, _ = evidence(best)
-    first = next((line for line in sample if line.strip()), "")
-    if not named and (fold(first).strip('"') in names or agreement < 0.8):
+    alone = any(fold(line).strip('"') in names for line in sample[:5])
+    if not named and (alone or agreement < 0.8):
         # One column: its commas are punctuation. Where quoting hides them, any separator reads it alike.
-        if fold(first).strip('"') in names or all(len(row) == 1 for row in _sample_rows(sample, usual)):
+        if alone or all(len(row) == 1 for row in _sample_rows(sample, usual)):
             return "\x1f"
         return best if agreement else usual
     return best if usual == "," or not evidence(usual)[1] or (named and not evidence(usual)[0]) else usual
@@ -178,7 +178,7 @@ def grid_frames(
         if len(cells) != width:
             if len(cells) < width or _filled(cells[width:]):
                 raise HubkitError(
-                    f"{name}, line {line}, does not have the {width} cells of line {sample[position][0]}, but {len(cells)}: "
+                    f"{name}, line {line}, has {len(cells)} cell(s), and line {sample[position][0]} has {width}: "
                     "mend that row, or put quotes around a cell that holds the separator."
                 )
             cells = cells[:width]

@@ -15,7 +15,7 @@ FEWEST_LINES = 20  # of a list of sentences
 LONGEST_POEM = 2_000  # lines without a stanza break
 _GAP = re.compile(r"\n(?:[ \t\xa0\f]*\n)+")
 _FOOTNOTE_MARK = re.compile(r" ?\^\[\d{1,4}\]")
-_RULE = re.compile(r"\n[ \t]*[-=_*~─━═+|][-=_*~─━═+| ]{4,}(?=\n)")
+_RULE = re.compile(r"\n[ \t\xa0]*[-=_*~─━═+|][-=_*~─━═+| ]{4,}(?=\n)")
 
 
 def read_plain(file: SourceFile, settings: ReadSettings) -> tuple[bool, Iterator[list[str]]]:

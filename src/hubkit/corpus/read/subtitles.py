@@ -15,6 +15,11 @@ from hubkit.errors import HubkitError
 LONGEST_CUE = 10_000  # characters
 PAUSE_MS = 4000  # a longer silence opens a paragraph
 _NOT_SAID = re.compile(r"<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|[♪♫]")  # tags, [sounds] and music
+_TIMING = re.compile(r"^[ \t]*(\d\d?:\d\d.{0,20}->.*)", re.MULTILINE)
+_RIGHT_TIMING = {
+    suffix: re.compile(rf"{time}\d* *--> *{time}")
+    for suffix, time in {".srt": r"\d\d?:\d\d?:\d\d?[.,]\d", ".vtt": r"(\d+:)?\d\d:\d\d\.\d\d"}.items()
+}
 _OPENING_DOTS = re.compile(r"^(?:\.\.\.|…)\s*")
 _CLOSING_DOTS = re.compile(r"(?:\.\.\.|…)$")
 
@@ -24,6 +29,10 @@ def read_subtitles(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
     check_whole(file.name, len(text), text.count("\n"))
     if max(map(len, text.split("-->"))) > LONGEST_CUE:
         raise Unusable(file.name, f"it is not subtitles, since it runs {LONGEST_CUE:,} characters without a cue time")
+    for timing in _TIMING.finditer(text):
+        if not _RIGHT_TIMING[file.suffix].match(timing[1]):  # it would pass for speech, or take its words away
+            line = text.count("\n", 0, timing.start()) + 1
+            raise HubkitError(f"{file.name}, line {line}, is not a cue time such as 00:01:02.500 --> 00:01:04.000.")
     # pysubs2 takes a cue's name or a note for words of the cue before, so each cue is handed over without them.
     cues = re.findall(r"^[ \t]*\d[\d:.,]{4,14} *--> *\d.*(?:\n.+)*" if file.suffix == ".vtt" else "(?s).+", text, re.M)
     try:

@@ -43,7 +43,7 @@ def join_wraps(paragraph: str, width: int) -> str:
     for is_full, (line, after) in zip(full, pairwise(lines), strict=True):
         if is_full and after[:1].islower() and after[1:2] != ")":
             parts.append(" ")
-        elif LIST_ITEM.match(after):
+        elif LIST_ITEM.match(after) or after.startswith(("|", "│")):
             parts.append("\n")
         elif line.endswith(SENTENCE_ENDS) or not (prose or is_full):
             word = after.partition(" ")[0]
