@@ -5,6 +5,7 @@ HUBKIT_TEST_DATA=... python benchmarks/personal_data.py [--split test] [--show]
 
 import argparse
 import bz2
+import gzip
 import json
 import os
 import tarfile
@@ -40,7 +41,7 @@ def meddocan(data, split):
 
 
 def quality(data, split, show):
-    """A mark is recalled when none of its letters or digits is left. A match is right when it touches one of its kind."""
+    """A mark is recalled when no letter or digit of it is left. A match is right if it touches one of its kind."""
     cases = list(meddocan(data, split))
     found = {row: spans for row, _, spans in find_spans(pl.Series([text for text, _ in cases]), "es")}
     marked, recalled, matched, right, personal = (Counter() for _ in range(5))
@@ -87,8 +88,8 @@ def peer():
 def speed(data):
     datatrove = peer()
     print("MB per CPU-second: corpus, hubkit, datatrove (e-mail and IPv4 only), hubkit's matches")
-    for path in sorted((data / "corpus" / "es").glob("*.jsonl.bz2")):
-        with bz2.open(path, "rt", encoding="utf-8") as file:
+    for path in sorted((data / "corpus" / "es").glob("*.jsonl*")):
+        with {".bz2": bz2.open, ".gz": gzip.open}.get(path.suffix, open)(path, "rt", encoding="utf-8") as file:
             texts = [json.loads(line)["text"] for line in file.readlines(SAMPLE_BYTES)]
         ours, (_, counts) = megabytes_per_cpu_second(
             lambda rows: redact_frame(pl.DataFrame({"text": rows}), "es"), texts

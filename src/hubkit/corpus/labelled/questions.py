@@ -19,7 +19,7 @@ _MALFORMED = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
 
 
 def question_examples(table: Table, settings: LabelledSettings) -> tuple[pl.DataFrame, Counter[str]]:
-    """The examples, and how many answers were `moved` to where their words are."""
+    """The examples, and how many answers were `empty`, or `moved` to where their words are."""
     if table.find(["paragraphs"]):
         table = _flatten_squad(table)
     parts = {
@@ -90,6 +90,9 @@ def _aligned(context: str, answers: list[tuple[str, int | None]], faults: Counte
     texts, starts = [], []
     for given, start in answers:
         text = _nfc(given)
+        if not text.strip():
+            faults["empty"] += 1
+            continue
         if start is not None and normal != context and context.startswith(given, start):
             start = len(_nfc(context[:start]))
         if start is None or start < 0 or not normal.startswith(text, start):

@@ -12,7 +12,8 @@ Check = Callable[[str], bool]
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _DATE = re.compile(
-    rf"\(?(?:[0-3]?\d([./-])[01]?\d\1(?:{_YEAR}|\d\d)|{_YEAR}([./-])[01]?\d\2[0-3]?\d|{_YEAR} ?[/-] ?{_YEAR})(?:[ )].*)?"
+    rf"\(?(?:[0-3]?\d([./-])[01]?\d\1(?:{_YEAR}|\d\d)|{_YEAR}([./-])[01]?\d\2[0-3]?\d"
+    rf"|{_YEAR} ?[/-] ?{_YEAR})(?:[ )].*)?"
 )
 _ROUND = re.compile(r"[1-9]\d{0,2}(?:[ .,]?\d{3})*[ .,]?000")
 _FILE_ENDINGS = {"png", "jpg", "jpeg", "gif", "svg", "webp", "css", "js"}
@@ -24,6 +25,12 @@ def _digits(text: str) -> str:
 
 def not_round(text: str) -> bool:
     return not _ROUND.fullmatch(text)
+
+
+def _not_a_range(text: str) -> bool:
+    """Years and pages end soon after they start, sums are round, and a law is numbered within its year."""
+    first, last = map(int, text.split("-"))
+    return not (abs(last - first) <= 300 or first % 100 == last % 100 == 0 or re.fullmatch(_YEAR, str(last)))
 
 
 def _email(text: str) -> bool:
@@ -45,7 +52,7 @@ def _international(text: str) -> bool:
     except phonenumbers.NumberParseException:
         return False
     if "+" not in text:  # "00" also opens codes and closes times, so ask for more
-        return phonenumbers.is_valid_number(number)
+        return phonenumbers.is_valid_number(number) and not re.search(r"\d\.\d\d? ", text)
     whole = phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
     old_mexican_mobile = number.country_code == 52 and len(str(number.national_number)) == 11
     return (whole or old_mexican_mobile) and not re.fullmatch(r"\+ ?\d{1,3}(\.\d{3})+|\+ ?\d+\.\d+", text)
@@ -56,6 +63,7 @@ _CHECKS: dict[str, Check] = {
     "international": _international,
     "ip_address": _ip_address,
     "not_a_date": lambda text: not _DATE.fullmatch(text),
+    "not_a_range": _not_a_range,
     "not_round": not_round,
     "random": lambda text: bool(re.search(r"[A-Z0-9]", text)) or "-" not in text,  # not "sk-words-of-a-web-address"
     "unlike_a_section": lambda text: _ip_address(text) and max(map(int, text.split("."))) > 31,

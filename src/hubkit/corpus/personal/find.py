@@ -26,9 +26,11 @@ _REACH: dict[Near, int] = {"secret": 45, "at": 130, "colons": 40, "number": 18} 
 _CONTEXT = 60  # characters before a match in which its cue may stand
 _LOOKALIKE = re.compile(rf"[{_SPACES}{_DASHES}＠]|[^\D0-9]")
 _AFTER_A_CUE = re.compile(r"\D{0,32}")
-_NEXT_IN_A_LIST = re.compile(r"\W{0,3}[^\W\d]{0,3}\W{0,3}")
-_STARTS_EARLIER = re.compile(r"(?<![\d-])\d{1,3}[.,]$|(?<!\d)\d{1,6}-$|[/=][^\s/]*[/=_-]$")  # decimals, codes, links
-_ENDS_LATER = re.compile(r"[.,]\d{1,2}(?![\d ,]?\d)|-\d(?!\d)")
+_NEXT_IN_A_LIST = re.compile(r"\W{0,3}(?:[a-z]{1,3} )?")
+_STARTS_EARLIER = re.compile(r"(?<!\d)\d{1,6}[.,-]$|%$|[/=][^\s/]*[/=_-]$")  # decimals, codes, links
+_ENDS_LATER = re.compile(r"[.,]\d{1,2}(?![\d ,.]?\d)|[. ]000\b|-\d(?!\d)")
+_IN_A_TABLE = re.compile(r"\d[.,]\d\d? \0 -?\d|\d \d\d? \0 \d\d \d\d |\d[.,]\d\d \d+ \0")  # \0 stands for the match
+_DECIMALS = re.compile(r"\d\.\d{2,3} -?\d")
 _THOUSANDS = re.compile(r"\d{1,3}(?: \d{3})+")
 
 
@@ -102,6 +104,8 @@ def _read(text: str, start: int, end: int, near: Near, rules: Rules, heading: st
     window = _LOOKALIKE.sub(_plain, before + text[start:end])
     first, shift = len(before), start - len(before)
     has_cue = near == "number" and rules.any_cue.search(window.lower())
+    if near == "number" and not has_cue and not rules.any_bare_number.search(window, first):
+        return
     for rule in rules.near[near]:
         if rule.cue and not has_cue:
             continue
@@ -119,9 +123,9 @@ def _read(text: str, start: int, end: int, near: Near, rules: Rules, heading: st
 def _accepted_end(match: re.Match[str], rule: Rule, rules: Rules, previous: int | None) -> int | None:
     window, start, found = match.string, match.start(), match[0]
     before = window[max(0, start - _CONTEXT) : start].lower()
+    in_a_list = previous is not None and _NEXT_IN_A_LIST.fullmatch(window, previous, start)
     doubtful = rule.ambiguous
     if rule.cue:
-        in_a_list = previous is not None and _NEXT_IN_A_LIST.fullmatch(window, previous, start)
         gaps = [before[cue.end() :] for cue in rule.cue.finditer(before)]
         if not in_a_list and not (gaps and _AFTER_A_CUE.fullmatch(gaps[-1])):
             return None
@@ -129,7 +133,7 @@ def _accepted_end(match: re.Match[str], rule: Rule, rules: Rules, previous: int 
         doubtful = not gaps or bool(re.search(r"[^\W\d]{4}", gaps[-1]))
         if doubtful and not not_round(found):
             return None
-    if doubtful and _is_another_number(match, before, rules):
+    if doubtful and _is_another_number(match, "" if in_a_list else before, rules):
         return None
     # A greedy match may have taken the next word or number too: try it without its last groups.
     while rule.check and not rule.check(found):
@@ -141,7 +145,9 @@ def _accepted_end(match: re.Match[str], rule: Rule, rules: Rules, previous: int 
 
 def _is_another_number(match: re.Match[str], before: str, rules: Rules) -> bool:
     after = match.string[match.end() : match.end() + 20].lower()
-    if _THOUSANDS.fullmatch(match[0]) and re.search(r"(?<!\S)\d{1,2} $", before):
+    if _THOUSANDS.fullmatch(match[0]) and re.search(r"(?<!\S)[1-9]\d? $", before) and not rules.any_cue.search(before):
+        return True
+    if _IN_A_TABLE.search(f"{before}\0{after}") or _DECIMALS.search(match[0]):
         return True
     return bool(
         rules.not_before.match(after)

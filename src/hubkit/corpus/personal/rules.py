@@ -1,6 +1,7 @@
 """The rules for a language: those of every language, and those of its pack."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -47,6 +48,7 @@ class Rule:
 @dataclass(frozen=True)
 class Rules:
     near: dict[Near, list[Rule]]
+    any_bare_number: re.Pattern[str]  # one search that rules out most windows
     any_cue: re.Pattern[str]
     not_after: re.Pattern[str]
     not_before: re.Pattern[str]
@@ -56,7 +58,7 @@ class Rules:
         return sorted({rule.kind for rules in self.near.values() for rule in rules})
 
 
-def _either(patterns: list[re.Pattern[str] | None]) -> str:
+def _either(patterns: Sequence[re.Pattern[str] | None]) -> str:
     return "|".join(pattern.pattern for pattern in patterns if pattern) or "(?!)"
 
 
@@ -78,8 +80,10 @@ def rules_for(language: str | None) -> Rules:
             pattern = rf"(?<![0-9{'' if cue else 'A-Za-z'}])(?:{pattern})(?![0-9A-Za-zÀ-ÿ])"
         check: Check | None = written.check  # type: ignore[assignment]
         near.setdefault(written.near, []).append(Rule(written.kind, re.compile(pattern), check, cue, written.ambiguous))
+    bare = [rule.pattern for file in files for rule in file.rules if rule.near == "number" and not rule.cue]
     return Rules(
         near,
+        any_bare_number=re.compile(rf"(?<![0-9A-Za-z])(?=[^\s\d]{{0,4}}[ (-]?\d)(?:{_either(bare)})(?![0-9A-Za-z])"),
         any_cue=re.compile(_NOT_IN_A_WORD.format(_either([cue for file in files for cue in file.cues.values()]))),
         not_after=re.compile(rf"(?<![^\W\d_])(?:{_either([f.not_after for f in files])})[ .:=]*{_NUMBER_SIGN}[ :]*$"),
         not_before=re.compile(rf" ?(?:{_either([file.not_before for file in files])})(?![\w.:]?\w|:)"),

@@ -15,7 +15,7 @@ rules:
     near: secret
     check: random
     pattern: >-
-      (?:hf_|gh[pousr]_|npm_|[sr]k_(?:live|test)_)[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|pypi-|sk-|xox[abprs]-|AIza)[A-Za-z0-9_-]{20,}|A[KS]IA[A-Z0-9]{16}|eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*|(?<=Bearer\s)[A-Za-z0-9._~+/=-]{20,}
+      (?:hf_|gh[pousr]_|npm_|[sr]k_(?:live|test)_)[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|pypi-|sk-|xox[abprs]-|AIza)[A-Za-z0-9_-]{20,500}|A[KS]IA[A-Z0-9]{16}|(?<![_-])eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*|(?<=Bearer\s)[A-Za-z0-9._~+/=-]{20,}
   - kind: email
     near: at
     check: email
@@ -38,7 +38,7 @@ rules:
     near: colons
     check: ip_address
     pattern: '(?<![0-9A-Za-z])[23fF][0-9A-Fa-f]{3}(?::[0-9A-Fa-f]{0,4}){1,6}:[0-9A-Fa-f]{1,4}(?![0-9A-Za-z])'
-  - {kind: phone, check: international, pattern: '(?:\(?\+ ?\(?|\(?00 ?)[1-9](?:[ .()-]{0,3}\d){7,14}'}
+  - {kind: phone, check: international, pattern: '(?:\(?\+ ?\(?|(?<!\d[.,:])\(?00 ?)[1-9](?:[ .()-]{0,3}\d){7,14}'}
   - {kind: phone, cue: phone, check: not_a_date, pattern: '(?:\+ ?)?\(?\d(?:[ .()-]{0,3}\d){6,12}'}
   - kind: phone
     check: not_a_date
