@@ -13,6 +13,7 @@ from pathlib import Path
 
 import datasets
 import polars as pl
+from pyarrow import ArrowInvalid
 
 from hubkit.cli.options import print_table
 from hubkit.corpus.read.documents import read_documents
@@ -33,13 +34,16 @@ def with_datasets(file: SourceFile) -> None:
         pass
 
 
-def least_seconds(work: Callable[[], None]) -> float:
+def speed(work: Callable[[], None], megabytes: float) -> str:
     times = []
     for _ in range(3):
         start = time.process_time()
-        work()
+        try:
+            work()
+        except ArrowInvalid:  # Arrow's JSON reader, on rows the size of a novel
+            return "fails"
         times.append(time.process_time() - start)
-    return min(times)
+    return f"{megabytes / min(times):.0f}"
 
 
 def main() -> None:
@@ -56,8 +60,8 @@ def main() -> None:
             path.with_suffix(".txt").write_text(gap.join(frame["text"]), encoding="utf-8")
             for suffix in LOADERS:
                 file = SourceFile.at(path.with_suffix(suffix))
-                speeds = [megabytes / least_seconds(partial(read, file)) for read in (with_hubkit, with_datasets)]
-                rows.append([file.name, *(f"{speed:.0f}" for speed in speeds)])
+                speeds = [speed(partial(read, file), megabytes) for read in (with_hubkit, with_datasets)]
+                rows.append([file.name, *speeds])
     print_table(["File", "hubkit", "datasets"], rows)
 
 

@@ -108,7 +108,7 @@ def test_a_web_page_gives_its_article(tmp_path):
     <div class="has-sidebar"><h1>El <i>via</i>je</h1><p>{textwrap.fill(FIRST)}<sup><a href="#n">1</a></sup></p>
     <p hidden>Borrador.</p><p>{VERSE.replace(chr(10), "<br>" + chr(10))}</p>
     <p>Ver <a href="/m">el mapa</a> &amp; las fotos del puerto<!-- nota -->.</p></div>
-    <footer>© 2024</footer></body></html><p>{SECOND}</p>"""
+    <p>Siguiente: <a rel="next" href="/2">Dos</a></p><footer>© 2024</footer></body></html><p>{SECOND}</p>"""
     expected = f"El viaje\n\n{FIRST}\n\n{VERSE}\n\nVer el mapa & las fotos del puerto.\n\n{SECOND}"
     assert texts(tmp_path, "a.html", page) == [expected]
     assert texts(tmp_path, "a.HTM", page.encode("cp1252")) == [expected]

@@ -85,7 +85,7 @@ class _Unpacking(io.RawIOBase):
 
 
 @contextmanager
-def open_binary(file: SourceFile, settings: ReadSettings | None = None) -> Iterator[io.BufferedReader]:
+def open_binary(file: SourceFile, settings: ReadSettings | None = None) -> Iterator["io.BufferedReader[Any]"]:
     """The file's bytes. Compression is known by its signature, since browsers unpack downloads without renaming."""
     ratio = (settings or ReadSettings.parse({})).max_expansion
     with io.BufferedReader(io.FileIO(file.path), SAMPLE_BYTES) as stream:

@@ -105,4 +105,6 @@ def _is_furniture(element: Element, role: Role, names: str, letters: int, linked
     # A section's id is made from its title, which may well be "The search".
     if element.tag not in ("section", "article") and "section" not in names and _FURNITURE.search(names):
         return True
+    if letters - linked < 40 and any(link.get("rel") in ("next", "prev", "up") for link in element.iterchildren("a")):
+        return True
     return linked > 0.8 * letters and letters - linked < 20  # nothing but links

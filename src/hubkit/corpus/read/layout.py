@@ -88,7 +88,7 @@ def _stands_apart(line: Line, page: list[Line]) -> bool:
     """Whether a gap parts the line from the body of the page. A page's only lines are its body."""
     below = [line.bottom - other.bottom for other in page if other.bottom < line.bottom - 1]
     above = [other.bottom - line.bottom for other in page if other.bottom > line.bottom + 1]
-    inward = sorted(max(below, above, key=len))[:2]
+    inward = sorted(below if len(below) >= len(above) else above)[:2]
     gaps = [after - before for before, after in pairwise([0.0, *inward])]
     if not gaps:
         return bool(_PAGE_NUMBER.fullmatch(line.text))

@@ -31,8 +31,8 @@ def read_subtitles(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
         raise Unusable(file.name, f"it is not subtitles, since it runs {LONGEST_CUE:,} characters without a cue time")
     for timing in _TIMING.finditer(text):
         if not _RIGHT_TIMING[file.suffix].match(timing[1]):  # it would pass for speech, or take its words away
-            line = text.count("\n", 0, timing.start()) + 1
-            raise HubkitError(f"{file.name}, line {line}, is not a cue time such as 00:01:02.500 --> 00:01:04.000.")
+            number = text.count("\n", 0, timing.start()) + 1
+            raise HubkitError(f"{file.name}, line {number}, is not a cue time such as 00:01:02.500 --> 00:01:04.000.")
     # pysubs2 takes a cue's name or a note for words of the cue before, so each cue is handed over without them.
     cues = re.findall(r"^[ \t]*\d[\d:.,]{4,14} *--> *\d.*(?:\n.+)*" if file.suffix == ".vtt" else "(?s).+", text, re.M)
     try:
