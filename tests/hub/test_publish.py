@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -292,3 +293,17 @@ def test_pushing_needs_no_torch(hub, first):
     done = subprocess.run([sys.executable, "-c", code, first, REPO], capture_output=True, text=True)
     assert done.stdout.strip() == "set()", done.stderr
     assert held(hub) == published(first)
+
+
+def test_stock_libraries_load_what_was_pushed_by_its_hub_id(hub, tiny_corpus, tiny_model, tmp_path):
+    corpus, model = shutil.copytree(tiny_corpus, tmp_path / "corpus"), shutil.copytree(tiny_model, tmp_path / "model")
+    for folder, repo_id in [(corpus, REPO), (model, "org/m")]:
+        assert [push(folder, repo_id).changed for _ in range(2)] == [True, False]
+    code = f"""
+import sys, datasets, transformers
+fills = transformers.pipeline("fill-mask", "org/m")("Vive en la <mask>.", top_k=3)
+print(datasets.load_dataset("{REPO}").num_rows["train"], len(fills), "hubkit" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=tmp_path)
+    rows = Artifact.open(corpus).manifest.measured.dataset.splits["train"].rows
+    assert done.stdout.split() == [str(rows), "3", "False"], done.stderr
