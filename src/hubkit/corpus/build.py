@@ -26,20 +26,22 @@ from hubkit.artifact import (
 from hubkit.cards.write import write_card
 from hubkit.corpus.clean import check_rule_names
 from hubkit.corpus.describe import describe
-from hubkit.corpus.earlier import open_earlier
+from hubkit.corpus.earlier import Earlier, open_earlier
 from hubkit.corpus.exclude import save_test_sets
+from hubkit.corpus.job import Job, Prepared, file_id
 from hubkit.corpus.licenses import check_combination
-from hubkit.corpus.prepared import Job, Prepared, file_id, prepare_corpus
-from hubkit.corpus.prepared_labelled import prepare_labelled
+from hubkit.corpus.prepare_corpus import prepare_corpus
+from hubkit.corpus.prepare_labelled import prepare_labelled
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import Shard
-from hubkit.corpus.sources import as_input, declared, find_origins
-from hubkit.corpus.split import complete_plan, count_leakage, count_repeats, starting_plan
-from hubkit.corpus.workers import WorkerLost, shard_map
+from hubkit.corpus.sources import Origin, as_input, declared, find_origins
+from hubkit.corpus.split import complete_plan, count_leakage, count_repeats, largest_group, starting_plan
+from hubkit.corpus.workers import WorkerLost, open_workers, results
 from hubkit.corpus.write import SHARDS_IN_A_FILE, Layout, Tally, write_part
 from hubkit.errors import HubkitError, extras_explained
 from hubkit.manifest import Manifest, Measured
-from hubkit.measures.dataset import DatasetMeasures, SplitPlan
+from hubkit.measures.dataset import DatasetMeasures
+from hubkit.measures.record import Input
 
 DROPPED = f"{LOCAL}/dropped.jsonl"
 _FILE_ORDER = f"{LOCAL}/file-order.json"
@@ -58,27 +60,25 @@ def build_dataset(sources: Any, *, out: StrPath, **options: Any) -> Artifact:
     with extras_explained(), exclusive(out, "build-lock"), _resumable(out) as work:
         origins = find_origins(listed, settings, work / "sources")
         earlier = open_earlier(settings.extends, settings) if settings.extends else None
-        terms = [(origin.about.name, origin.about.license) for origin in origins]
-        terms += [(source.name, source.license) for source in earlier.measures.sources] if earlier else []
-        check_combination(terms, settings.license)
-
-        inputs = {"sources": as_input(origins)}
+        _check_licenses(origins, earlier, settings)
+        inputs = {"sources": as_input(origins), **({"extends": earlier.view.identity} if earlier else {})}
         excluded = work / "excluded.parquet" if settings.exclude else None
-        if earlier:
-            inputs["extends"] = earlier.view.identity
         if excluded:
             inputs["excluded"] = save_test_sets(settings.exclude, settings.language_code, excluded)
-        if found := up_to_date(out, settings.published(), inputs):
+        replaced = Artifact.find(out)
+        if found := up_to_date(out, settings.published(), _without_itself(inputs, replaced)):
             return found
 
-        replaced = Artifact.find(out)
-        before = earlier.measures if earlier else replaced.manifest.measured.dataset if replaced else None
-        plan = starting_plan(settings, before.split_plan if before else None, binding=earlier is not None)
+        seniority = _seniority(replaced, origins)
+        before = earlier.manifest if earlier else replaced.manifest if replaced and seniority else None
+        old_plan = before.measured.dataset.split_plan if before and before.measured.dataset else None
+        plan = starting_plan(settings, old_plan, binding=earlier is not None)
         shared = {role: read.sha256 for role, read in inputs.items() if role != "sources"}
         shards = _only_folder(work / "shards", json_sha256([settings.published(), shared, version("hubkit")])[:16])
-        with shard_map(settings, sum(file.bytes for origin in origins for file in origin.files)) as run:
-            job = Job(origins, settings, shards, run, plan.group_column, excluded, earlier, _seniority(replaced))
-            parts, measures = _write_parts(job, _prepare(job), plan)
+        with open_workers(settings, sum(file.bytes for origin in origins for file in origin.files)) as submit:
+            job = Job(origins, settings, shards, submit, plan, excluded, earlier, seniority)
+            prepared = prepare_labelled(job, settings.task) if settings.task else prepare_corpus(job)
+            parts, measures = _write_parts(job, prepared, largest_group(plan, settings, inherited=plan is old_plan))
 
         manifest = Manifest(
             kind="dataset",
@@ -120,19 +120,27 @@ def _only_folder(parent: Path, name: str) -> Path:
     return parent / name
 
 
-def _seniority(replaced: Artifact | None) -> dict[str, int]:
+def _check_licenses(origins: list[Origin], earlier: Earlier | None, settings: DatasetSettings) -> None:
+    sources = [*(origin.about for origin in origins), *(earlier.measures.sources if earlier else [])]
+    check_combination([(source.name, source.license) for source in sources], settings.license)
+
+
+def _without_itself(inputs: dict[str, Input], replaced: Artifact | None) -> dict[str, Input]:
+    """A folder that was extended in place is up to date, although it is no longer the version that it extended."""
+    if replaced and "extends" in inputs and inputs["extends"].sha256 == replaced.digest:
+        return {**inputs, "extends": replaced.manifest.inputs.get("extends", inputs["extends"])}
+    return inputs
+
+
+def _seniority(replaced: Artifact | None, origins: list[Origin]) -> dict[str, int]:
+    """The order of the files in the build being replaced; empty where that was another corpus altogether."""
     if replaced is None or not (replaced.path / _FILE_ORDER).is_file():
         return {}
-    return {name: place for place, name in enumerate(json.loads((replaced.path / _FILE_ORDER).read_bytes()))}
+    order = {name: place for place, name in enumerate(json.loads((replaced.path / _FILE_ORDER).read_bytes()))}
+    return order if any(file_id(origin, file) in order for origin in origins for file in origin.files) else {}
 
 
-def _prepare(job: Job) -> Prepared:
-    if job.settings.task is None:
-        return prepare_corpus(job)
-    return prepare_labelled(job, job.settings.task)
-
-
-def _write_parts(job: Job, prepared: Prepared, plan: SplitPlan) -> tuple[list[Shard], DatasetMeasures]:
+def _write_parts(job: Job, prepared: Prepared, largest: float) -> tuple[list[Shard], DatasetMeasures]:
     shards = prepared.shards
     verdicts: Counter[str | None] = Counter()
     for shard in shards:
@@ -144,8 +152,7 @@ def _write_parts(job: Job, prepared: Prepared, plan: SplitPlan) -> tuple[list[Sh
     def index() -> Iterator[pl.DataFrame]:
         return (shard.read("verdict").filter(pl.col("_drop").is_null()) for shard in shards)
 
-    # In labelled data a group is one text or passage, which must not be on both sides even in a small set.
-    plan = complete_plan(plan, index, 1 / 2 if plan.group_column or job.settings.task else 1 / 8)
+    plan = complete_plan(job.plan, index, largest)
     one_in = max(verdicts[None] // _ROWS_IDENTIFIED, 1)
     layout = Layout(prepared.schema, plan, job.settings.language_code, prepared.text, one_in)
     folder = job.work / "parts"
@@ -154,7 +161,7 @@ def _write_parts(job: Job, prepared: Prepared, plan: SplitPlan) -> tuple[list[Sh
     starts = range(0, len(shards), SHARDS_IN_A_FILE)
     calls = [(Shard(folder / str(start)), shards[start : start + SHARDS_IN_A_FILE], layout) for start in starts]
     tally = Tally()
-    for counted in job.run("Writing", write_part, calls):
+    for counted in results("Writing", [job.submit(write_part, *call) for call in calls]):
         tally.add(counted)
     measures = describe(job, prepared, plan, tally)
     measures.leakage = count_leakage(plan, index) if "train" in measures.splits else {}

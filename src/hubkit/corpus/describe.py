@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any, TypeVar
 
+from hubkit.corpus.job import Job, Prepared
 from hubkit.corpus.personal.redact import redact_text
-from hubkit.corpus.prepared import Job, Prepared
 from hubkit.corpus.split import SPLITS
 from hubkit.corpus.varieties import standard_tag
 from hubkit.corpus.write import SAMPLE_CHARACTERS, SAMPLES, Tally

@@ -35,5 +35,11 @@ def _without_mojibake(texts: pl.Series) -> pl.Series:
     from ftfy import fix_encoding
 
     # Line by line, because a document can be pasted together from good and broken pieces.
-    fixed = ["\n".join(map(fix_encoding, text.split("\n"))) for text in texts.gather(rows)]
+    fixed = [
+        "\n".join(
+            fix_encoding(line) if broken else line
+            for line, broken in zip(lines, lines.str.contains(_MOJIBAKE), strict=True)
+        )
+        for lines in texts.gather(rows).str.split("\n")
+    ]
     return texts.clone().scatter(rows, fixed)

@@ -51,7 +51,7 @@ class Shard:
             if isinstance(content, pl.DataFrame):
                 content.write_ipc(file)
             else:
-                np.save(file, content)
+                content.tofile(file)
         aside.replace(self.file(part))
 
 
@@ -203,9 +203,5 @@ def _store(shard: Shard, frame: pl.DataFrame, rows: Rows, reasons: pl.Series, se
         _signed=signed,
     )
     shard.write("bands", signatures(rows.runs, rows.run_rows, signed))
-    store(shard, frame)
-
-
-def store(shard: Shard, frame: pl.DataFrame) -> None:
     shard.write("rows", frame.select(*public_columns(frame), "_origin"))
     shard.write("index", frame.select(INDEX))

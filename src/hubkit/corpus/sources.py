@@ -1,6 +1,7 @@
 """From what the user named to the files of each source, with its licence, variety and credit settled."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,11 @@ from typing import Any
 import polars as pl
 
 from hubkit.artifact import Artifact, json_sha256
+from hubkit.corpus.licenses import check_combination, source_license
 from hubkit.corpus.read.gather import SourceFile, gather
 from hubkit.corpus.settings import DatasetSettings, Source
 from hubkit.corpus.varieties import variety_in_cell
+from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Size, SourceMeasures
 from hubkit.measures.record import Input
@@ -52,7 +55,7 @@ def _declare(source: Any) -> tuple[Any, Source]:
 def find_origins(sources: list[tuple[Any, Source]], settings: DatasetSettings, work: Path) -> list[Origin]:
     """The sources in the order of their names, so that the order in which they were given changes nothing."""
     origins = [_origin(content, source, settings, work / str(n)) for n, (content, source) in enumerate(sources)]
-    if len({origin.about.license for origin in origins}) > 1:
+    if any(origin.about.license != settings.license for origin in origins):
         origins = [replace(one, columns={**one.columns, "license": one.about.license}) for one in origins]
     origins.sort(key=lambda origin: (origin.about.name, origin.digest))
     return [replace(origin, number=number) for number, origin in enumerate(origins)]
@@ -63,11 +66,12 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
     settings = DatasetSettings.parse({**settings.model_dump(), **own})
     gathered = gather(content, work, settings)
     built = Artifact.find(content) if isinstance(content, str | Path | Artifact) else None
+    credits = open_dataset(built).identity.credit if built else []
     about = SourceMeasures(
         name=source.name or gathered.name,
         size=Size(),
         license=source.license or (built and built.manifest.license) or settings.license,
-        credit=source.credit or settings.credit,
+        credit=source.credit or "; ".join(credits) or settings.credit,
         variety=source.variety or settings.variety or (settings.language if "-" in settings.language else None),
         domain=source.domain or settings.domain,
         url=gathered.url,
@@ -98,6 +102,14 @@ def find_column(frame: pl.DataFrame, wanted: str | None) -> str | None:
     return next((name for name in frame.columns if name.casefold() == wanted.strip().casefold()), None)
 
 
+def _known_licenses(cells: pl.Series) -> list[str]:
+    names = []
+    for cell in cells.drop_nulls().unique(maintain_order=True).head(200):
+        with suppress(ValueError):  # free text is for a person to judge
+            names.append(source_license(cell))
+    return names
+
+
 def with_metadata(frame: pl.DataFrame, origin: Origin, file_name: str) -> pl.DataFrame:
     """Add the source's variety, domain and licence to rows that do not state their own."""
     settings = origin.settings
@@ -111,6 +123,10 @@ def with_metadata(frame: pl.DataFrame, origin: Origin, file_name: str) -> pl.Dat
                     raise HubkitError(f"{file_name}, column {column}: {error}, so correct that cell.") from None
                 tags[cell] = cell  # a column that only happens to have this name is kept as it is
         frame = frame.with_columns(variety=pl.col(column).replace_strict(tags, default=None, return_dtype=pl.String))
+    if column := find_column(frame, "license"):
+        check_combination(
+            [(f"A row of {file_name}", name) for name in _known_licenses(frame[column])], settings.license
+        )
     stated = [
         pl.col(name).replace("", None).fill_null(value) if name in frame.columns else pl.lit(value).alias(name)
         for name, value in origin.columns.items()

@@ -38,6 +38,14 @@ def starting_plan(settings: DatasetSettings, earlier: SplitPlan | None, binding:
     return plan
 
 
+def largest_group(plan: SplitPlan, settings: DatasetSettings, inherited: bool) -> float:
+    """The share of the text past which a group is divided among the splits."""
+    if not (plan.group_column or settings.task):
+        return 1 / 8  # so a corpus of a few books does not lose a whole one to validation
+    # These groups were asked for. They also grow between versions, and dividing one then would move its old rows.
+    return 0.95 if inherited else 1 / 2
+
+
 def _unit(plan: SplitPlan) -> pl.Expr:
     """What stays together: the group, or the row alone where its group is too large."""
     divided = pl.Series([int(group, 16) for group in plan.divided], dtype=pl.UInt64)

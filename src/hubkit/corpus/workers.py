@@ -1,65 +1,76 @@
-"""Running one function over many shards: here, in local processes, or on a Dask cluster."""
+"""Where the work on shards runs: in this process, in local processes, or on a Dask cluster."""
 
 import os
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache, partial
+from typing import Any, Protocol
 
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.errors import HubkitError
 from hubkit.progress import track
 
-Result = TypeVar("Result")
 _WORTH_PROCESSES = 30_000_000  # bytes of input; each process takes about a second to start
 _DEFAULT_MOST = 4
 
 
-class Map(Protocol):
-    def __call__(self, description: str, function: Callable[..., Result], calls: Sequence[tuple]) -> list[Result]: ...
+class Future(Protocol):
+    def done(self) -> bool: ...
+    def result(self) -> Any: ...
 
 
-@contextmanager
-def shard_map(settings: DatasetSettings, input_bytes: int) -> Iterator[Map]:
-    """Yield a map that keeps the order of its calls, whoever runs them."""
-    with _runner(settings, input_bytes) as run:
-
-        def mapped(description: str, function: Callable[..., Result], calls: Sequence[tuple]) -> list[Result]:
-            results = []
-            with track(description, len(calls)) as update:
-                for result in run(function, calls):
-                    results.append(result)
-                    update(len(results))
-            return results
-
-        yield mapped
+Submit = Callable[..., Future]  # takes a function, then its arguments
 
 
-def _runner(settings: DatasetSettings, input_bytes: int) -> Any:
+class WorkerLost(HubkitError):
+    """The input is not at fault, so the finished shards are kept for the next run."""
+
+
+def results(description: str, futures: Sequence[Future]) -> list[Any]:
+    """Wait for each in turn, showing progress."""
+    finished = []
+    with track(description, len(futures)) as update:
+        for future in futures:
+            finished.append(future.result())
+            update(len(finished))
+    return finished
+
+
+def open_workers(settings: DatasetSettings, input_bytes: int) -> AbstractContextManager[Submit]:
     if settings.cluster:
         return _on_cluster(settings.cluster)
+    workers = settings.workers or 1
     if settings.workers is None and input_bytes >= _WORTH_PROCESSES:
         from loky import cpu_count
 
-        return _on_this_machine(min(cpu_count(), _DEFAULT_MOST))
-    return _on_this_machine(settings.workers or 1)
+        workers = min(cpu_count(), _DEFAULT_MOST)
+    return _in_processes(workers) if workers > 1 else nullcontext(_Deferred)
+
+
+class _Deferred:
+    """A call that runs in this process, when its result is first asked for."""
+
+    def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
+        self._call = cache(partial(function, *arguments))
+
+    def done(self) -> bool:
+        return True  # there is nobody to wait for
+
+    def result(self) -> Any:
+        return self._call()
 
 
 @contextmanager
-def _on_this_machine(workers: int) -> Iterator[Any]:
-    if workers == 1:
-        yield lambda function, calls: (function(*call) for call in calls)
-        return
+def _in_processes(workers: int) -> Iterator[Submit]:
     # Unlike multiprocessing, loky works from a notebook and from a script without a main guard.
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
     threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
     pool = ProcessPoolExecutor(workers, env=threads, initializer=_end_with_parent, initargs=(os.getpid(),))
-
-    def run(function: Callable[..., Result], calls: Sequence[tuple]) -> Iterator[Result]:
-        return (future.result() for future in [pool.submit(function, *call) for call in calls])
-
     try:
-        yield run
+        yield pool.submit
     except BrokenProcessPool:
         raise WorkerLost(
             "A worker was killed, perhaps for lack of memory: run this again with fewer workers."
@@ -68,40 +79,32 @@ def _on_this_machine(workers: int) -> Iterator[Any]:
         pool.shutdown(kill_workers=True)
 
 
-class WorkerLost(HubkitError):
-    """The input is not at fault, so the finished shards are kept for the next run."""
-
-
 def _end_with_parent(parent: int) -> None:
     """A killed build must not leave workers behind."""
-    import threading
-    import time
-
     import psutil
 
     def watch() -> None:
-        while psutil.pid_exists(parent) and os.getppid() != 1:
-            time.sleep(0.5)
-        os._exit(1)
+        try:
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        finally:
+            os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
-def _on_cluster(address: str) -> Iterator[Any]:
+def _on_cluster(address: str) -> Iterator[Submit]:
     from distributed import Client, KilledWorker
 
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):
         raise HubkitError(f"No Dask scheduler answers at {address}: start one with `dask scheduler`.") from None
-
-    def run(function: Callable[..., Result], calls: Sequence[tuple]) -> Iterator[Result]:
-        # Dask gives the shards of a lost worker to another. They are written whole, so doing one twice is harmless.
-        return (future.result() for future in [client.submit(function, *call, pure=False) for call in calls])
-
     with client:
         try:
-            yield run
+            # Dask gives a lost worker's shards to another. They are written whole, so doing one twice is harmless.
+            yield partial(client.submit, pure=False)
         except KilledWorker:
             raise WorkerLost("One shard killed several workers: give them more memory and run this again.") from None

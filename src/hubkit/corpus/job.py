@@ -1,0 +1,54 @@
+"""What the stages of one build share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from hubkit.corpus.earlier import Earlier
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.settings import DatasetSettings
+from hubkit.corpus.shards import Shard
+from hubkit.corpus.sources import Origin
+from hubkit.corpus.workers import Submit
+from hubkit.errors import HubkitError
+from hubkit.measures.dataset import DatasetMeasures, SplitPlan
+
+
+@dataclass(frozen=True)
+class Job:
+    origins: list[Origin]
+    settings: DatasetSettings
+    work: Path
+    submit: Submit
+    plan: SplitPlan
+    excluded: Path | None  # the test sets' texts
+    earlier: Earlier | None
+    seniority: dict[str, int]  # the order of the files in the build that this one replaces
+
+    def files(self) -> list[tuple[Origin, SourceFile]]:
+        """The first copy of a text is the one kept, so old files come before new ones, and test files before train."""
+
+        def rank(pair: tuple[Origin, SourceFile]) -> tuple[int, bool]:
+            return self.seniority.get(file_id(*pair), len(self.seniority)), pair[1].split in (None, "train")
+
+        return sorted(((origin, file) for origin in self.origins for file in origin.files), key=rank)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    shards: list[Shard]  # each has `rows` and a `verdict`
+    schema: pa.Schema
+    text: str  # the column that is measured
+    measures: DatasetMeasures  # what is known before writing
+
+
+def file_id(origin: Origin, file: SourceFile) -> str:
+    return f"{origin.about.name}/{file.name}"
+
+
+def nothing_to_read(unused: dict[str, str]) -> HubkitError:
+    for name, reason in unused.items():
+        others = f" ({len(unused)} files in all were not used)" if len(unused) > 1 else ""
+        return HubkitError(f"There is no text to build from, since {name} was not used: {reason}{others}.")
+    return HubkitError("There is no text to build from: the sources are empty.")

@@ -1,0 +1,179 @@
+"""From sources to shards with a verdict on every row: the stages of a corpus build, in order."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from hubkit.artifact import json_sha256
+from hubkit.corpus.clean import CLEANING
+from hubkit.corpus.duplicates import BANDS, near_copies, repeats
+from hubkit.corpus.job import Job, Prepared, nothing_to_read
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.settings import DatasetSettings
+from hubkit.corpus.shards import SHARD_BYTES, Report, Shard, adopt, even_frames, nth, once, prepare, read_batch
+from hubkit.corpus.sources import Origin, find_column, unused_files
+from hubkit.corpus.words import Counts, Hashes
+from hubkit.corpus.workers import Future, results
+from hubkit.errors import HubkitError
+from hubkit.measures.dataset import DatasetMeasures
+from hubkit.progress import track
+
+_FILES_IN_A_BATCH = 200
+_FEWEST_ROWS_TO_STOP = 50  # in a handful of rows, a large share says nothing about the rules
+_SHORTEST_TO_CUT = 2000  # bytes
+_COPIES = [None, "exact_duplicate", "near_duplicate"]
+
+
+def prepare_corpus(job: Job) -> Prepared:
+    settings, group_column = job.settings, job.plan.group_column
+    batches = list(_batches(job))
+    reading = [job.submit(once, read_batch, *batch) for batch in batches]
+    old, new = _earlier_shards(job), []
+    cleaning = [job.submit(once, adopt, shard, settings, group_column) for shard in old]
+    refused: dict[tuple[int, str], str] = {}
+    with track("Reading", len(batches)) as update:
+        for number, ((batch, origin, _), future) in enumerate(zip(batches, reading, strict=True), 1):
+            for shard in _as_written(batch, future):
+                new.append(shard)
+                cleaning.append(job.submit(once, prepare, shard, settings, group_column, job.excluded))
+            refused.update({(origin.number, name): reason for name, reason in future.result().unused.items()})
+            update(number)
+    unused = unused_files(job.origins, refused)
+    if not new:
+        raise nothing_to_read(unused)
+    reports: list[Report] = results("Cleaning", cleaning)
+    if not old and len(new) == 1 and job.plan.validation and (halves := _with_validation_end(new[0])):
+        new = [halves]
+        reports = [replace(reports[0], columns=adopt(halves, settings, group_column).columns)]
+    _check_named_columns(reports[len(old) :], settings)
+    _check_loss(new, settings)
+    _judge_copies(old, new, settings)
+    columns = dict.fromkeys(["text", "source", *(name for report in reports for name in report.columns)])
+    notices = list(dict.fromkeys(line for report in reports for line in report.boilerplate_samples))
+    measures = DatasetMeasures(
+        splits={},
+        unused_files=unused,
+        redacted=_total(report.redacted for report in reports) if settings.redact else None,
+        repaired=_total(report.repaired for report in reports),
+        boilerplate_lines=sum(report.boilerplate_lines for report in reports),
+        dropped_samples={"boilerplate": notices} if notices else {},
+    )
+    return Prepared(old + new, pa.schema([(name, pa.string()) for name in columns]), "text", measures)
+
+
+def _as_written(batch: Shard, future: Future) -> Iterator[Shard]:
+    """A batch's shards as they appear, so that other workers clean a large file while one still reads it."""
+    count = 0
+    while not future.done():
+        if nth(batch, count).file("raw").is_file():
+            yield nth(batch, count)
+            count += 1
+        else:
+            time.sleep(0.02)
+    yield from (nth(batch, number) for number in range(count, future.result().shards))
+
+
+def _with_validation_end(shard: Shard) -> Shard | None:
+    """Where the whole corpus is one row of some length, the same with its last paragraphs as a validation row."""
+    index = shard.read("index")
+    if index.height > 1 or index[0, "_drop"] or index[0, "_split"] or index[0, "_bytes"] < _SHORTEST_TO_CUT:
+        return None
+    row = shard.read("rows")
+    text = row[0, "text"]
+    end = text.rfind("\n", len(text) // 2, len(text) * 9 // 10)
+    if end < 0:
+        return None
+    parts = {"text": pl.Series([text[:end].strip(), text[end:].strip()]), "_split": pl.Series(["train", "validation"])}
+    cut = nth(shard, 0)
+    cut.write("raw", pl.concat([row, row]).with_columns(**parts))
+    return cut
+
+
+def _total(counts: Iterator[dict[str, int]]) -> dict[str, int]:
+    return dict(sorted(sum(map(Counter, counts), Counter()).items()))
+
+
+def _batches(job: Job) -> Iterator[tuple[Shard, Origin, bool]]:
+    """Small files are read together. A batch is named by its content, so a later run finds the unchanged ones."""
+    for number, pairs in groupby(job.files(), key=lambda pair: pair[0].number):
+        origin = job.origins[number]
+        # A dataset that is all `train` was never split, so it is split like any other source.
+        keep_splits = any(file.split not in (None, "train") for file in origin.files)
+        groups: list[list[SourceFile]] = [[]]
+        for _, file in pairs:
+            if len(groups[-1]) == _FILES_IN_A_BATCH or sum(member.bytes for member in groups[-1]) >= SHARD_BYTES:
+                groups.append([])
+            groups[-1].append(file)
+        for files in groups:
+            part = replace(origin, files=files, unused={})
+            yield Shard(job.work / json_sha256([number, keep_splits, part.digest])[:20]), part, keep_splits
+
+
+def _earlier_shards(job: Job) -> list[Shard]:
+    shards = []
+    for number, frame in enumerate(even_frames(job.earlier.frames()) if job.earlier else []):
+        shards.append(Shard(job.work / f"earlier-{number}"))
+        shards[-1].write("raw", frame)
+    return shards
+
+
+def _check_named_columns(reports: list[Report], settings: DatasetSettings) -> None:
+    seen = pl.DataFrame(schema=list(dict.fromkeys(name for report in reports for name in report.columns)))
+    for name in (settings.group_column, settings.split_column, settings.variety_column):
+        if name and not find_column(seen, name):
+            raise HubkitError(f"No source has a column {name}: the columns are {', '.join(seen.columns)}.")
+
+
+def _check_loss(shards: list[Shard], settings: DatasetSettings) -> None:
+    sizes: Counter[str | None] = Counter()
+    rows = 0
+    for shard in shards:
+        index = shard.read("index")
+        sizes.update(dict(index.group_by("_drop").agg(pl.col("_bytes").sum()).iter_rows()))
+        rows += index.height
+    worst = max(CLEANING, key=lambda rule: sizes[rule])
+    lost = sum(sizes[rule] for rule in CLEANING) / max(sizes.total(), 1)
+    if rows >= _FEWEST_ROWS_TO_STOP and lost > settings.max_drop:
+        raise HubkitError(
+            f"Cleaning would drop {lost:.0%} of the text, most of it by the rule {worst}: "
+            f"keep those rows with --skip-rule {worst}, or accept the loss with --max-drop 1."
+        )
+
+
+def _judge_copies(old: list[Shard], new: list[Shard], settings: DatasetSettings) -> None:
+    """Write each shard's `verdict`: its index, with the copies of earlier rows dropped."""
+    shards = old + new
+    starts = np.cumsum([0, *(shard.read("index").height for shard in shards)])
+    copies = np.zeros(starts[-1], np.uint8)  # a place in _COPIES, by row
+
+    def keys() -> Iterator[tuple[Counts, Hashes]]:
+        for shard, start in zip(shards, starts, strict=False):
+            index = pl.read_ipc(shard.file("index"), columns=["_key", "_drop"])
+            rows = np.flatnonzero(index["_drop"].is_null().to_numpy())
+            yield rows + start, index["_key"].to_numpy()[rows]
+
+    if settings.duplicates == "near":
+        signed = np.flatnonzero(np.concatenate([shard.read("index")["_signed"].to_numpy() for shard in shards]))
+        found = near_copies(lambda band: _band(shards, band), len(signed), settings.similarity)
+        copies[signed[found]] = _COPIES.index("near_duplicate")
+    if settings.duplicates != "keep":
+        for later in repeats(keys, len(copies)):
+            copies[later] = _COPIES.index("exact_duplicate")
+    copies[: starts[len(old)]] = 0
+    for shard, start, end in zip(shards, starts, starts[1:], strict=False):
+        reasons = pl.Series(_COPIES, dtype=pl.String).gather(copies[start:end])
+        shard.write("verdict", shard.read("index").with_columns(pl.col("_drop").fill_null(reasons)))
+
+
+def _band(shards: list[Shard], number: int) -> Hashes:
+    parts = []
+    for shard in shards:
+        rows = shard.file("bands").stat().st_size // (8 * BANDS)
+        parts.append(np.fromfile(shard.file("bands"), "<u8", count=rows, offset=8 * rows * number))
+    return np.concatenate(parts)

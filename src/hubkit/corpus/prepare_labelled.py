@@ -1,0 +1,86 @@
+"""Labelled data as shards for the writer. Nothing is cleaned, and repeated examples are only counted."""
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from hubkit.corpus.exclude import overlapping
+from hubkit.corpus.job import Job, Prepared, nothing_to_read
+from hubkit.corpus.keys import exact_key
+from hubkit.corpus.labelled.read import INPUTS, LABEL_COLUMN, read_labelled
+from hubkit.corpus.overlap import comparable
+from hubkit.corpus.shards import INDEX, Shard, first_reason, public_columns
+from hubkit.corpus.sources import unused_files, with_metadata
+from hubkit.corpus.words import spaced_words
+from hubkit.errors import HubkitError
+from hubkit.measures.dataset import DatasetMeasures, Task
+
+_ROWS_IN_A_SHARD = 5000  # and so in a Parquet row group, which the Hub's viewer loads whole
+
+
+def prepare_labelled(job: Job, task: Task) -> Prepared:
+    settings = job.origins[0].settings
+    if any(origin.settings != settings for origin in job.origins):
+        raise HubkitError("The sources of labelled data are read together: give them one text_column and encoding.")
+    pairs = [(origin, file) for origin in job.origins for file in origin.files]
+    if not pairs:
+        raise nothing_to_read(unused_files(job.origins, {}))
+    read = read_labelled([file for _, file in pairs], task, settings, settings.language_code, settings.redact)
+    numbers = pl.Series([origin.number for origin, _ in pairs]).gather(read.frame["_file"])
+    described = [
+        with_metadata(read.frame.filter(numbers == origin.number), origin, origin.about.name) for origin in job.origins
+    ]
+    frame = _indexed(pl.concat(described, how="diagonal"), task, job)
+
+    shards = []
+    for number, rows in enumerate(frame.iter_slices(_ROWS_IN_A_SHARD)):
+        shards.append(Shard(job.work / f"labelled-{number}"))
+        shards[-1].write("rows", rows.select(*public_columns(rows), "_origin"))
+        shards[-1].write("verdict", rows.select(INDEX))
+    refused = {(origin.number, file.name): read.unused[file.name] for origin, file in pairs if file.name in read.unused}
+    measures = DatasetMeasures(
+        task=task,
+        labels=read.labels,
+        splits={},
+        unused_files=unused_files(job.origins, refused),
+        redacted=dict(sorted(read.redacted.items())) if settings.redact else None,
+    )
+    measured = {"qa": "context", "parallel": "target"}.get(task, INPUTS[task][0])
+    return Prepared(shards, _schema(frame, task, read.labels), measured, measures)
+
+
+def _indexed(frame: pl.DataFrame, task: Task, job: Job) -> pl.DataFrame:
+    texts = [comparable(frame[name]) for name in INPUTS[task]]
+    overlap = overlapping(frame, texts, job.excluded) if job.excluded else np.zeros(frame.height, np.bool_)
+    # A set that is all `train` was never split.
+    was_split = (frame["_split"] != "train").any()
+    return frame.with_columns(
+        _split=pl.col("_split") if was_split else pl.lit(None, pl.String),
+        _drop=first_reason({"test_overlap": overlap}),
+        _bytes=pl.col("_key").str.len_bytes().cast(pl.Int64) - (len(texts) - 1),
+        _words=np.sum([spaced_words(column) for column in texts], axis=0),
+        _key=exact_key(pl.col("_key")),
+        _group=exact_key(pl.col("_group")),
+        _signed=False,
+    )
+
+
+def _schema(frame: pl.DataFrame, task: Task, labels: list[str]) -> pa.Schema:
+    """The schema carries the labels' names, so `load_dataset` gives a ClassLabel."""
+    from datasets import ClassLabel, Features, List
+
+    fields = frame.select(public_columns(frame)).head(0).to_arrow().schema
+    features = Features.from_arrow_schema(pa.schema(field.with_type(_ordinary(field.type)) for field in fields))
+    if task in LABEL_COLUMN:
+        names = ClassLabel(names=labels)
+        features[LABEL_COLUMN[task]] = List(names) if task == "tagging" else names
+    return features.arrow_schema
+
+
+def _ordinary(kind: pa.DataType) -> pa.DataType:
+    """Polars gives Arrow's large types, and the Hub's datasets use the ordinary ones."""
+    if pa.types.is_large_list(kind):
+        return pa.list_(_ordinary(kind.value_type))
+    if pa.types.is_struct(kind):
+        return pa.struct(field.with_type(_ordinary(field.type)) for field in kind)
+    return pa.string() if pa.types.is_large_string(kind) else kind
