@@ -4,6 +4,7 @@ import json
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import yaml
 
 from hubkit.artifact import Artifact, writing
 from hubkit.cards.write import write_card
@@ -86,3 +87,19 @@ def _evaluation(weights_sha256, accuracy):
     )
     fills = [Fill(text="Vive en una <mask>.", fills=[("casa", 0.2), ("calle", 0.1)])]
     return EvaluationMeasures(weights_sha256=weights_sha256, tasks=[task], probes=[probe], fills=fills)
+
+
+def readme(artifact, name="README.md"):
+    return (artifact.path / name).read_text(encoding="utf-8")
+
+
+def edit(artifact, old, new, name="README.md"):
+    """Change a card as a person would."""
+    text = readme(artifact, name)
+    assert old in text
+    (artifact.path / name).write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def metadata(text):
+    """As the Hub's client reads it."""
+    return yaml.safe_load(text.split("---\n")[1])

@@ -6,26 +6,31 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from urllib.parse import unquote
 
-from hubkit.cards.document import Card
+from hubkit.cards.document import Card, walk
 from hubkit.cards.findings import Findings
 from hubkit.cards.markdown import is_code
 from hubkit.cards.merge import peoples_paragraphs
 
-STOCK_PLACEHOLDER = r"\[?(?:More Information Needed|Needs More Information|Más información necesaria)\]?"
+STOCK_PLACEHOLDER = r"\[?(?:More Information Needed|Needs More Information)\]?|\[Más información necesaria\]"
 # A bare TODO inside a sentence is Spanish for "all".
 PLACEHOLDER = re.compile(
-    rf"(?i:{STOCK_PLACEHOLDER}|lorem ipsum)|\b(?:TBD|FIXME)\b|"
-    r"\bTODO:|[\[(<]TODO\b|(?:^|: )TODO\.?$|\{\{ ?\w[^{}\n]{0,80}\}\}",
+    rf"{STOCK_PLACEHOLDER}|(?im:^more information needed$|lorem ipsum)|\b(?:TBD|FIXME)\b|"
+    r"\bTODO:|[\[(<]TODO\b|(?:^|: )TODO\.?$|\{\{ ?[a-z_][^{}\n]{0,80}\}\}",
     re.MULTILINE,
 )
 _NUMBER = re.compile(r"\d+(?:[.,\u00a0]\d+)*")
 _IMAGE = re.compile(r"!\[[^\[\]\n]*\]\(([^()\s:]+)\)")
+_QUOTING_KEYS = ("widget", "dataset_info", "model-index")
 _SAME_SENTENCE = 0.8  # the share of a generated sentence's words that an edited copy of it still has
 
 
 def check_text(card: Card, file: str, folder: Path | None, findings: Findings) -> None:
     # Generated paragraphs quote the corpus, where any words may occur.
-    text = "\n".join(paragraph for paragraph in peoples_paragraphs(card) if not is_code(paragraph))
+    written = [paragraph for paragraph in peoples_paragraphs(card) if not is_code(paragraph)]
+    described = {key: value for key, value in card.metadata.items() if key not in _QUOTING_KEYS}
+    text = "\n".join(
+        [*written, *(value for _, value in walk(described) if isinstance(value, str) and PLACEHOLDER.match(value))]
+    )
     if found := PLACEHOLDER.findall(re.sub(r"`[^`\n]+`", "", text)):
         findings.block("placeholder", file, count=len(found), first=found[0].lstrip(": "))
     for image in _IMAGE.findall("\n".join(paragraph for paragraph in card.paragraphs if not is_code(paragraph))):

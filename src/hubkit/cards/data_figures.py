@@ -104,13 +104,17 @@ class DataFigures:
         rows = [
             [
                 self.say.name("role", role),
-                Link(read.name, hub_url(read.hub_id, role, read.revision)),
+                Link(
+                    read.name,
+                    hub_url(read.hub_id, "model" if role in ("tokenizer", "base_model") else "dataset", read.revision),
+                ),
                 read.revision and read.revision[:12],
                 read.sha256[:12],
                 read.license,
                 "; ".join(read.credit),
             ]
             for role, read in self.subject.manifest.inputs.items()
+            if role != "sources"  # they have a table of their own
         ]
         return self._table("role name revision hash license credit", rows)
 

@@ -2,15 +2,19 @@
 
 import re
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from hubkit.cards.check_text import STOCK_PLACEHOLDER
 from hubkit.cards.document import Card
+from hubkit.cards.markdown import paragraphs
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import DatasetMeasures, Size
 
-_BLANK_LINE = re.compile(rf"^(- )?(\*\*[^*\n]+\*\*:? *)?{STOCK_PLACEHOLDER}[ \t]*$\n?", re.MULTILINE | re.IGNORECASE)
+_BLANK_LINE = re.compile(
+    rf"^(- )?(\*\*[^*\n]+\*\*:? *)?(?:{STOCK_PLACEHOLDER})[ \t]*(<!--.*-->)?$\n?", re.MULTILINE | re.IGNORECASE
+)
 
 
 def load_splits(folder: Path, config: str | None = None) -> dict[str, Any]:
@@ -52,13 +56,19 @@ def without_blanks(card: Card) -> Card:
     """Drop the lines that nobody filled in, and the headings and hints that this leaves with nothing under them."""
     if not any(_BLANK_LINE.search(paragraph) for paragraph in card.paragraphs):
         return card
+    templates = files("huggingface_hub") / "templates"
+    stock = "\n\n".join(file.read_text(encoding="utf-8") for file in templates.iterdir() if file.name.endswith(".md"))
+    hints = {text for text in paragraphs(stock) if not text.startswith(("#", "**"))}
+    hints |= {text for _, text in re.findall(r"default\(([\"'])(.+?)\1, true\)", stock)}
     kept: list[str] = []
     following = 0  # the level of the heading that follows; 7 where text does
     for paragraph in reversed(card.paragraphs):
         text = _BLANK_LINE.sub("", paragraph).strip("\n")
         heading = re.fullmatch(r"(#{1,6}) .*", text)
         level = len(heading[1]) if heading else 7
-        if re.fullmatch(r"<!--.*-->|\*\*[^*]+:\*\*", text):
+        if text in hints:
+            continue
+        if re.fullmatch(r"\*\*[^*]+:\*\*", text):  # a label, as in **BibTeX:**
             kept += [text] * (following == 7)
         elif text and (not heading or following > level):
             kept.append(text)

@@ -74,10 +74,12 @@ def _merge_text(new: list[str], marks: list[str], earlier: Sequence[Card], stand
     placed = set(marks)
     for card in earlier:
         old, own = card.ledger.text.split() or marks, [fingerprint(text) for text in card.paragraphs]
-        to_old, to_new = _positions(own, old), _positions(old, marks)
-        for index, (mark, text) in enumerate(zip(own, card.paragraphs, strict=True)):
-            if f"+{mark}" in standing and mark not in placed:
-                before[to_new[to_old[index]]].append(text)
+        to_new = _positions(old, marks)
+        for change, first, last, start, end in SequenceMatcher(None, old, own, autojunk=False).get_opcodes():
+            # A rewording takes the place of what it replaced. An addition stays with the paragraph above it.
+            place = to_new[first] if first < last or not first else min(to_new[first - 1] + 1, to_new[first])
+            written = zip(own[start:end], card.paragraphs[start:end], strict=True) if change != "equal" else []
+            before[place] += [text for mark, text in written if f"+{mark}" in standing and mark not in placed]
         placed.update(own)
     retitled = any(text.startswith("# ") for text in [*before[0], *before[1]])
     body = []

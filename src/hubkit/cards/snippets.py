@@ -18,8 +18,11 @@ def usage(subject: Subject, say: Wording) -> str:
     """Until it has a Hub id, the snippet runs inside the folder."""
     where, manifest = _literal(subject.repo_id or "."), subject.manifest
     if manifest.kind == "dataset":
+        imports = "from datasets import load_dataset"
+        if not subject.repo_id:  # it names its cache after the folder, so "." fails
+            imports, where = f"import os\n\n{imports}", "os.getcwd()"
         where += f", {_literal(subject.subset)}" if subject.subset else ""
-        return f"from datasets import load_dataset\n\ndataset = load_dataset({where})\nprint(dataset)"
+        return f"{imports}\n\ndataset = load_dataset({where})\nprint(dataset)"
     sentence = _literal(say.plain("usage.sentence"))
     tokenizer = f"tokenizer = AutoTokenizer.from_pretrained({where})"
     if manifest.kind == "tokenizer":

@@ -30,7 +30,7 @@ class Wording:
     language: str
     phrases: dict[str, str]
 
-    def plain(self, key: str, **values: object) -> str:
+    def plain(self, key: str, /, **values: object) -> str:
         try:
             return self.phrases[key].format(**values)
         except (KeyError, IndexError, ValueError, AttributeError):
@@ -38,7 +38,7 @@ class Wording:
                 f"The card phrase {key} ({self.language}) is missing or wrong: it may use {sorted(values)} in braces."
             ) from None
 
-    def __call__(self, key: str, **values: object) -> Markdown:
+    def __call__(self, key: str, /, **values: object) -> Markdown:
         return Markdown(self.plain(key, **{name: escape(value) for name, value in values.items()}))
 
     def name(self, group: str, key: str) -> str:
