@@ -165,7 +165,7 @@ def grid_frames(
         width -= 1  # spreadsheets save columns that were only ever formatted
     check_columns(name, width)
     names = distinct_names(top[:width] if header else [""] * width)
-    waiting: list[list[str]] = []
+    waiting: list[str] = []  # flat, since a list for each row keeps the garbage collector busy
     size = 0
     for line, cells in chain(body, rows):
         if ragged and _filled(cells[width:]):  # a remark beside the table
@@ -182,16 +182,15 @@ def grid_frames(
                     "mend that row, or put quotes around a cell that holds the separator."
                 )
             cells = cells[:width]
-        if header and cells == top[:width]:
+        if header and cells[0] == top[0] and cells == top[:width]:
             continue  # files joined end to end repeat their header
-        waiting.append(cells)
-        if (size := size + sum(map(len, cells)) + 16 * width) > BLOCK:
+        waiting += cells
+        if (size := size + len("".join(cells)) + 16 * width) > BLOCK:
             yield _frame(waiting, names)
             waiting, size = [], 0
     if waiting:
         yield _frame(waiting, names)
 
 
-def _frame(rows: list[list[str]], names: list[str]) -> pl.DataFrame:
-    columns = zip(names, zip(*rows, strict=True), strict=True)
-    return pl.DataFrame([pl.Series(name, cells, pl.String) for name, cells in columns])
+def _frame(cells: list[str], names: list[str]) -> pl.DataFrame:
+    return pl.DataFrame([pl.Series(name, cells[at :: len(names)], pl.String) for at, name in enumerate(names)])
