@@ -88,7 +88,7 @@ personal.social_security: "Social security numbers"
 personal.off: "Nothing was searched for or removed: the texts may hold personal data."
 personal.found: "An automatic search by patterns replaced what follows. It does not find names, or all that can identify a person."
 personal.none: "An automatic search by patterns found nothing to replace. It does not find names, or all that can identify a person."
-leakage.none: "No evaluation row was found in the training split."
+leakage.none: "No evaluation row has an exact copy in the training split."
 leakage.found: "Some evaluation rows are also in the training split, so scores on them will be too high."
 
 # Tokenizers and models

@@ -88,7 +88,7 @@ personal.social_security: "Números de la seguridad social"
 personal.off: "No se buscó ni se eliminó nada: los textos pueden contener datos personales."
 personal.found: "Una búsqueda automática por patrones sustituyó lo siguiente. No detecta nombres propios ni todo lo que puede identificar a una persona."
 personal.none: "Una búsqueda automática por patrones no encontró nada que sustituir. No detecta nombres propios ni todo lo que puede identificar a una persona."
-leakage.none: "No se encontró ninguna fila de evaluación en la partición de entrenamiento."
+leakage.none: "Ninguna fila de evaluación tiene una copia exacta en la partición de entrenamiento."
 leakage.found: "Algunas filas de evaluación están también en la partición de entrenamiento, así que los resultados con ellas saldrán inflados."
 
 # Tokenizers and models
