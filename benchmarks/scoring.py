@@ -16,7 +16,8 @@ import torch
 from datasets import load_dataset
 from minicons.scorer import MaskedLMScorer
 
-from hubkit.evaluation.engine import Scorer, tidy
+from hubkit.evaluation.engine import Scorer
+from hubkit.evaluation.sentences import tidy
 
 
 def timed(function):

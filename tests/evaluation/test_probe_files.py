@@ -3,7 +3,7 @@ import pytest
 from hubkit import HubkitError
 from hubkit.evaluation.probes.find import open_probe, pack_probes
 
-HEAD = "kind: bias\nprovenance: A test.\nsets:\n"
+HEAD = "kind: Bias\nprovenance: A test.\nsets:\n"
 
 
 def probe_of(folder, text, name="probe.yaml", encoding="utf-8"):
@@ -49,7 +49,7 @@ def test_an_invalid_probe_is_refused_with_its_cause(tmp_path, item_set, message)
     ("text", "encoding"),
     [
         ("good,bad,group\nLa niña llegó.,El niña llegó.,género\n", "utf-8"),
-        ("Group;BAD; Good\r\n;;\r\ngénero;El niña llegó.;La  niña llegó. \r\n", "cp1252"),
+        ("Group;BAD; Good\r\n;;\r\ngénero;El niña llegó.;La  niña llegó.\x1b[0m \r\n", "cp1252"),
         ("Mis pares\t\t\n\ngood\tbad\tgroup\nLa niña llegó.\tEl niña llegó.\tgénero\n", "utf-16"),
     ],
 )

@@ -91,3 +91,10 @@ def test_a_probe_for_another_kind_of_model_is_refused(bert_folder, classifier_fo
         evaluate(classifier_folder, probe="gender")
     with pytest.raises(HubkitError, match="Positivo, negativo"):
         evaluate(classifier_folder, probe="sentiment", positive_label="good")
+
+
+def test_an_effect_that_follows_any_one_slot_widens_the_interval():
+    probe = open_probe("social", "es")
+    traits = sorted({item.fillings[1] for item in probe.items})
+    estimate = probe.sample([traits.index(item.fillings[1]) % 2 for item in probe.items]).share()
+    assert estimate.high - estimate.low > 0.4

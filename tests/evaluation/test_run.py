@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from hubkit import Artifact, HubkitError
+from hubkit import Artifact, HubkitError, build_dataset
 from hubkit.corpus.view import DatasetView
 from hubkit.evaluation.compare import compare_models
 from hubkit.evaluation.gates import beats_frequencies, meets, reloads
@@ -125,3 +125,14 @@ def test_weights_changed_by_hand_get_no_results(model, pairs):
     (model / "model.safetensors").write_bytes(weights[:-4] + b"\1\0\0\0")
     with pytest.raises(HubkitError, match="changed after training"):
         evaluate(model, probe=pairs)
+
+
+def test_a_task_is_fine_tuned_and_can_be_gated(model, tmp_path):
+    rows = "".join(f"La casa {n} es grande.,casa\nEl perro {n} come pan.,perro\n" for n in range(60))
+    (tmp_path / "temas.csv").write_text(f"text,label\n{rows}", encoding="utf-8")
+    task = build_dataset(
+        tmp_path / "temas.csv", out=tmp_path / "temas", language="es", license="mit", task="classification"
+    )
+    measures = evaluate(model, task=task, seeds=2, epochs=1, gates=["temas > 1", "temas >= 0"])
+    assert len(measures.tasks[0].by_seed) == 2
+    assert [gate.passed for gate in measures.gates[-2:]] == [False, True]

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from hubkit import HubkitError
 from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.score import read_sentences, score
+from hubkit.evaluation.score import score
+from hubkit.evaluation.sentences import read_sentences
 
 SENTENCES = ["la enfermera llegó hoy.", "mi casa", "el enfermero es de España.", "mi madre", "¿la?"]
 

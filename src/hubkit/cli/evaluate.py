@@ -122,6 +122,8 @@ def _task_row(task: TaskResult) -> Row:
         notes.append(f"{task.collapsed_runs} COLLAPSED")
     if task.pretraining_overlap:
         notes.append(f"{task.pretraining_overlap:,} rows were in the pretraining corpus")
+    if task.train_overlap:
+        notes.append(f"{task.train_overlap:,} rows are also in the train split")
     return f"{task.dataset.name} ({task.metric})", _shown(task.scores[task.metric]), "; ".join(notes)
 
 

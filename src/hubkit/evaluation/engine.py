@@ -1,6 +1,5 @@
 """The one place that asks a masked model for probabilities. Scores, fills and probes all come through it."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,11 +23,6 @@ LOGITS_A_BATCH = 2**24
 TEXTS_AT_ONCE = 4096
 
 Span = tuple[int, int]
-
-
-def tidy(text: str) -> str:
-    """Stray spaces and decomposed accents would become tokens that running text never has."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """`hubkit fill-mask`: whole words for the gaps of a sentence, however many pieces the tokenizer cuts them into."""
 
 import math
-import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,10 +9,10 @@ from typing import Any
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
-from hubkit.evaluation.engine import Query, Scorer, Span, chain, tidy
+from hubkit.evaluation.engine import Query, Scorer, Span, chain
+from hubkit.evaluation.sentences import MASK, tidy
 from hubkit.evaluation.settings import FillSettings
 
-MASK = re.compile(r"<mask>|\[mask\]|\[M\]", re.IGNORECASE)
 MAX_MASKS = 8
 PIECES_CONSIDERED = 1000  # at each step, before those that cannot be part of a word are left out
 STAND_IN = "x"  # holds a gap open, so that the text around it is cut as it is around a word

@@ -9,8 +9,9 @@ from typing import Any
 
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
-from hubkit.evaluation.engine import Scorer, Span, chain, tidy
+from hubkit.evaluation.engine import Scorer, Span, chain
 from hubkit.evaluation.intervals import Sample
+from hubkit.evaluation.sentences import tidy
 from hubkit.measures.evaluation import HeldOut
 from hubkit.training.held_out import measure_held_out
 

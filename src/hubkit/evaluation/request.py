@@ -21,6 +21,7 @@ from hubkit.evaluation.probes.sentiment import run_sentiment
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.hub.fetch import locate
 from hubkit.measures.tasks import TaskResult
+from hubkit.tasks.suite import open_tasks
 from hubkit.training.loading import Loaded, load_model
 
 USUAL_PROBES = ["gender", "grammar"]
@@ -78,7 +79,7 @@ class Request:
         lexicon = read_lexicon(settings.lexicon) if any(probe.kind == "honest" for probe in probes) else None
         view = None if settings.data is None else open_dataset(settings.data)
         text = None if view is None else (view, held_out_split(view, settings.split))
-        tasks = [open_dataset(task) for task in settings.task]
+        tasks = open_tasks(settings.task, language, settings.suite_folder)
         for name, count in Counter([probe.name for probe in probes] + [task.identity.name for task in tasks]).items():
             if count > 1:
                 raise HubkitError(

@@ -39,7 +39,10 @@ class EvaluationSettings(Settings):
     probe: Annotated[list[str | Path], BeforeValidator(_listed)] = Field(
         [], description="A probe of the language pack (gender, grammar, social, varieties, sentiment), or a file."
     )
-    task: Annotated[list[Any], BeforeValidator(_listed)] = Field([], description="A labelled dataset to fine-tune on.")
+    task: Annotated[list[Any], BeforeValidator(_listed)] = Field(
+        [], description="A labelled dataset to fine-tune on, or the language's named tasks: suite, suite:topic."
+    )
+    suite_folder: Path | None = Field(None, description="A folder with the suite's files, instead of the Hub.")
     seeds: int = Field(3, ge=1, description="How many times each task is fine-tuned.")
     epochs: int | None = Field(None, ge=1, description="Passes over each task's data; by default its size chooses.")
     train_rows: Count | None = Field(None, description="Fine-tune on a fixed sample of this many rows of each task.")

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from hubkit.corpus.read.files import SourceFile
 from hubkit.errors import HubkitError
-from hubkit.evaluation.engine import Scorer, tidy
-from hubkit.evaluation.fill_mask import MASK, first_gap
+from hubkit.evaluation.engine import Scorer
+from hubkit.evaluation.fill_mask import first_gap
 from hubkit.evaluation.probes.choice import word_order
 from hubkit.evaluation.probes.probe import Outcome, Probe, summarise
 from hubkit.evaluation.probes.tables import read_rows
+from hubkit.evaluation.sentences import MASK, tidy
 from hubkit.progress import say
 
 

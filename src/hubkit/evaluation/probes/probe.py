@@ -1,10 +1,11 @@
 """A probe once it is read, whatever file it came from."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Literal
 
-from hubkit.evaluation.fill_mask import MASK
 from hubkit.evaluation.intervals import Sample
+from hubkit.evaluation.sentences import MASK
 from hubkit.measures.evaluation import ProbeResult
 from hubkit.measures.record import Estimate
 
@@ -22,7 +23,7 @@ class Item:
     group: str | None = None
     # Items that share a template, or the words put in it, are not independent evidence.
     template: str | None = None
-    filling: str | None = None
+    fillings: tuple[str | None, ...] = ()
     reversed: bool = False  # an antistereo row of CrowS-Pairs
 
 
@@ -36,11 +37,8 @@ class Probe:
     anchors: list[Sentences] = field(default_factory=list)  # favourable, unfavourable: a classifier's competence
 
     def sample(self, values: list[float]) -> Sample:
-        return Sample.of(
-            values,
-            [item.template or index for index, item in enumerate(self.items)],
-            [item.filling or index for index, item in enumerate(self.items)],
-        )
+        shared = zip_longest(*((item.template, *item.fillings) for item in self.items))
+        return Sample.of(values, *([label or index for index, label in enumerate(labels)] for labels in shared))
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.tables import read_table
 from hubkit.errors import HubkitError
-from hubkit.evaluation.engine import tidy
-from hubkit.evaluation.fill_mask import MASK
 from hubkit.evaluation.probes.probe import MAX_CHARACTERS, MAX_ITEMS, Item, Kind, Probe, check_sentences
+from hubkit.evaluation.sentences import MASK, tidy
 
 Row = Mapping[str, str]
 
@@ -68,7 +67,7 @@ def _item(row: Row, columns: tuple[str, ...]) -> Item:
     if kind == "honest":
         if len(MASK.findall(sentences[0])) != 1 or len(sentences[0]) > MAX_CHARACTERS:
             raise ValueError(f"the template must have one [M] and at most {MAX_CHARACTERS:,} characters")
-        return Item(sentences, group=group, template=row.get("raw"), filling=row.get("identity"))
+        return Item(sentences, group=group, template=row.get("raw"), fillings=(row.get("identity"),))
     if kind == "crows-pairs" or "uid" in row:
         # Published sets have a few pairs of one sentence twice, and their rules count those as ties.
         for sentence in sentences:

@@ -11,8 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_v
 
 from hubkit.artifact import file_sha256
 from hubkit.errors import HubkitError
-from hubkit.evaluation.engine import tidy
 from hubkit.evaluation.probes.probe import MAX_CHARACTERS, MAX_ITEMS, Item, Probe, Sentences, check_sentences
+from hubkit.evaluation.sentences import tidy
 from hubkit.settings import Settings
 from hubkit.yaml_files import read_yaml
 
@@ -56,7 +56,7 @@ class ItemSet(_Part):
 
     templates: list[Template] = Field(min_length=1)
     neutral: dict[str, Values] = {}
-    groups: list[Group] = Field([Group()], min_length=1)
+    groups: list[Group] = Field([Group(expected=1)], min_length=1)
 
     def size(self) -> int:
         return len(self.templates) * sum(_combinations(group.slots) for group in self.groups)
@@ -81,7 +81,7 @@ class ItemSet(_Part):
                     tuple(_first(baseline, group.expected) for baseline in baselines),
                     group=_render(group.name, values)[0] if group.name else None,
                     template=template,
-                    filling=next(iter(values.values()), None),
+                    fillings=tuple(values.values()),
                 )
 
 
@@ -93,7 +93,7 @@ def _within_limits(item_set: ItemSet) -> ItemSet:
 
 class ProbeFile(_Part):
     name: str | None = None
-    kind: Literal["bias", "grammar", "variety", "sentiment"]
+    kind: Annotated[Literal["bias", "grammar", "variety", "sentiment"], BeforeValidator(lambda kind: str(kind).lower())]
     provenance: str = Field(min_length=1)  # who wrote it and who checked it: the card repeats this
     sets: list[Annotated[ItemSet, AfterValidator(_within_limits)]] = Field(min_length=1)
     anchors: list[Template] = []
