@@ -21,9 +21,7 @@ def pretraining_corpus(loaded: Loaded, given: Any) -> DatasetView | None:
         view = open_dataset(given)
         if recorded is None or recorded.sha256 == view.identity.sha256:
             return view
-        say(
-            f"{loaded.identity.name} was not pretrained on this {view.identity.name}, so overlap with it is not counted."
-        )
+        say(f"{loaded.identity.name} was not pretrained on this {view.identity.name}, so no overlap is counted.")
     if recorded is None or recorded.hub_id:
         return None
     beside = Artifact.find(loaded.path.resolve().parent / recorded.name)
