@@ -46,3 +46,37 @@ def cli(capsys):
 def hubkit_command():
     """The start of a command line that runs hubkit in a process of its own."""
     return [sys.executable, "-m", "hubkit"]
+
+
+@pytest.fixture(scope="session")
+def sample_texts():
+    from hubkit.languages import pack_path
+
+    return pack_path("es", "sample") / "textos.jsonl"
+
+
+@pytest.fixture(scope="session")
+def tiny_corpus(tmp_path_factory, sample_texts):
+    """The folder of a dataset built from the Spanish sample. Copy it before changing it."""
+    import hubkit
+
+    out = tmp_path_factory.mktemp("shared") / "corpus"
+    return hubkit.build_dataset(sample_texts, out=out, language="es", license="apache-2.0").path
+
+
+@pytest.fixture(scope="session")
+def tiny_tokenizer(tiny_corpus):
+    import hubkit
+
+    return hubkit.train_tokenizer(tiny_corpus, out=tiny_corpus.with_name("tokenizer"), vocab_size=600).path
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_corpus, tiny_tokenizer):
+    """The folder of a 2x64 RoBERTa that beats word frequencies. Copy it before changing it."""
+    import hubkit
+
+    shape = {"layers": 2, "width": 64, "length": 64, "precision": "fp32"}
+    return hubkit.train(
+        tiny_corpus, out=tiny_corpus.with_name("model"), tokenizer=tiny_tokenizer, steps=60, **shape
+    ).path

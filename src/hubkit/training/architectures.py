@@ -5,9 +5,7 @@ from typing import Any
 import torch
 import transformers
 
-from hubkit.tokenizer.encode import TokenStream
 from hubkit.training.blocks import SpecialIds
-from hubkit.training.initialise import POSITION_DIMENSIONS, attend_to_neighbours, start_from_counts
 from hubkit.training.sizing import Shape
 
 HEAD_WIDTH = 64
@@ -39,17 +37,11 @@ def stock_model(architecture: str, shape: Shape, special: SpecialIds) -> Any:
         cls_token_id=special.start,
         sep_token_id=special.end,
         classifier_pooling="mean",
+        attention_bias=True,  # these two biases carry the starting values
+        classifier_bias=True,
         **shared,
     )
     return transformers.ModernBertForMaskedLM(config)
-
-
-def initialise(model: Any, stream: TokenStream, length: int) -> None:
-    if model.config.model_type == "roberta":
-        start_from_counts(model, stream, POSITION_DIMENSIONS)
-        attend_to_neighbours(model.roberta, length)
-    else:
-        start_from_counts(model, stream)
 
 
 def set_dropout(model: Any, probability: float) -> None:

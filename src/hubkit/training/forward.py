@@ -89,7 +89,7 @@ def _attend(query: Tensor, key: Tensor, value: Tensor, allowed: Tensor | None, d
     if query.device.type == "cpu" and query.requires_grad:
         scores = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
         if allowed is not None:
-            scores = scores + torch.where(allowed, 0.0, torch.finfo(scores.dtype).min / 2).to(scores.dtype)
+            scores = scores + scores.new_zeros(allowed.shape).masked_fill(~allowed, torch.finfo(scores.dtype).min / 2)
         mixed = F.dropout(scores.softmax(-1), dropout) @ value
     else:
         mixed = F.scaled_dot_product_attention(query, key, value, allowed, dropout)

@@ -1,90 +1,113 @@
-"""Starting values that spare a model its first hours. Only values change, so the model stays stock."""
+"""Starting values that spare a model its first hours. Only values change, so the model stays stock.
+
+A masked token can find its neighbours only by position, and a random model has no notion of near. So heads start
+by looking one and two tokens to each side, and the last layer starts by guessing a token from what they see.
+"""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import torch
-from scipy import sparse
 from torch import Tensor
+from torch.nn import functional as F
 
 from hubkit.tokenizer.encode import TokenStream
+from hubkit.training.counts import Counts, neighbour_predictors, token_vectors
 
-POSITION_DIMENSIONS = 32
-POSITION_AMPLITUDE = 0.04
-NEIGHBOUR_GAIN = 1.5
 OFFSETS = (-1, 1, -2, 2)
-COUNTED_SCALE = 2.0  # times the usual size of a row
+POSITION_DIMENSIONS = 32  # of RoBERTa's embeddings, kept for position alone
+POSITION_AMPLITUDE = 0.04
+EARLY_GAIN, LAST_GAIN = 1.5, 2.5  # how sharply RoBERTa's heads look
+ROTARY_PAIRS, ROTARY_GAIN = 12, 5.0
+COUNTED_SCALE = 2.0  # times the usual size of an embedding
 RANDOM_SHARE = 0.3
-COUNTED_SPANS, SPAN_TOKENS = 256, 65_536  # pairs are counted in at most this many spans of this length
-POWER_ITERATIONS = 2
+GUESS_SIZE = 1.0  # beside the unit size of a token's own state
+GELU_SHIFT = 2.0  # past this, GELU is nearly a straight line
+LOGIT_GAIN = 1.0
 
 
 @torch.no_grad()
-def start_from_counts(model: Any, stream: TokenStream, reserved: int = 0) -> None:
-    """Tokens with like neighbours start with like embeddings, and the output starts at word frequencies."""
-    table = model.get_input_embeddings().weight  # (V, D)
-    vectors = _neighbour_vectors(stream, table.shape[1] - reserved)
-    usual_size = model.config.initializer_range * math.sqrt(vectors.shape[1])
-    lengths = vectors.norm(dim=1, keepdim=True)
-    counted = COUNTED_SCALE * usual_size * vectors / lengths + RANDOM_SHARE * table[:, reserved:]
+def initialise(model: Any, stream: TokenStream, length: int) -> None:
+    counts, roberta = Counts.of(stream), model.config.model_type == "roberta"
+    reserved, table = POSITION_DIMENSIONS if roberta else 0, model.get_input_embeddings().weight
+    _count_embeddings(table, counts, reserved, model.config.initializer_range)
+    model.get_output_embeddings().bias.copy_(torch.from_numpy(stream.log_frequencies()))
+    if roberta:
+        _aim_by_position_table(model.roberta, length)
+        last, head, norm = model.roberta.encoder.layer[-1].attention, model.lm_head.dense, model.lm_head.layer_norm
+        values = last.self.value.weight, last.self.value.bias, last.output.dense.weight
+    else:
+        _aim_by_rotation(model.model)
+        last, head, norm = model.model.layers[-1].attn, model.head.dense, model.head.norm
+        values = last.Wqkv.weight.chunk(3)[2], last.Wqkv.bias.chunk(3)[2], last.Wo.weight
+    _guess_from_neighbours(*values, table, counts, reserved, model.config.num_attention_heads)
+    # The head passes that guess on to the output, where a random one would scramble it.
+    head.weight.copy_(torch.eye(len(head.weight)))
+    head.weight[:reserved] = 0
+    head.bias.fill_(GELU_SHIFT)
+    norm.weight.fill_(LOGIT_GAIN * math.sqrt(256 / len(head.weight)))
+
+
+def _count_embeddings(table: Tensor, counts: Counts, reserved: int, usual_deviation: float) -> None:
+    """Tokens with like neighbours start with like embeddings."""
+    vectors = token_vectors(counts, table.shape[1] - reserved)
+    lengths, usual_length = vectors.norm(dim=1, keepdim=True), usual_deviation * math.sqrt(vectors.shape[1])
+    counted = COUNTED_SCALE * usual_length * vectors / lengths + RANDOM_SHARE * table[:, reserved:]
     table[:, reserved:] = torch.where(lengths > 1e-6, counted, table[:, reserved:])
     table[:, :reserved] = 0
-    model.get_output_embeddings().bias.copy_(torch.from_numpy(stream.log_frequencies()))
 
 
-def _neighbour_vectors(stream: TokenStream, size: int) -> Tensor:
-    """A truncated SVD of how much more often than by chance each token precedes and follows each other."""
-    association = _association(stream)
-    both = sparse.hstack([association, association.T], format="csr")  # (V, 2V)
-    transposed, rank = both.T.tocsr(), min(size + 9, stream.vocab_size)
-    basis = torch.randn(stream.vocab_size, rank)
-    for _ in range(POWER_ITERATIONS):
-        basis = torch.linalg.qr(torch.from_numpy(both @ (transposed @ basis.numpy()))).Q.contiguous()
-    projected = torch.from_numpy(transposed @ basis.numpy())
-    squares, rotation = torch.linalg.eigh((projected.T @ projected).double())
-    # The strongest component only tells frequent tokens from rare ones.
-    vectors = (basis @ (rotation * squares.clamp(min=0) ** 0.25).float()).flip(1)[:, 1 : size + 1]
-    vectors[torch.from_numpy(np.diff(both.indptr) == 0)] = 0
-    return torch.nn.functional.pad(vectors, (0, size - vectors.shape[1]))
+def _aimed_heads(config: Any) -> Iterator[tuple[int, int, int]]:
+    """The layer, first row and offset of each head that looks at a neighbour. Half of a middle layer stays free."""
+    heads, last = config.num_attention_heads, config.num_hidden_layers - 1
+    for depth in range(last + 1):
+        for head in range(heads if depth in (0, last) else max(1, heads // 2)):
+            yield depth, head * config.hidden_size // heads, OFFSETS[head % len(OFFSETS)]
 
 
-def _association(stream: TokenStream) -> Any:
-    stride = max(SPAN_TOKENS, len(stream.ids) // COUNTED_SPANS)
-    spans = [stream.ids[start : start + SPAN_TOKENS] for start in range(0, len(stream.ids), stride)]
-    ids, size = np.concatenate(spans).astype(np.int64), stream.vocab_size
-    pairs, together = np.unique(ids[:-1] * size + ids[1:], return_counts=True)
-    (left, right), alone = np.divmod(pairs, size), np.bincount(ids, minlength=size)
-    strength = np.log1p(together * len(ids) / (2.0 * alone[left] * alone[right]))
-    return sparse.csr_array((strength.astype(np.float32), (left, right)), shape=(size, size))
-
-
-@torch.no_grad()
-def attend_to_neighbours(encoder: Any, length: int) -> None:
-    """Make a RoBERTa's heads look one and two tokens to each side from the first step.
-
-    A masked token can find its neighbours only by position, and a random position table has no notion of near.
-    """
-    reserved, embeddings = POSITION_DIMENSIONS, encoder.embeddings
+def _aim_by_position_table(encoder: Any, length: int) -> None:
+    """The table holds cosines and sines. Keys copy them, and queries turn them by the head's offset."""
+    reserved, table = POSITION_DIMENSIONS, encoder.embeddings.position_embeddings.weight
     slowest = 0.006 * min(1, 128 / length)
     frequencies = math.pi * torch.logspace(math.log10(0.6), math.log10(slowest), reserved // 2)
-    table = embeddings.position_embeddings.weight
     angles = torch.arange(len(table))[:, None] * frequencies
     table.zero_()
     table[:, :reserved] = POSITION_AMPLITUDE * torch.cat([angles.cos(), angles.sin()], dim=1)
-    embeddings.token_type_embeddings.weight.zero_()
-    heads = encoder.config.num_attention_heads
-    for depth, layer in enumerate(encoder.encoder.layer):
-        attention = layer.attention.self
-        for head in range(heads if depth == 0 else max(1, heads // 2)):
-            rows = slice(head * attention.attention_head_size, head * attention.attention_head_size + reserved)
-            offset = OFFSETS[(head + (depth if heads == 1 else 0)) % len(OFFSETS)]
-            for projection, shift in ((attention.key, 0), (attention.query, offset)):
-                projection.weight[rows] = 0
-                projection.weight[rows, :reserved] = NEIGHBOUR_GAIN * _rotation(shift * frequencies)
+    encoder.embeddings.token_type_embeddings.weight.zero_()
+    for depth, row, offset in _aimed_heads(encoder.config):
+        attention = encoder.encoder.layer[depth].attention.self
+        gain = LAST_GAIN if depth == encoder.config.num_hidden_layers - 1 else EARLY_GAIN
+        for projection, shift in ((attention.key, 0), (attention.query, offset)):
+            cos, sin = (shift * frequencies).cos().diag(), (shift * frequencies).sin().diag()
+            rotation = torch.cat([torch.cat([cos, -sin], dim=1), torch.cat([sin, cos], dim=1)])
+            projection.weight[row : row + reserved] = F.pad(gain * rotation, (0, table.shape[1] - reserved))
 
 
-def _rotation(angles: Tensor) -> Tensor:
-    """The matrix that turns the cosines and sines of one position into those of a position further on."""
-    cos, sin = angles.cos().diag(), angles.sin().diag()
-    return torch.cat([torch.cat([cos, -sin], dim=1), torch.cat([sin, cos], dim=1)])
+def _aim_by_rotation(encoder: Any) -> None:
+    """Rotary attention turns constant queries and keys by position, so a bias alone aims a head."""
+    for depth, row, offset in _aimed_heads(encoder.config):
+        layer = encoder.layers[depth]
+        frequencies = getattr(encoder.rotary_emb, f"{layer.attention_type}_inv_freq")
+        rows, angles = row + torch.arange(ROTARY_PAIRS), offset * frequencies[:ROTARY_PAIRS]
+        query, key, _ = layer.attn.Wqkv.bias.chunk(3)
+        query[rows], query[rows + len(frequencies)] = ROTARY_GAIN * angles.cos(), ROTARY_GAIN * angles.sin()
+        key[rows] = ROTARY_GAIN
+
+
+def _guess_from_neighbours(
+    value: Tensor, value_bias: Tensor, output: Tensor, table: Tensor, counts: Counts, reserved: int, heads: int
+) -> None:
+    """Each head of the last layer adds the embedding that its neighbour makes likely."""
+    predictors = neighbour_predictors(counts, F.layer_norm(table, table.shape[1:])[:, reserved:])
+    width, variance = len(value) // heads, 0.0
+    for head in range(heads):
+        lap, turn = divmod(head, len(OFFSETS))
+        predictor, part = predictors[OFFSETS[turn]], slice(lap * width, (lap + 1) * width)
+        read, write = predictor.read[part], predictor.write[:, part]
+        rows = slice(head * width, head * width + len(read))
+        value[rows], value_bias[rows] = F.pad(read, (reserved, 0)), -read @ predictor.mean
+        output[:, rows] = F.pad(write, (0, 0, reserved, 0))
+        variance += predictor.variance(part)
+    for weights in (value, value_bias, output):
+        weights *= (GUESS_SIZE**2 / max(variance, 1e-6)) ** 0.25

@@ -15,13 +15,14 @@ from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, up_
 from hubkit.corpus.view import open_dataset
 from hubkit.progress import say
 from hubkit.training import sizing
-from hubkit.training.architectures import initialise, set_dropout, stock_model
+from hubkit.training.architectures import set_dropout, stock_model
 from hubkit.training.blocks import MaskedBatches, SpecialIds, token_stream
 from hubkit.training.checkpoints import has_checkpoint, restore_checkpoint
 from hubkit.training.export import export
 from hubkit.training.forward import summed_masked_loss
 from hubkit.training.hardware import Hardware, choose_hardware, processes
 from hubkit.training.held_out import fixed_masks
+from hubkit.training.initialise import initialise
 from hubkit.training.loop import Plan, fit, new_state
 from hubkit.training.run_record import RunRecord
 from hubkit.training.settings import TrainSettings

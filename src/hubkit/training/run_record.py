@@ -35,7 +35,9 @@ class RunRecord(Record):
         replace_file(folder / _FILE, self.model_dump_json(indent=1))
 
     def refuse_changes(self, folder: Path, settings: dict[str, Any], inputs: dict[str, str]) -> None:
-        changes = [role.replace("_", " ") for role in {**self.inputs, **inputs} if inputs.get(role) != self.inputs.get(role)]
+        changes = [
+            role.replace("_", " ") for role in {**self.inputs, **inputs} if inputs.get(role) != self.inputs.get(role)
+        ]
         changes += [
             f"setting {name} ({self.settings.get(name, 'unset')} then, {settings.get(name, 'unset')} now)"
             for name in {**self.settings, **settings}

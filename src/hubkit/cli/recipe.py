@@ -1,0 +1,63 @@
+"""`hubkit run` and `hubkit demo`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hubkit.artifact import Artifact
+from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
+from hubkit.cli.train import say_paused, training_summary
+from hubkit.progress import say
+from hubkit.run_settings import RunSettings
+
+if TYPE_CHECKING:
+    from hubkit.pipeline import RunResult
+
+run_app, demo_app = new_app(), new_app()
+
+FILLS_SHOWN = 4
+
+
+@run_app.command()
+@with_settings(RunSettings)
+def run(recipe: str, as_json: Json = False, **options: Any) -> None:
+    """Run RECIPE, a YAML file. Stages that are up to date are skipped."""
+    from hubkit.pipeline import run_recipe
+
+    result = run_recipe(recipe, **options)
+    _report(result, as_json)
+    if result.paused:
+        say_paused(result.paused)
+    elif not result.pushed and (last := result.model or result.dataset):
+        say(f"Next: hubkit review {last.path}, then run the recipe with --push.")
+
+
+@demo_app.command()
+def demo(folder: Annotated[str, typer.Argument(metavar="[DIR]")] = "hubkit-demo", as_json: Json = False) -> None:
+    """Run the whole path, short of pushing, on a small Spanish sample. It needs no network and no token."""
+    from hubkit.demo import run_demo
+
+    result = run_demo(folder)
+    _report(result, as_json)
+    say(
+        "\nA model that has read a few pages knows almost nothing, and its card says so. For your own texts:\n"
+        "  hubkit dataset build MY_TEXTS --language es --license LICENCE --out my-corpus\n"
+        "  hubkit train my-corpus --time 10m --out my-model"
+    )
+
+
+def _report(result: "RunResult", as_json: bool) -> None:
+    if as_json:
+        print_json(vars(result))
+        return
+    if result.model and result.evaluation:
+        print(f"The model's {training_summary(result.model)}.\n")
+        fills = result.evaluation.fills[:FILLS_SHOWN]
+        rows = [[fill.text, ", ".join(f"{word} {chance:.0%}" for word, chance in fill.fills[:3])] for fill in fills]
+        print_table(["Sentence", "The model's fills"], rows)
+        print()
+    for kind, artifact in vars(result).items():
+        if isinstance(artifact, Artifact):
+            print(f"The {kind}'s card: {artifact.path / 'README.md'}")
+    for kind, pushed in result.pushed.items():
+        print(f"The {kind} on the Hub: {pushed.url}")

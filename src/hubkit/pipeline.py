@@ -1,0 +1,143 @@
+"""`hubkit run`: a recipe's stages in order. Each skips its own work when that is up to date."""
+
+import glob
+import time
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import hubkit
+from hubkit.artifact import Artifact, StrPath
+from hubkit.cards.write import write_card
+from hubkit.errors import CheckFailed, HubkitError
+from hubkit.measures.about import About
+from hubkit.measures.evaluation import EvaluationMeasures
+from hubkit.progress import say
+from hubkit.recipe import DatasetStage, ModelStage, PushStage, Recipe
+from hubkit.run_settings import RunSettings
+from hubkit.settings import Settings
+from hubkit.yaml_files import read_yaml
+
+if TYPE_CHECKING:
+    from hubkit.hub.commit import Pushed
+    from hubkit.training.pretrain import Paused
+
+
+@dataclass
+class RunResult:
+    dataset: Artifact | None = None
+    tokenizer: Artifact | None = None
+    model: Artifact | None = None
+    paused: "Paused | None" = None
+    evaluation: EvaluationMeasures | None = None
+    pushed: "dict[str, Pushed]" = field(default_factory=dict)
+
+
+def run_recipe(recipe: StrPath, **options: Any) -> RunResult:
+    """Run a recipe's file. The options are those of `RunSettings`. A failed gate raises `CheckFailed`."""
+    settings, file, began = RunSettings.parse(options), Path(recipe), time.monotonic()
+    stages, home = read_yaml(file, Recipe), file.parent
+    out = settings.out or Path("out") / file.stem
+    if settings.push and stages.push is None:
+        raise HubkitError(f"{file} has no push section: add one that names the repos, as org/name.")
+    # Looked up now, so that a missing extra is reported before any work.
+    train = hubkit.train if stages.model else None
+
+    result = RunResult()
+    if stages.dataset:
+        result.dataset = _build(stages.dataset, home, out / "dataset")
+    data = result.dataset or _beside(home, stages.model.data if stages.model else None)
+    tasks = [_build(stage, home, out / "tasks" / name) for name, stage in stages.tasks.items()]
+    if stages.tokenizer:
+        result.tokenizer = hubkit.train_tokenizer(data, out=out / "tokenizer", **_given(stages.tokenizer))
+    if train and stages.model:
+        training = _training_options(stages.model, home, result.tokenizer)
+        if settings.stop_after:
+            training["stop_after"] = max(0.001, settings.stop_after - (time.monotonic() - began))
+        trained = train(data, out=out / "model", **training)
+        if not isinstance(trained, Artifact):
+            result.paused = trained
+            return result
+        _describe(trained, stages.model.about)
+        result.evaluation = _evaluate(stages, home, trained, data, tasks)
+        result.model = Artifact.open(trained)
+    if settings.push and stages.push:
+        _push(stages.push, result)
+    return result
+
+
+def _given(stage: Settings, but: Collection[str] = ()) -> dict[str, Any]:
+    return {name: getattr(stage, name) for name in stage.model_fields_set if name not in but}
+
+
+def _beside(home: Path, reference: Any) -> Any:
+    """A path is relative to the recipe; what is not found there may be a URL, a Hub id or a name."""
+    if not isinstance(reference, str | Path) or "://" in str(reference):
+        return reference
+    path = home / Path(reference).expanduser()
+    found = path.exists() or (path.parent.is_dir() and (path.suffix or path.parent != home))
+    return str(path) if found or glob.has_magic(str(reference)) else reference
+
+
+def _build(stage: DatasetStage, home: Path, out: Path) -> Artifact:
+    sources = [source.model_copy(update={"path": _beside(home, source.path)}) for source in stage.sources]
+    settings = _given(stage, but={"sources", "about"})
+    if "exclude" in settings:
+        settings["exclude"] = [_beside(home, reference) for reference in settings["exclude"]]
+    dataset = hubkit.build_dataset(sources, out=out, **settings)
+    _describe(dataset, stage.about)
+    return dataset
+
+
+def _describe(artifact: Artifact, about: About | None) -> None:
+    if about and (merged := artifact.manifest.about.model_copy(update=_given(about))) != artifact.manifest.about:
+        artifact.manifest.about = merged
+        write_card(artifact)
+
+
+def _training_options(stage: ModelStage, home: Path, tokenizer: Artifact | None) -> dict[str, Any]:
+    paths = {"tokenizer": tokenizer or _beside(home, stage.tokenizer), "from_model": _beside(home, stage.from_model)}
+    return _given(stage, but={"data", "about"}) | paths
+
+
+def _evaluate(stages: Recipe, home: Path, model: Artifact, data: Any, tasks: list[Artifact]) -> EvaluationMeasures:
+    wanted = stages.evaluation
+    paths = {
+        "data": _beside(home, wanted.data) or data,
+        "task": [*tasks, *(_beside(home, task) for task in wanted.task)],
+        "probe": [_beside(home, probe) for probe in wanted.probe],
+        "lexicon": _beside(home, wanted.lexicon),
+    }
+    measures = hubkit.evaluate(model, **_given(wanted) | paths)
+    if failed := [gate for gate in measures.gates if not gate.passed]:
+        detail = failed[0].detail.rstrip(".")
+        raise CheckFailed(
+            f"The model in {model.path} failed the gate {failed[0].name} ({detail}), so nothing is pushed."
+        )
+    return measures
+
+
+def _push(stage: PushStage, result: RunResult) -> None:
+    options = _given(stage, but={"dataset", "model"})
+    if stage.dataset and result.dataset:
+        say(f"Pushing the dataset to {stage.dataset}.")
+        result.pushed["dataset"] = pushed = hubkit.push(result.dataset, stage.dataset, **options)
+        if result.model and not stage.dry_run:
+            _link_dataset(result.model, result.dataset, pushed)
+    if stage.model and result.model:
+        say(f"Pushing the model to {stage.model}.")
+        result.pushed["model"] = hubkit.push(result.model, stage.model, **options)
+
+
+def _link_dataset(model: Artifact, dataset: Artifact, pushed: "Pushed") -> None:
+    """Let the model's card name its data on the Hub, at the first revision that held it."""
+    evaluation = model.manifest.measured.evaluation
+    read = [
+        model.manifest.inputs["dataset"],
+        *([evaluation.held_out.dataset] if evaluation and evaluation.held_out else []),
+    ]
+    for identity in read:
+        if identity.sha256 == dataset.digest and identity.hub_id != pushed.repo_id:
+            identity.name, identity.hub_id, identity.revision = pushed.repo_id, pushed.repo_id, pushed.revision
+    write_card(model)

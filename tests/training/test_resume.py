@@ -1,0 +1,126 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from small_runs import SMALL, as_flags, view_of
+
+import hubkit
+from hubkit.artifact import work_folder
+from hubkit.training.watch import Watch
+
+STEPS = 40
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, sample_texts):
+    """So short that the run crosses several passes, and uses dropout."""
+    texts = [json.loads(line)["text"] for line in sample_texts.read_bytes().splitlines()]
+    return view_of(tmp_path_factory.mktemp("short"), train=texts[:3], validation=texts[3:5])
+
+
+@pytest.fixture(scope="module")
+def options(tiny_tokenizer):
+    return {"tokenizer": tiny_tokenizer, "steps": STEPS, **SMALL}
+
+
+@pytest.fixture(scope="module")
+def unbroken(corpus, options, tmp_path_factory):
+    model = hubkit.train(corpus, out=tmp_path_factory.mktemp("unbroken") / "model", **options)
+    assert model.manifest.measured.training.dropout > 0
+    return model.manifest.files["model.safetensors"]
+
+
+@pytest.fixture
+def signal_at(monkeypatch):
+    """Send this process a signal during the given steps."""
+    watch = Watch.__call__
+
+    def arrange(number, *steps):
+        def watch_and_signal(self, state):
+            watch(self, state)
+            if state.step in steps:
+                signal.raise_signal(number)
+
+        monkeypatch.setattr(Watch, "__call__", watch_and_signal)
+
+    return arrange
+
+
+def test_stops_across_passes_end_on_the_weights_of_an_unbroken_run(corpus, options, unbroken, signal_at, tmp_path):
+    out = tmp_path / "model"
+    assert hubkit.train(corpus, out=out, stop_after=0.001, **options).step == 1
+    signal_at(signal.SIGTERM, 17)
+    assert hubkit.train(corpus, out=out, **options).step == 17
+    signal_at(signal.SIGINT, 30)
+    with pytest.raises(KeyboardInterrupt):
+        hubkit.train(corpus, out=out, **options)
+    assert not out.exists()
+    assert [path.name[-2:] for path in sorted(work_folder(out, "training").glob("step-*"))] == ["17", "30"]
+    assert hubkit.train(corpus, out=out, **options).manifest.files["model.safetensors"] == unbroken
+
+
+@pytest.mark.parametrize("damaged", ["tensors.safetensors", "state.json"])
+def test_a_truncated_checkpoint_falls_back(damaged, corpus, options, unbroken, signal_at, tmp_path, capsys):
+    out = tmp_path / "model"
+    signal_at(signal.SIGTERM, 5, 9)
+    paused = [hubkit.train(corpus, out=out, **options) for _ in range(2)][-1]
+    os.truncate(max(paused.checkpoints.glob("step-*")) / damaged, 50)
+    signal_at(signal.SIGTERM)
+    assert hubkit.train(corpus, out=out, **options).manifest.files["model.safetensors"] == unbroken
+    assert "Going on from step 5." in capsys.readouterr().err.split("damaged")[1]
+
+
+def test_a_time_budget_remembers_what_was_spent(corpus, tiny_tokenizer, signal_at, tmp_path):
+    options = {"out": tmp_path / "model", "tokenizer": tiny_tokenizer, "time": "1h", **SMALL}
+    signal_at(signal.SIGTERM, 30, 31)
+    first, second = (hubkit.train(corpus, **options) for _ in range(2))
+    assert (first.step, second.step) == (30, 31) and second.spent > first.spent
+
+
+def test_what_changed_is_refused_by_name(corpus, options, tiny_corpus, tmp_path):
+    out, other = tmp_path / "model", hubkit.train_tokenizer(corpus, out=tmp_path / "other")
+    hubkit.train(corpus, out=out, stop_after=0.001, **options)
+    changes = {"dataset": (tiny_corpus, {}), "tokenizer": (corpus, {"tokenizer": other}), "seed": (corpus, {"seed": 1})}
+    for name, (data, change) in changes.items():
+        with pytest.raises(hubkit.HubkitError, match=f"had another (setting )?{name}"):
+            hubkit.train(data, out=out, **options | change)
+    assert hubkit.train(corpus, out=out, stop_after=0.001, **options).step == 2
+
+
+def test_a_killed_process_loses_nothing(hubkit_command, tiny_corpus, tmp_path):
+    options, out = {"steps": 150, "vocab_size": 400, **SMALL}, tmp_path / "model"
+    command = [*hubkit_command, "train", tiny_corpus, "--out", out, "--checkpoint-every", "0.01", *as_flags(options)]
+    with subprocess.Popen(command) as process:
+        while process.poll() is None and not any(work_folder(out, "training").glob("step-*")):
+            time.sleep(0.01)
+        process.kill()
+    assert not out.exists() and any(work_folder(out, "training").glob("step-*"))
+    resumed, whole = (hubkit.train(tiny_corpus, out=folder, **options) for folder in (out, tmp_path / "whole"))
+    assert resumed.manifest.files == whole.manifest.files
+
+
+def test_two_processes_train_like_one_and_one_can_go_on(hubkit_command, tiny_corpus, tiny_tokenizer, tmp_path):
+    options, out = {**SMALL, "tokenizer": tiny_tokenizer, "steps": 6, "batch_size": 7}, tmp_path / "model"
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        group = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free.getsockname()[1]), "WORLD_SIZE": "2"}
+    command = [*hubkit_command, "train", tiny_corpus, "--out", out, "--stop-after", "0.001", *as_flags(options)]
+    environments = [
+        {**os.environ, **group, "RANK": rank, "LOCAL_RANK": rank, "GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1]}
+        for rank in "01"
+    ]
+    ranks = [subprocess.Popen(command, env=environment) for environment in environments]
+    assert [rank.wait(300) for rank in ranks] == [0, 0]
+    assert max(work_folder(out, "training").glob("step-*")).name.endswith("02")
+
+    two, one = (hubkit.train(tiny_corpus, out=folder, **options) for folder in (out, tmp_path / "one"))
+    losses = [[loss for _, loss in model.manifest.measured.training.loss_curve] for model in (two, one)]
+    assert losses[0] == pytest.approx(losses[1], abs=2e-4)
+    torch.testing.assert_close(
+        *(load_file(model.path / "model.safetensors") for model in (two, one)), atol=1e-4, rtol=0
+    )
