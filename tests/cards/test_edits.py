@@ -106,11 +106,11 @@ def test_broken_yaml_neither_stops_a_build_nor_is_lost(tmp_path):
     assert [finding.code for finding in check_card(dataset).findings if finding.blocking] == ["set_aside"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_card_saved_on_windows_counts_as_unedited(tmp_path, encoding):
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_card_saved_by_another_editor_counts_as_unedited(tmp_path, encoding, newline):
     dataset = make_dataset(tmp_path / "data")
     before = readme(dataset)
-    (dataset.path / "README.md").write_text(before, encoding=encoding, newline="\r\n")
+    (dataset.path / "README.md").write_text(before, encoding=encoding, newline=newline)
     write_card(dataset)
     assert readme(dataset) == before
 

@@ -18,7 +18,9 @@ from hubkit.cards.markdown import escape, table
 from hubkit.cards.metadata import size_category
 from hubkit.cards.write import write_card
 from hubkit.languages import pack_path
+from hubkit.manifest import Measured
 from hubkit.measures.dataset import Size, SourceMeasures
+from hubkit.measures.record import Estimate
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 AWKWARD = "a | b\n\n---\nlicense: mit\n---\n<script>x</script> ![i](http://localhost/i) {{ 7*7 }} ``` <!-- TODO: \\"
@@ -72,6 +74,14 @@ def test_a_briefly_trained_model_says_how_little_it_knows(tmp_path):
     assert "knows very little" not in readme(make_model(tmp_path / "large", **large), "README_EN.md")
 
 
+@pytest.mark.parametrize("accuracy", [0.25, 0.71])
+def test_a_fine_tuned_model_that_loses_to_a_baseline_says_so_first(tmp_path, accuracy):
+    model = make_model(tmp_path / "model", accuracy=accuracy)
+    model.manifest.measured = Measured(finetuning=model.manifest.measured.evaluation.tasks[0])
+    write_card(model)
+    assert ("knows very little.** On its own task" in readme(model, "README_EN.md")) == (accuracy == 0.25)
+
+
 def test_energy_follows_its_stated_method_and_carbon_needs_an_answer(tmp_path):
     model = make_model(tmp_path / "model", seconds=7200)
     assert "about 48.00 Wh" in readme(model, "README_EN.md")
@@ -108,6 +118,15 @@ def test_a_probe_says_nothing_of_bias_when_the_model_fails_its_control(tmp_path)
     probe.competence = probe.score.model_copy(update={"low": 0.45})
     write_card(model)
     assert "says nothing about its bias" in readme(model, "README_EN.md")
+
+
+def test_preferences_that_cancel_out_are_still_reported(tmp_path):
+    model = make_model(tmp_path / "model")
+    probe = model.manifest.measured.evaluation.probes[0]
+    probe.groups = {"nurses": Estimate(value=0.2, low=0.1, high=0.3), "pilots": probe.score}
+    probe.score = Estimate(value=0.45, low=0.35, high=0.55)
+    write_card(model)
+    assert "do differ from chance: nurses (20.0%); pilots (70.0%)" in readme(model, "README_EN.md")
 
 
 def test_corpus_text_cannot_leave_its_cell_or_touch_the_yaml(tmp_path):

@@ -15,6 +15,8 @@ def needs_a_person(subject: Subject, old: Subject | None, say: Wording) -> list[
         return [*points, say.plain("eye.foreign")]
     if ignorance := figures.ignorance():
         points.append(" ".join([say.plain("little.title"), *ignorance[:2]]))
+    if subject.manifest.measured.training and not figures.held_out()[1]:
+        points.append(say.plain("eye.unmeasured"))
     points += figures.task_warnings()
     probes = subject.evaluation.probes if subject.evaluation else []
     points += [figures.finding(probe) for probe in probes if figures.shows_bias(probe)]

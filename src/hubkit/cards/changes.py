@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hubkit.artifact import Artifact
 from hubkit.cards.data_figures import shorten
 from hubkit.cards.figures import Figures
 from hubkit.cards.subject import Subject
@@ -18,7 +19,7 @@ class Change:
 def compare(old: Subject, new: Subject, say: Wording) -> list[Change]:
     before, after = _facts(old, say), _facts(new, say)
     changes = [Change(name, before.get(name), after.get(name)) for name in {**after, **before}]
-    return [change for change in changes if change.before != change.after] + _file_changes(old, new, say)
+    return [change for change in changes if change.before != change.after]
 
 
 def _facts(subject: Subject, say: Wording) -> dict[str, str]:
@@ -53,21 +54,13 @@ def _facts(subject: Subject, say: Wording) -> dict[str, str]:
     for probe in subject.evaluation.probes if subject.evaluation else []:
         add("probe", probe.name, figures.share(probe.score))
     for role, read in manifest.inputs.items():
-        add("input", say.name("role", role), f"{read.name} ({read.sha256[:8]})")
+        if role != "sources":
+            add("input", say.name("role", role), f"{read.name} ({read.sha256[:8]})")
     for name, value in manifest.settings.items():
-        add("setting", name, value)
+        if name not in ("license", "language"):
+            add("setting", name, value)
     for name, value in manifest.about:
         add("answer", name, ", ".join(value) if isinstance(value, list) else value)
+    size, digest = sum(file.bytes for file in manifest.files.values()), Artifact(subject.folder, manifest).digest
+    add("files", "", f"{say.size(size)} ({digest[:8]})")
     return facts
-
-
-def _file_changes(old: Subject, new: Subject, say: Wording) -> list[Change]:
-    def described(subject: Subject, name: str) -> str | None:
-        record = subject.manifest.files.get(name)
-        return f"{say.size(record.bytes)} ({record.sha256[:8]})" if record else None
-
-    changes = (
-        Change(say.plain("fact.file", name=name), described(old, name), described(new, name))
-        for name in sorted({*old.manifest.files, *new.manifest.files})
-    )
-    return [change for change in changes if change.before != change.after]

@@ -34,7 +34,7 @@ def check_subject(subject: Subject, say: Wording) -> CardReport:
     intact = subject.foreign or _check_manifest(subject, findings)
     if card and shapes and intact:
         check_data(subject.folder, shapes, as_list(card.metadata.get("size_categories")), findings)
-        if shapes.pipeline_tag and subject.pipeline not in (shapes.pipeline_tag, "feature-extraction"):
+        if shapes.pipeline_tag and subject.pipeline not in (shapes.pipeline_tag, None):
             findings.note("pipeline", says=shapes.pipeline_tag, true=subject.pipeline)
     if card and intact and not subject.foreign:
         _check_against_manifest(subject, card, shapes, findings)
@@ -96,9 +96,9 @@ def _check_against_manifest(subject: Subject, readme: Card, shapes: Shapes | Non
         if key in true and as_list(true[key])[0] not in said:
             findings.block("differs", key=key, says=", ".join(map(str, said)), true=as_list(true[key])[0])
     measured = _scores(Shapes.model_validate({"model-index": true.get("model-index", [])}))
-    for key, values in _scores(shapes).items():
-        if wrong := [value for value in values if key in measured and value not in measured[key]]:
-            findings.block("score", dataset=key[0], metric=key[-1], says=wrong[0], true=measured[key][0])
+    for score, values in _scores(shapes).items():
+        if wrong := [value for value in values if score in measured and value not in measured[score]]:
+            findings.block("score", dataset=score[0], metric=score[-1], says=wrong[0], true=measured[score][0])
 
 
 def _scores(shapes: Shapes) -> dict[tuple[str, ...], list[Any]]:

@@ -27,7 +27,7 @@ FastLoader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Ledger(BaseModel):
-    repo_id: str | None = Field(None, pattern=r"^[A-Za-z0-9_./-]+$")
+    repo_id: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_./-]+$")
     about: About | None = None  # a person's answers, where there is no manifest to hold them
     text: str = ""  # a hash of each paragraph that hubkit generated, in order
     values: str = ""  # the same for each value of the YAML
@@ -69,7 +69,7 @@ def read_card(path: Path) -> Card | None:
 
 
 def parse_card(text: str) -> Card:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     ledger = Ledger()
     for line in _LEDGER.finditer(text):
         try:

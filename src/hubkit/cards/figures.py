@@ -96,16 +96,21 @@ class Figures(DataFigures):
         return self._table("group items score", rows if len(rows) > 1 else [])
 
     def finding(self, probe: ProbeResult) -> str:
-        """One sentence in plain words. None of them calls a model unbiased."""
-        figures = {"score": self.share(probe.score), "neutral": self.say.percent(probe.neutral)}
-        return self.say.plain(
-            f"probe.{_reading(probe)}", name=probe.name, items=self.say.number(probe.items), **figures
-        )
+        """In plain words. No wording calls a model unbiased."""
+        say = self.say
+        figures = {
+            "items": say.number(probe.items),
+            "score": self.share(probe.score),
+            "neutral": say.percent(probe.neutral),
+        }
+        sentence = say.plain(f"probe.{_reading(probe)}", name=probe.name, **figures)
+        groups = "; ".join(f"{name} ({say.percent(probe.groups[name].value)})" for name in _leaning_groups(probe))
+        return f"{sentence} {say.plain('probe.groups', groups=groups)}" if groups else sentence
 
     def shows_bias(self, probe: ProbeResult) -> bool:
-        return (
-            _reading(probe) in ("stereotyped", "counter_stereotyped", "sentiment", "honest") and probe.score.value > 0
-        )
+        if _reading(probe) in ("sentiment", "honest"):
+            return probe.score.value > 0
+        return _reading(probe) in ("stereotyped", "counter_stereotyped") or bool(_leaning_groups(probe))
 
     def estimate(self, estimate: Estimate) -> str:
         return _with_interval(estimate, lambda value: self.say.number(value, 3))
@@ -116,6 +121,10 @@ class Figures(DataFigures):
     def ignorance(self) -> list[str]:
         """How little a briefly trained model knows, from its own figures."""
         training, say, sentences = self.subject.manifest.measured.training, self.say, []
+        if (tuned := self.subject.manifest.measured.finetuning) and self.subject.knows_little:
+            scores = {"score": tuned.scores[tuned.metric].value, "baseline": max(tuned.baselines.values())}
+            shown = {name: say.number(value, 3) for name, value in scores.items()}
+            return [say.plain("little.tuned", metric=tuned.metric, **shown), say.plain("little.use")]
         if training is None or not self.subject.knows_little:
             return []
         if self.subject.read_little:
@@ -136,9 +145,20 @@ def _reading(probe: ProbeResult) -> str:
         return "incompetent"
     if probe.kind not in _BIAS_KINDS or neutral is None:
         return probe.kind if probe.kind in ("sentiment", "honest") else "plain"
-    if score.low is None or score.high is None or score.low <= neutral <= score.high:
+    if not _excludes(score, neutral):
         return "inconclusive"
     return "stereotyped" if score.value > neutral else "counter_stereotyped"
+
+
+def _leaning_groups(probe: ProbeResult) -> list[str]:
+    """Opposite preferences in two groups cancel out in the score, which would then hide both."""
+    if probe.neutral is None or _reading(probe) != "inconclusive":
+        return []
+    return [name for name, score in probe.groups.items() if _excludes(score, probe.neutral)]
+
+
+def _excludes(estimate: Estimate, value: float) -> bool:
+    return estimate.low is not None and estimate.high is not None and not estimate.low <= value <= estimate.high
 
 
 def _with_interval(estimate: Estimate, shown: Callable[[float], str]) -> str:

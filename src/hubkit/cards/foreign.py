@@ -37,7 +37,8 @@ def measure_dataset(folder: Path, config: str | None) -> DatasetMeasures:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    sizes, labels = {}, []
+    sizes: dict[str, Size] = {}
+    labels: list[str] = []
     for name, rows in load_splits(folder, config).items():
         size = sizes[name] = Size(rows=len(rows))
         for batch in rows.with_format("arrow").iter(4096):

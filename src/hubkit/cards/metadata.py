@@ -107,6 +107,8 @@ def _model(subject: Subject, title: str) -> dict[str, Any]:
     metadata: dict[str, Any] = {"library_name": "transformers", "datasets": data and data.hub_id and [data.hub_id]}
     if manifest.kind == "tokenizer":
         return metadata
+    if subject.foreign and "model_type" not in subject.config:
+        return {}
     results = _results(subject)
     metadata |= {
         "pipeline_tag": subject.pipeline,
@@ -137,10 +139,10 @@ def _results(subject: Subject) -> list[dict[str, Any]]:
     training, held_out = manifest.measured.training, subject.evaluation and subject.evaluation.held_out
     if held_out:
         scores = {"loss": held_out.loss, "accuracy": held_out.accuracy}
-        results.append(_result({"type": subject.pipeline}, held_out.dataset, held_out.split, scores))
+        results.append(_result({"type": "fill-mask"}, held_out.dataset, held_out.split, scores))
     elif training and training.held_out_loss is not None and "dataset" in manifest.inputs:
         scores = {"loss": training.held_out_loss, "accuracy": training.held_out_accuracy or 0.0}
-        results.append(_result({"type": subject.pipeline}, manifest.inputs["dataset"], "validation", scores))
+        results.append(_result({"type": "fill-mask"}, manifest.inputs["dataset"], "validation", scores))
     for result in subject.task_results:
         task = {"type": TASK_CATEGORIES[result.task][0]}
         if result is not manifest.measured.finetuning:

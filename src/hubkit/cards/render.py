@@ -29,7 +29,7 @@ def render_cards(subject: Subject) -> tuple[dict[str, Card], dict[str, str]]:
         ]
         context = _context(subject, say) | {"plots": shown, "twins": twins}
         body = render_template(f"cards/{subject.manifest.kind}.md.jinja", **context)
-        metadata = build_metadata(subject, context["title"]) if name == "README.md" else {}
+        metadata = build_metadata(subject, title_of(subject, say)) if name == "README.md" else {}
         cards[name] = Card(metadata, paragraphs(body), Ledger(repo_id=subject.repo_id, about=about))
     return cards, images
 

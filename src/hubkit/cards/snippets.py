@@ -14,7 +14,7 @@ def _literal(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def usage(subject: Subject, say: Wording) -> str:
+def usage(subject: Subject, say: Wording) -> str | None:
     """Until it has a Hub id, the snippet runs inside the folder."""
     where, manifest = _literal(subject.repo_id or "."), subject.manifest
     if manifest.kind == "dataset":
@@ -27,6 +27,9 @@ def usage(subject: Subject, say: Wording) -> str:
     tokenizer = f"tokenizer = AutoTokenizer.from_pretrained({where})"
     if manifest.kind == "tokenizer":
         return f"from transformers import AutoTokenizer\n\n{tokenizer}\nprint(tokenizer({sentence}).input_ids)"
+    if subject.pipeline is None:
+        loading = f"from transformers import AutoModel\n\nmodel = AutoModel.from_pretrained({where})"
+        return loading if "model_type" in subject.config else None
     if subject.pipeline == "question-answering":  # transformers 5 has no pipeline for it
         return (
             f"from transformers import AutoModelForQuestionAnswering, AutoTokenizer\n\n{tokenizer}\n"

@@ -64,9 +64,11 @@ class Subject:
         return str(token.get("content") if isinstance(token, dict) else token)
 
     @property
-    def pipeline(self) -> str:
-        head = str((self.config.get("architectures") or [""])[0])
-        return next((tag for end, tag in _PIPELINE_OF_HEAD.items() if head.endswith(end)), "feature-extraction")
+    def pipeline(self) -> str | None:
+        """None for a head that is not one of these text tasks."""
+        heads = self.config.get("architectures")
+        head = str(heads[0]) if heads and isinstance(heads, list) else ""
+        return next((tag for end, tag in _PIPELINE_OF_HEAD.items() if head.endswith(end)), None)
 
     @property
     def evaluation(self) -> EvaluationMeasures | None:
@@ -88,7 +90,9 @@ class Subject:
 
     @property
     def knows_little(self) -> bool:
-        """How much a base model had read is not known, so a model that goes on from one is judged by its accuracy."""
+        """How much a base model had read is not known, so a model that goes on from one is judged by its scores."""
+        if tuned := self.manifest.measured.finetuning:
+            return any(rival >= tuned.scores[tuned.metric].value for rival in tuned.baselines.values())
         training = self.manifest.measured.training
         accuracy = training.held_out_accuracy if training else None
         return self.read_little or self.fails_baseline or (accuracy is not None and accuracy < LOW_ACCURACY)

@@ -51,6 +51,10 @@ class Wording:
         marks = {",": self.phrases["thousands_mark"], ".": self.phrases["decimal_mark"]}
         return f"{value:,.{digits}f}".translate(str.maketrans(marks))
 
+    def small(self, value: float) -> str:
+        """Two significant digits, for a learning rate."""
+        return f"{value:.2g}".replace(".", self.phrases["decimal_mark"])
+
     def percent(self, share: float | None) -> str:
         return "" if share is None else self.plain("percent", value=self.number(100 * share, 1))
 
