@@ -45,6 +45,23 @@ def test_stale_row_counts_of_a_foreign_dataset_are_found(tmp_path):
     assert (finding.code, finding.fix) == ("rows", "Set `num_examples` to 2.")
 
 
+def test_each_subset_of_a_foreign_dataset_is_counted_by_itself(tmp_path):
+    for name, rows in {"mx": 1, "uy": 2}.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "train.jsonl").write_text('{"text": "uno"}\n' * rows, encoding="utf-8")
+    configs = [{"config_name": "mx", "data_dir": "mx"}, {"config_name": "uy", "data_dir": "uy", "default": True}]
+    infos = [
+        {"config_name": name, "splits": [{"name": "train", "num_examples": rows}]}
+        for name, rows in {"mx": 1, "uy": 2}.items()
+    ]
+    front = json.dumps({"configs": configs, "dataset_info": infos})
+    (tmp_path / "README.md").write_text(f"---\n{front}\n---\n", encoding="utf-8")
+    text = update_card(tmp_path).read_text(encoding="utf-8")
+    assert "It has 2 rows" in text and 'os.getcwd(), "uy"' in text
+    assert (metadata(text)["configs"], metadata(text)["dataset_info"]) == (configs, infos)
+    assert check_card(tmp_path).ok
+
+
 def test_the_stock_card_of_a_hub_model_loses_its_blanks_and_keeps_its_text(tmp_path, hub):
     stock = ModelCard.from_template(ModelCardData(language="es", license="mit"), model_id="Beto", developers="Ana Ruiz")
     files = {

@@ -12,10 +12,12 @@ from hubkit.errors import HubkitError
 
 def check_data(folder: Path, shapes: Shapes, sizes: list[object], findings: Findings) -> None:
     files = {config.config_name: _files_of(folder, shapes, config.config_name, findings) for config in shapes.configs}
+    if not all(found for splits in files.values() for found in splits.values()):
+        return
     total = 0
     for info in shapes.dataset_info:
         splits = files.get(info.config_name, {})
-        if not info.splits or not all(splits.values()):
+        if not info.splits:
             continue
         try:
             rows = _count_rows(folder, info.config_name, splits)
@@ -51,7 +53,7 @@ def _count_rows(folder: Path, config: str, splits: dict[str, list[Path]]) -> dic
     import pyarrow.parquet as pq
 
     if not splits or any(file.suffix != ".parquet" for files in splits.values() for file in files):
-        return {name: len(rows) for name, rows in load_splits(folder, config if splits else None).items()}
+        return {name: len(rows) for name, rows in load_splits(folder, config).items()}
     try:
         return {name: sum(pq.read_metadata(file).num_rows for file in files) for name, files in splits.items()}
     except pa.ArrowException as error:

@@ -28,7 +28,7 @@ from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located
 from hubkit.progress import say
 
-ROWS_A_SPLIT = 4
+ROWS_A_SPLIT = 3
 
 
 @dataclass(frozen=True)
