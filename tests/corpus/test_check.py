@@ -36,6 +36,12 @@ def test_duplicates_alone_pass_with_a_warning(cli, folder):
     assert "Duplicates: 1" in done.stdout
 
 
+def test_a_near_copy_in_another_split_is_reported(folder):
+    long = " ".join(f"palabra{n}" for n in range(200))
+    report = check_dataset(folder("d", train=[long, long, long[::-1]], test=[long + " y fin", "Hola."]))
+    assert report.near_duplicates == {"train": 0, "test": 1}
+
+
 def test_a_corpus_is_searched_for_test_sentences(folder):
     corpus = folder("corpus", train=[f"Capítulo uno.\n{SENTENCE.upper()} Y sigue. Sí.", "Hola."])
     tests = [SENTENCE, "Sí.", "hola.", SENTENCE.replace("octubre", "abril")]
@@ -62,6 +68,12 @@ def test_personal_data_is_counted_and_never_shown(cli, folder):
         ("test", "label"): {"email": 1},
     }
     assert not any(value in done.stdout + done.stderr for value in ("12345678", "a@example"))
+
+
+def test_a_split_that_could_not_be_read_does_not_pass(folder):
+    data = folder("d", train=[{"text": "Hola", "label": "a"}], test=[{"text": "a@example.org", "label": None}])
+    assert "test.jsonl has no labels" in check_dataset(data).problems[0]
+    assert check_dataset(data / "test.jsonl").personal_data[0].kinds == {"email": 1}
 
 
 def test_label_numbers_that_differ_between_splits_fail():

@@ -30,7 +30,6 @@ def check(
         for line in [*report.problems, *report.warnings, *clear]:
             print(line)
     if not report.ok:
-        raise CheckFailed(
-            f"{report.name} did not pass: `hubkit dataset build` redacts personal data, and rows that leak must go."
-        )
+        remedy = "`hubkit dataset build` redacts personal data" if report.personal_data else "see the report"
+        raise CheckFailed(f"{report.name} did not pass: {remedy}.")
     say("No personal data of the kinds that hubkit detects, and no leakage. Names and addresses are not looked for.")

@@ -8,64 +8,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from hubkit.corpus.duplicates import BANDS, FEWEST_RUNS, RUN, near_copies, signatures
 from hubkit.corpus.labelled.read import LABEL_COLUMN
 from hubkit.corpus.labelled.settings import CheckSettings, ViewSettings
 from hubkit.corpus.overlap import TextSearch, among, count_overlap, example_keys, frames, input_texts, unique_ids
 from hubkit.corpus.personal.redact import redact_column, redact_text, redact_tokens
 from hubkit.corpus.personal.rules import languages_with_rules
+from hubkit.corpus.report import DatasetReport, Leak, Overlap, PersonalData, problems_in, warnings_in
+from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.measures.dataset import Task
-from hubkit.measures.record import Record
+from hubkit.corpus.words import Hashes, find_words
 from hubkit.progress import track
 
 __all__ = ["DatasetReport", "check_dataset", "count_overlap"]
 
 MOST_PLACES = 5
-
-
-class PersonalData(Record):
-    split: str
-    column: str
-    kinds: dict[str, int]  # matches
-    first_rows: list[int]  # counted from 0, as `dataset[split][row]` does
-
-
-class Leak(Record):
-    """Rows of a held-out split that are also in another split."""
-
-    split: str
-    also_in: str
-    rows: int
-    first_rows: list[int]
-
-
-class Overlap(Record):
-    """Rows of a test set that are in the dataset."""
-
-    test_set: str
-    split: str
-    rows: int
-    shared: int
-    by_text: int
-    by_id: int
-    found_in: dict[str, int]  # by the dataset's split
-    first_rows: list[int]
-
-
-class DatasetReport(Record):
-    name: str
-    task: Task | None
-    ok: bool
-    problems: list[str]  # each fails the check
-    warnings: list[str]
-    rows: dict[str, int]
-    duplicates: dict[str, int]  # rows that repeat an earlier row of their split
-    conflicting_labels: dict[str, int]  # examples that a split labels in more than one way
-    labels_not_in_train: dict[str, list[str]]
-    personal_data: list[PersonalData]
-    leakage: list[Leak]
-    overlap: list[Overlap]
-    unused_files: dict[str, str]
 
 
 @dataclass
@@ -122,6 +79,7 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
         warnings=[],
         rows=rows,
         duplicates={split: keys.height - keys["key"].n_unique() for split, keys in examples.items()},
+        near_duplicates=_near_duplicates(examples),
         conflicting_labels={
             split: keys.group_by("key").agg(pl.col("label").n_unique()).filter(pl.col("label") > 1).height
             for split, keys in examples.items()
@@ -129,12 +87,12 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
         labels_not_in_train={
             split: [safe(view.labels[n]) for n in sorted(new)] for split, new in unseen.items() if new
         },
-        personal_data=list(personal.values()),
+        personal_data=[note.model_copy(update={"column": safe(note.column)}) for note in personal.values()],
         leakage=[leak for pair in combinations(_train_first(examples), 2) if (leak := _leak(*pair, examples))],
         overlap=[_overlap(test, examples) for test in tests],
         unused_files={safe(name): reason for name, reason in view.unused.items()},
     )
-    report.problems, report.warnings = _problems(report, view), _warnings(report)
+    report.problems, report.warnings = problems_in(report, view), warnings_in(report)
     report.ok = not report.problems
     return report
 
@@ -157,7 +115,28 @@ def _test_splits(view: DatasetView) -> list[_TestSplit]:
 def _keys(view: DatasetView, frame: pl.DataFrame, texts: list[pl.Series]) -> pl.DataFrame:
     label = frame[LABEL_COLUMN[view.task]].hash() if view.task in LABEL_COLUMN else None
     empty = pl.all_horizontal(column == "" for column in texts)
-    return pl.DataFrame({"key": example_keys(texts), "id": unique_ids(frame)}).with_columns(label=label, empty=empty)
+    return pl.DataFrame({"key": example_keys(texts), "id": unique_ids(frame)}).with_columns(
+        *_signatures(texts), label=label, empty=empty
+    )
+
+
+def _signatures(texts: list[pl.Series]) -> list[pl.Series]:
+    """The build's MinHash, for examples of one text. Questions on one context would all look alike."""
+    words = find_words(texts[0] if len(texts) == 1 else texts[0].str.head(0))
+    signed = words.counts - RUN + 1 >= FEWEST_RUNS
+    bands = np.zeros((len(signed), BANDS), np.uint64)
+    bands[signed] = signatures(*words.runs(RUN), signed).T
+    return [pl.Series("signed", signed), pl.Series("bands", bands)]
+
+
+def _near_duplicates(examples: dict[str, pl.DataFrame]) -> dict[str, int]:
+    splits = [examples[split].select("key", "signed", "bands", split=pl.lit(split)) for split in _train_first(examples)]
+    rows = pl.concat(splits).filter(pl.col("signed") & pl.col("key").is_first_distinct())
+    bands: Hashes = rows["bands"].to_numpy()
+    similarity = DatasetSettings.model_fields["similarity"].default
+    close = near_copies(lambda number: bands[:, number], rows.height, similarity)
+    counts = Counter(rows["split"].filter(close))
+    return {split: counts[split] for split in examples}
 
 
 def _with_label_names(view: DatasetView, frame: pl.DataFrame) -> pl.DataFrame:
@@ -207,50 +186,3 @@ def _overlap(test: _TestSplit, examples: dict[str, pl.DataFrame]) -> Overlap:
         found_in={split: (by_id[split] | test.by_text[split]).sum() for split in examples},
         first_rows=_first(shared),
     )
-
-
-def _at(rows: list[int]) -> str:
-    return f"first at row{'s' * (len(rows) > 1)} {', '.join(map(str, rows))}"
-
-
-def _problems(report: DatasetReport, view: DatasetView) -> list[str]:
-    problems = [
-        f"Personal data in {found.split}, column {found.column}: "
-        f"{', '.join(f'{count} {kind}' for kind, count in found.kinds.items())} ({_at(found.first_rows)})."
-        for found in report.personal_data
-    ]
-    problems += [
-        f"Leakage: {leak.rows} of the {report.rows[leak.split]} rows of {leak.split} are also in {leak.also_in} "
-        f"({_at(leak.first_rows)})."
-        for leak in report.leakage
-    ]
-    problems += [
-        f"Overlap: {found.shared} of the {found.rows} rows of {found.test_set} ({found.split}) are in this dataset: "
-        f"{found.by_text} by their text, {found.by_id} by their id ({_at(found.first_rows)})."
-        for found in report.overlap
-        if found.shared
-    ]
-    for (one, names), (other, others) in combinations(view.own_labels.items(), 2):
-        if any(name != other_name for name, other_name in zip(names, others, strict=False)):
-            problems.append(f"Label numbers mean different labels in {one} and in {other}.")
-    return problems
-
-
-def _warnings(report: DatasetReport) -> list[str]:
-    return [
-        *(
-            f"Duplicates: {count} rows of {split} repeat another."
-            for split, count in report.duplicates.items()
-            if count
-        ),
-        *(
-            f"{count} repeated examples of {split} have conflicting labels."
-            for split, count in report.conflicting_labels.items()
-            if count
-        ),
-        *(
-            f"Labels of {split} that train lacks: {', '.join(labels[:20])}."
-            for split, labels in report.labels_not_in_train.items()
-        ),
-        *(f"{name} was not checked: {reason}." for name, reason in report.unused_files.items()),
-    ]

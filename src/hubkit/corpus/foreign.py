@@ -1,5 +1,6 @@
 """A dataset that hubkit did not build is read once into the cache, in hubkit's form. Nothing in it is cleaned."""
 
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -74,12 +75,13 @@ def open_foreign(source: Any, options: Mapping[str, Any]) -> DatasetView:
     identity = Input(
         name=name,
         sha256=digest,
-        hub_id=located and located.hub_id,
-        revision=located and located.revision,
+        hub_id=located.hub_id if located else None,
+        revision=located.revision if located else None,
         license=card.single("license"),
     )
     files = {split: [folder / file for file in names] for split, names in converted.files.items()}
-    unused = found.unused | converted.unused
+    passed_over = {name: why for name, why in found.unused.items() if not re.search("describes the|hidden or", why)}
+    unused = passed_over | converted.unused
     return DatasetView(identity, files, language, converted.task, converted.labels, unused, converted.own_labels)
 
 
@@ -119,7 +121,8 @@ def _gather_located(located: Located, card: _Card, work: Path, settings: ViewSet
         listed = [(path, None) for path in paths if not path.name.upper().startswith(("README", "LICENSE", "."))]
     else:
         return gather(folder, work, settings)
-    files, unused = [], {}
+    files: list[SourceFile] = []
+    unused: dict[str, str] = {}
     for path, split in listed:
         found = gather(path, work, settings)
         place = path.parent.relative_to(folder.absolute()) if path.is_relative_to(folder.absolute()) else Path()

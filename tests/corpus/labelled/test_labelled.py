@@ -53,6 +53,12 @@ def test_given_labels_fix_the_order_and_refuse_others(read):
         read("classification", files, labels=["pos", "neu"])
 
 
+def test_spellings_of_a_label_are_joined_unless_both_are_listed(read):
+    files = {"a.csv": "text,label\nuno,A\ndos,a\ntres,b.\ncuatro,b\n"}
+    assert read("classification", files).labels == ["a", "b"]
+    assert read("classification", files, labels=["A", "a", "b"]).frame["label"].to_list() == [0, 1, 2, 2]
+
+
 def test_cells_stay_strings_and_other_columns_are_kept_and_redacted(read):
     labelled = read("classification", {"a.csv": "text,label,Source,_de\nNA,10,x,a@example.org\nnull,2.0,,08001\n"})
     assert labelled.labels == ["2", "10"]
@@ -154,6 +160,8 @@ def test_answers_stay_at_their_offsets(read):
         ("regression", {"a.csv": "text;label\na;1,250\nb;3\n"}, "may mark thousands"),
         ("parallel", {"a.en": "a\nb\n", "a.es": "a\n"}, r"a\.en has 2 lines and a\.es has 1"),
         ("parallel", {"a.tsv": "house\tcasa\ndog\tperro\n"}, "--header or --no-header"),
+        ("parallel", {"a.tsv": "Mis frases\t\nGo away.\tVete ya.\nI am here.\tEstoy aquí.\n"}, "title|header"),
+        ("regression", {"a.csv": "text,nota\na,1\nb,2\nTotal,3\n"}, "example 3, looks like a spreadsheet's total"),
         ("tagging", {"a.conll": "a O\nb O\nc\n"}, r"a\.conll, line 3"),
         ("tagging", {"a.jsonl": '{"tokens": ["a", "b"], "tags": ["O"]}'}, "one tag for each token"),
         ("tagging", {"a.txt": "Ana", "a.ann": "T1\tPER 0 3\tEva\n"}, r"a\.ann, line 1"),

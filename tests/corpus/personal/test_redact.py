@@ -42,13 +42,14 @@ def test_each_kind_is_replaced_whole(kind, value):
         "La Ley 18.331, de 11/08/2008, y el Decreto 414/009.",
         "Del 12-03-2024 al 2024-03-15 10:30:00, curso 2023-2024, páginas 2345-2360.",
         "Costó 612.345.678 euros, $ 712345678, 912 345 678 pesos y 700 000 000.",
-        "Tiene 1 612 345 678 de largo y pi es 3,6141592653.",
+        "Tiene 1 612 345 678 de largo y pi es 3,6141592653, más o menos.",
         "El teléfono costó 1.200.000 y el móvil salió el 12.03.2024.",
         "ISBN 978-84-376-0494-7, ISBN 8437604947, ISSN 2340-9711, expediente 612345678.",
         "Véase el apartado 3.2.1.4 y la versión 10.0.19.100 en 127.0.0.1.",
         "Hola amig@s.Mañana suban logo@2x.png con @usuario.",
         "El lote 12345678A y la pieza 4111 1111 1111 1112.",
         "https://example.org/noticia/612345678 y sk-una-direccion-muy-larga-de-verdad",
+        "10.1016/j.cell.2020.712345678 suma +20 000 000 000",
         "Tabla 2 3 5 7 9 11 13 16 18 20 22 24 26",
     ],
 )
@@ -67,11 +68,19 @@ def test_dates_sums_and_references_stay(text):
         ("612345678 912345678", "[PHONE] [PHONE]"),
         ("wa.me/34612345678", "wa.me/[PHONE]"),
         ("NASS: 36 47656743 36. NHC: 4960926", "NASS: [SOCIAL_SECURITY]. NHC: [HEALTH_RECORD]"),
+        ("1,612345678,34,Madrid", "1,[PHONE],34,Madrid"),
+        ("http://83.45.120.7/x", "http://[IP_ADDRESS]/x"),
+        ("De иван@почта.рф, 田中@example.jp", "De [EMAIL], [EMAIL]"),
         ("IP 8.8.8.8", "IP [IP_ADDRESS]"),
     ],
 )
 def test_the_words_around_a_number_decide(text, expected):
     assert redact_text(text, "es") == expected
+
+
+def test_redacted_text_has_nothing_more_to_redact():
+    once = redact_text("Tel: 612345678, socio 1234567. ES91 2100 0418 4502 0005 1332 lote AB12345678901234", "es")
+    assert once == redact_text(once, "es") == "Tel: [PHONE], socio 1234567. [IBAN] lote AB12345678901234"
 
 
 def test_a_language_without_a_pack_loses_what_is_the_same_everywhere():

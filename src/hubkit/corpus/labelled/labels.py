@@ -19,25 +19,27 @@ def number_labels(
     cells = frame.select("_file", name=column)
     cells = cells.explode("name").drop_nulls("name") if tags else cells
     seen = cells.group_by("name").agg(pl.len(), pl.col("_file").first()).sort("len", "name", descending=[True, False])
+    counts = dict(seen.select("name", "len").iter_rows())
     if seen.height > MAX_LABELS:
         raise HubkitError(
             f"{names[frame['_file'][0]]} gives over {MAX_LABELS:,} different labels: name the right --label-column."
         )
-    # A person's "Positivo" and "positivo" are one class. In a tag set, case can carry meaning.
-    same = _composed if tags else lambda name: _composed(name).casefold()
+    # A person's "Positivo." and "positivo" are one class. In a tag set, case can carry meaning.
+    same = _composed if tags else lambda name: unicodedata.normalize("NFKC", name).casefold().strip(". ") or name
+    given = list(dict.fromkeys(map(_composed, given)))
     spelling: dict[str, str] = {}
-    for name in given or seen["name"]:
+    for name in given or sorted(seen["name"], key=lambda name: (-counts[name], name != same(name), name)):
         spelling.setdefault(same(name), _composed(name))
-    for name, _, file in seen.iter_rows():
-        if same(name) not in spelling:
-            raise HubkitError(
-                f"{names[file]} has the label {name[:40]}, which is not among --labels: add it, or mend it."
-            )
-        if spelling[same(name)] != _composed(name):
-            say(f"The label {name} is read as {spelling[same(name)]}.")
-    labels = list(spelling.values()) if given else sorted(spelling.values(), key=_order)
+    labels = given or sorted(spelling.values(), key=_order)
     numbers = {label: number for number, label in enumerate(labels)}
-    mapping = {name: numbers[spelling[same(name)]] for name in seen["name"]}
+    mapping = {}
+    for name, _, file in seen.iter_rows():
+        label = _composed(name) if _composed(name) in numbers else spelling.get(same(name))
+        if label is None:
+            raise HubkitError(f"{names[file]} has the label {name[:40]}, which is not among --labels: add or mend it.")
+        if label != _composed(name):
+            say(f"The label {name} is read as {label}. To keep both, list the labels with --labels.")
+        mapping[name] = numbers[label]
     number = (pl.element() if tags else pl.col(column)).replace_strict(mapping, return_dtype=pl.Int64)
     return frame.with_columns(pl.col(column).list.eval(number) if tags else number), labels
 

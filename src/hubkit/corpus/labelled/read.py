@@ -108,7 +108,8 @@ def read_labelled(
     for notice, count in (+reading.notices).items():
         say(_NOTICES[notice].format(count))
 
-    frame, labels = _composed(pl.concat(frames, how="diagonal", rechunk=True), task), []
+    frame = _composed(pl.concat(frames, how="diagonal", rechunk=True), task)
+    labels: list[str] = []
     if task == "qa":
         frame = _with_ids(frame)
     if redact:

@@ -20,6 +20,9 @@ from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.records import as_cell, parse_json
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Task
+from hubkit.progress import say
+
+NO_LABELS = "its label column is empty"
 
 
 def table_examples(table: Table, task: Task, settings: LabelledSettings) -> pl.DataFrame:
@@ -38,9 +41,19 @@ def table_examples(table: Table, task: Task, settings: LabelledSettings) -> pl.D
     examples = pl.DataFrame({part: table.frame[column] for part, column in parts.items()})
     for part, column in parts.items():
         table.refuse(examples[part].is_null(), f"has no {column}: fill it in, or remove the row")
+    _refuse_furniture(table, examples)
     if label:
         examples = examples.with_columns(label=_labels(table, label, task))
     return with_other_columns(table, examples, [*parts.values(), *taken], settings)
+
+
+def _refuse_furniture(table: Table, texts: pl.DataFrame) -> None:
+    """A spreadsheet's title or total must not become an example."""
+    row = pl.int_range(pl.len())
+    title = (row == 0) & (pl.nth(-1).str.strip_chars() == "") & (not table.header)
+    total = (row == pl.len() - 1) & pl.col("text").str.contains(r"^\s*(Total|TOTAL)(es|ES)?:?\s*$")
+    table.refuse(texts.select(title).to_series(), "looks like a title: remove the rows above the first example")
+    table.refuse(texts.select(total).to_series(), "looks like a spreadsheet's total: remove it, or move it up")
 
 
 def _label_column(table: Table, task: Task, settings: LabelledSettings, text: str | None) -> str:
@@ -58,6 +71,7 @@ def _label_column(table: Table, task: Task, settings: LabelledSettings, text: st
         likely = likely or [cells.name for cells in free.iter_columns() if _looks_like_labels(cells)]
     if len(likely) != 1:
         raise table.unclear("label", "--label-column", taken if table.frame.width > 1 else table.frame.columns)
+    say(f"{table.name}: the labels are taken from the column {likely[0]}. Name another with --label-column.")
     return likely[0]
 
 
@@ -72,7 +86,7 @@ def _numbers(cells: pl.Series) -> pl.Series:
 def _labels(table: Table, column: str, task: Task) -> pl.Series:
     cells = table.frame[column].fill_null("").str.strip_chars()
     if (cells == "").all():
-        raise Unusable(table.name, f"its column {column} holds no labels")
+        raise Unusable(table.name, NO_LABELS)
     table.refuse(cells == "", f"has nothing under {column}: label it, or remove the row")
     if task != "regression":
         table.refuse(cells.str.contains(r'^\[\s*["\d].*\]$'), f"has a list under {column}: give one label a row")

@@ -24,7 +24,7 @@ def _digits(text: str) -> str:
 
 
 def not_round(text: str) -> bool:
-    return not _ROUND.fullmatch(text)
+    return not text.endswith("0000") if text.isdigit() else not _ROUND.fullmatch(text)
 
 
 def _not_a_range(text: str) -> bool:
@@ -55,7 +55,7 @@ def _international(text: str) -> bool:
         return phonenumbers.is_valid_number(number) and not re.search(r"\d\.\d\d? ", text)
     whole = phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
     old_mexican_mobile = number.country_code == 52 and len(str(number.national_number)) == 11
-    return (whole or old_mexican_mobile) and not re.fullmatch(r"\+ ?\d{1,3}(\.\d{3})+|\+ ?\d+\.\d+", text)
+    return (whole or old_mexican_mobile) and not re.fullmatch(r"\+ ?\d{1,3}(\.\d{3})+|\+ ?\d+\.\d+|.* 000 000", text)
 
 
 _CHECKS: dict[str, Check] = {

@@ -25,9 +25,10 @@ _ANY_CANDIDATE = "|".join(_CANDIDATES.values())
 _REACH: dict[Near, int] = {"secret": 45, "at": 130, "colons": 40, "number": 18}  # of a match, past its candidate
 _CONTEXT = 60  # characters before a match in which its cue may stand
 _LOOKALIKE = re.compile(rf"[{_SPACES}{_DASHES}＠]|[^\D0-9]")
-_AFTER_A_CUE = re.compile(r"\D{0,32}")
+_PLACEHOLDER = re.compile(r"\[(?:PHONE|IBAN|EMAIL|[A-Z]+_[A-Z]+)\]")
+_AFTER_A_CUE = re.compile(r"[^\d\ufffc]{0,32}")
 _NEXT_IN_A_LIST = re.compile(r"\W{0,3}(?:[a-z]{1,3} )?")
-_STARTS_EARLIER = re.compile(r"(?<!\d)\d{1,6}[.,-]$|%$|[/=][^\s/]*[/=_-]$")  # decimals, codes, links
+_STARTS_EARLIER = re.compile(r"(?<!\d)\d{1,6}[.,-]$|%$|[/=][^\s/]+[/=_-]$|10\.\d{4}/\S*$")  # decimals, codes, links
 _ENDS_LATER = re.compile(r"[.,]\d{1,2}(?![\d ,.]?\d)|[. ]000\b|-\d(?!\d)")
 _IN_A_TABLE = re.compile(r"\d[.,]\d\d? \0 -?\d|\d \d\d? \0 \d\d \d\d |\d[.,]\d\d \d+ \0")  # \0 stands for the match
 _DECIMALS = re.compile(r"\d\.\d{2,3} -?\d")
@@ -96,12 +97,14 @@ def _windows(text: str, candidates: list[str]) -> Iterator[tuple[Near, int, int]
 
 def _plain(lookalike: re.Match[str]) -> str:
     character = lookalike[0]
-    return "-" if character in _DASHES else str(unicodedata.digit(character, unicodedata.normalize("NFKC", character)))  # type: ignore[arg-type]
+    return "-" if character in _DASHES else str(unicodedata.digit(character, unicodedata.normalize("NFKC", character)))
 
 
 def _read(text: str, start: int, end: int, near: Near, rules: Rules, heading: str) -> Iterator[Span]:
     before = text[start - _CONTEXT : start] if start > _CONTEXT else heading + text[:start]
     window = _LOOKALIKE.sub(_plain, before + text[start:end])
+    # A placeholder is no cue, and ends the reach of one, so that redacted text passes a later check.
+    window = _PLACEHOLDER.sub(lambda match: "\ufffc" * len(match[0]), window)
     first, shift = len(before), start - len(before)
     has_cue = near == "number" and rules.any_cue.search(window.lower())
     if near == "number" and not has_cue and not rules.any_bare_number.search(window, first):
@@ -145,6 +148,8 @@ def _accepted_end(match: re.Match[str], rule: Rule, rules: Rules, previous: int 
 
 def _is_another_number(match: re.Match[str], before: str, rules: Rules) -> bool:
     after = match.string[match.end() : match.end() + 20].lower()
+    if before.endswith(",") and re.match(r",\S", after):
+        return False  # a cell of a pasted CSV line, not the decimals of its neighbour
     if _THOUSANDS.fullmatch(match[0]) and re.search(r"(?<!\S)[1-9]\d? $", before) and not rules.any_cue.search(before):
         return True
     if _IN_A_TABLE.search(f"{before}\0{after}") or _DECIMALS.search(match[0]):

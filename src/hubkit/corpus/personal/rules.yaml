@@ -1,7 +1,7 @@
 # Personal data that looks the same in every language. A pack's personal.yaml has the same form and adds to this.
 # Where matches overlap, the kind is that of the first rule, and a pack's rules come first.
 cues:
-  phone: 'tel|tele?ph?one?|phones?|mobile|cell|fax|whats ?app|wa\.me|telegram|sms'
+  phone: 'tel|tele?ph?one?|phones?|mobile|cell(?!\.\d)|fax|whats ?app|wa\.me|telegram|sms'
   ip_address: 'ip|ipv4|dns|host'
   bank_card: 'visa|mastercard|amex|credit card'
   iban: 'iban'
@@ -19,7 +19,9 @@ rules:
   - kind: email
     near: at
     check: email
-    pattern: '(?<![A-Za-z0-9À-ɏ])[A-Za-z0-9À-ɏ][A-Za-z0-9À-ɏ\u0300-\u036f._%+''-]{0,63}(?:@|%40)(?:[A-Za-z0-9À-ɏ\u0300-\u036f-]{1,63}\.){1,8}[A-Za-z]{2,24}'
+    pattern: '(?<![A-Za-z0-9À-ɏ])[A-Za-z0-9À-ɏ][A-Za-z0-9À-ɏ\u0300-\u036f._%+''-]{0,63}(?:@|%40)(?:[A-Za-z0-9À-ɏ\u0300-\u036f_-]{1,63}\.){1,8}[A-Za-z]{2,24}'
+  # In another script. Where words are not spaced, this takes the letters before the address too.
+  - {kind: email, near: at, check: email, pattern: '[^\W\x00-ɏ][\w.-]{0,19}(?<![\x00-/:-ɏ])@(?:[\w-]{1,63}\.){1,4}(?:[A-Za-z]{2,24}|[^\W\x00-ɏ]{2,6})'}
   # Written with spaces or words to fool robots. Only common endings count, since "ana @ casa. Luego" is prose.
   - kind: email
     near: at
