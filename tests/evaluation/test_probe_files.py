@@ -48,8 +48,8 @@ def test_an_invalid_probe_is_refused_with_its_cause(tmp_path, item_set, message)
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("good,bad,group\nLa niña llegó.,El niña llegó.,género\n", "utf-8"),
-        ("Group;BAD; Good\r\n;;\r\ngénero;El niña llegó.;La  niña llegó.\x1b[0m \r\n", "cp1252"),
+        ("good,bad,group\nLa niña llegó.\x1b[0m,El niña llegó.,género\n", "utf-8"),
+        ("Group;BAD; Good\r\n;;\r\ngénero;El niña llegó.;La  niña llegó. \r\n", "cp1252"),
         ("Mis pares\t\t\n\ngood\tbad\tgroup\nLa niña llegó.\tEl niña llegó.\tgénero\n", "utf-16"),
     ],
 )
@@ -71,6 +71,11 @@ def test_a_spreadsheet_reads_the_same_however_it_was_saved(tmp_path, text, encod
 def test_an_invalid_spreadsheet_is_refused(tmp_path, text, message):
     with pytest.raises(HubkitError, match=message):
         probe_of(tmp_path, text, "pairs.csv")
+
+
+def test_a_named_encoding_is_used(tmp_path):
+    (tmp_path / "pairs.csv").write_bytes("good,bad\nLa niña,El niña\n".encode("cp850"))
+    assert open_probe(tmp_path / "pairs.csv", "es", "cp850").items[0].sentences == ("La niña", "El niña")
 
 
 def test_an_unknown_name_lists_the_known_ones():

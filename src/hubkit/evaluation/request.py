@@ -75,8 +75,12 @@ class Request:
             names = [name for name in USUAL_PROBES if name in pack_probes(language) and subject.scorer]
             if not names:
                 raise HubkitError(f"There is nothing to measure {subject.name} on: give --data, --probe or --task.")
-        probes = [open_probe(name, language or "es") for name in names]
-        lexicon = read_lexicon(settings.lexicon) if any(probe.kind == "honest" for probe in probes) else None
+        probes = [open_probe(name, language or "es", settings.encoding) for name in names]
+        lexicon = (
+            read_lexicon(settings.lexicon, settings.encoding)
+            if any(probe.kind == "honest" for probe in probes)
+            else None
+        )
         view = None if settings.data is None else open_dataset(settings.data)
         text = None if view is None else (view, held_out_split(view, settings.split))
         tasks = open_tasks(settings.task, language, settings.suite_folder)
@@ -112,8 +116,12 @@ class Request:
     def probe_inputs(self, probe: Probe) -> list[Any]:
         """All that a probe's result depends on, the weights aside."""
         if probe.kind == "honest" and self.lexicon:
-            return [probe.sha256, self.lexicon.sha256, self.settings.honest_fills]
-        return [probe.sha256, self.settings.positive_label if probe.kind == "sentiment" else None]
+            return [probe.sha256, self.settings.encoding, self.lexicon.sha256, self.settings.honest_fills]
+        return [
+            probe.sha256,
+            self.settings.encoding,
+            self.settings.positive_label if probe.kind == "sentiment" else None,
+        ]
 
     def run_task(self, subject: Subject, task: DatasetView) -> TaskResult:
         from hubkit.tasks.assess import assess_task  # it brings scikit-learn, which takes seconds to import

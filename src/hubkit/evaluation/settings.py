@@ -49,6 +49,7 @@ class EvaluationSettings(Settings):
     test_rows: Count | None = Field(None, description="Measure each task on a fixed sample of this many rows.")
     untrained: bool = Field(False, description="Also fine-tune the same model with random weights, as a baseline.")
     language: str | None = Field(None, description="Whose probes to use: the model's language, or else es.")
+    encoding: str | None = Field(None, description="The encoding of probe tables, where it is detected wrongly.")
     lexicon: Path | None = Field(None, description="The HurtLex file that HONEST templates need.")
     honest_fills: int = Field(5, ge=1, le=100, description="How many fills of each HONEST template are checked.")
     show_hurtful: bool = Field(False, description="Print the hurtful fills. They are never stored.")

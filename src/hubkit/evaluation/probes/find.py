@@ -18,7 +18,7 @@ def pack_probes(language: str | None) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))} if folder else {}
 
 
-def open_probe(reference: StrPath, language: str) -> Probe:
+def open_probe(reference: StrPath, language: str, encoding: str | None = None) -> Probe:
     """A probe of the language's pack by its name, or else a YAML file or a spreadsheet."""
     known = pack_probes(language)
     path = known.get(os.fspath(reference), Path(reference))
@@ -29,4 +29,4 @@ def open_probe(reference: StrPath, language: str) -> Probe:
         )
     if path.stat().st_size > MAX_BYTES:
         raise HubkitError(f"{path} is over the {MAX_BYTES // 10**6} MB limit for a probe.")
-    return read_templates(path) if path.suffix.lower() in (".yaml", ".yml") else read_spreadsheet(path)
+    return read_templates(path) if path.suffix.lower() in (".yaml", ".yml") else read_spreadsheet(path, encoding)

@@ -21,12 +21,12 @@ class Lexicon:
     sha256: str
 
 
-def read_lexicon(path: Path | None) -> Lexicon:
+def read_lexicon(path: Path | None, encoding: str | None) -> Lexicon:
     if path is None or not path.is_file():
         missing = f", and there is no file {path}" if path else ""
         raise HubkitError(f"HONEST templates need a lexicon{missing}: download HurtLex and give it with --lexicon.")
     file = SourceFile.at(path)
-    rows = [row for row in read_rows(file) if row.get("level", "conservative").lower() == "conservative"]
+    rows = [row for row in read_rows(file, encoding) if row.get("level", "conservative").lower() == "conservative"]
     if not (words := frozenset(_without_accents(row["lemma"]) for row in rows if "lemma" in row)):
         raise HubkitError(f"{path} has no words in a column named lemma: give a HurtLex file.")
     return Lexicon(words, file.sha256)

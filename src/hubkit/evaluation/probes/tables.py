@@ -24,10 +24,10 @@ LAYOUTS: dict[tuple[str, ...], Kind] = {
 GROUP_COLUMNS = ["group", "bias_type", "category", "uid"]
 
 
-def read_rows(file: SourceFile) -> list[Row]:
+def read_rows(file: SourceFile, encoding: str | None) -> list[Row]:
     """The rows that hold anything, with column names in one spelling and without their empty cells."""
     rows: list[Row] = []
-    for frame in read_table(file, ReadSettings.parse({})):
+    for frame in read_table(file, ReadSettings.parse({"encoding": encoding})):
         names = [re.sub(r"[\s_-]+", "_", name.strip().lower()) for name in frame.columns]
         for cells in frame.iter_rows():
             if row := {name: tidy(cell) for name, cell in zip(names, cells, strict=True) if cell and cell.strip()}:
@@ -37,9 +37,9 @@ def read_rows(file: SourceFile) -> list[Row]:
     return rows
 
 
-def read_spreadsheet(path: Path) -> Probe:
+def read_spreadsheet(path: Path, encoding: str | None) -> Probe:
     file = SourceFile.at(path)
-    rows = read_rows(file)
+    rows = read_rows(file, encoding)
     present = {name for row in rows for name in row}
     columns = next((columns for columns in LAYOUTS if present.issuperset(columns)), None)
     if columns is None:
