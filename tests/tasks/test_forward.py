@@ -3,7 +3,7 @@ import torch
 from task_fixtures import make_model, task_view
 
 from hubkit.tasks.data import read_task
-from hubkit.tasks.forward import only_embeddings_of, stock_logits, task_logits
+from hubkit.tasks.forward import _dropout, only_embeddings_of, stock_logits, task_logits
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.tuner import Tuner, load_encoder
 
@@ -40,3 +40,10 @@ def test_training_some_embeddings_leaves_a_stock_model(loaded):
         model.get_input_embeddings().weight.data += 1
     assert type(model.get_input_embeddings()) is torch.nn.Embedding
     assert (model.get_input_embeddings().weight != before).any(1).nonzero().flatten().tolist() == [0, 2, 7, 9]
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropped = _dropout(torch.ones(50_001, 4), torch.nn.Dropout(0.1))
+    assert (dropped == 0).float().mean(0).tolist() == pytest.approx([0.1] * 4, abs=0.005)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.005)

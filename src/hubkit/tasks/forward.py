@@ -11,6 +11,7 @@ from torch.nn import functional
 from hubkit.measures.dataset import Task
 
 _BERT_FAMILY = ("bert", "roberta", "xlm-roberta", "camembert")
+_ROUND_TO = 32
 
 
 def task_logits(model: Any, task: Task, batch: Mapping[str, Tensor]) -> Tensor:
@@ -38,15 +39,24 @@ def stock_logits(model: Any, task: Task, batch: Mapping[str, Tensor]) -> Tensor:
 
 
 def _unpadded_states(encoder: Any, batch: Mapping[str, Tensor]) -> Tensor:
-    real, read = batch["attention_mask"], batch["read"]
-    sizes = real.sum(1).tolist()
-    states = encoder.embeddings(input_ids=batch["input_ids"], token_type_ids=batch.get("token_type_ids"))[
-        real
-    ]  # (N, D)
+    """The rows' tokens lie end to end: N in all, D wide."""
+    real, read, embeddings = batch["attention_mask"], batch["read"], encoder.embeddings
+    start = 0 if encoder.config.model_type == "bert" else encoder.config.pad_token_id + 1
+    types = batch["token_type_ids"] if "token_type_ids" in batch else torch.zeros_like(batch["input_ids"])
+    states = embeddings.word_embeddings(batch["input_ids"][real]) + embeddings.token_type_embeddings(types[real])
+    states = embeddings.LayerNorm(states + embeddings.position_embeddings(real.nonzero()[:, 1] + start))  # (N, D)
+    states, sizes = _filled(_dropout(states, embeddings.dropout), real)
     *layers, last = encoder.encoder.layer
     for layer in layers:
         states = _layer(layer, states, sizes, states, sizes)
-    return _layer(last, states[read[real]], read.sum(1).tolist(), states, sizes)
+    wanted = states[read[real].nonzero()[:, 0]]
+    return _layer(last, *_filled(wanted, read), states, sizes)[: len(wanted)]
+
+
+def _filled(states: Tensor, places: Tensor) -> tuple[Tensor, list[int]]:
+    """Add a dummy row that rounds N up, since bf16 kernels are compiled anew for each shape. Also each row's size."""
+    extra = _ROUND_TO - len(states) % _ROUND_TO
+    return functional.pad(states, (0, 0, 0, extra)), [*places.sum(1).tolist(), extra]
 
 
 def _layer(layer: Any, wanted: Tensor, wanted_sizes: list[int], states: Tensor, sizes: list[int]) -> Tensor:
@@ -54,17 +64,30 @@ def _layer(layer: Any, wanted: Tensor, wanted_sizes: list[int], states: Tensor, 
     attention = layer.attention.self
 
     def rows(projected: Tensor, row_sizes: list[int]) -> tuple[Tensor, ...]:
-        return projected.unflatten(1, (attention.num_attention_heads, -1)).transpose(0, 1)[None].split(row_sizes, 2)
+        return projected.float().unflatten(1, (attention.num_attention_heads, -1)).transpose(0, 1).split(row_sizes, 1)
 
-    queries = rows(attention.query(wanted), wanted_sizes)  # each (1, heads, tokens, head width)
+    queries = rows(attention.query(wanted) * attention.attention_head_size**-0.5, wanted_sizes)  # (heads, tokens, -1)
     keys, values = rows(attention.key(states), sizes), rows(attention.value(states), sizes)
-    dropout = attention.dropout.p if layer.training else 0.0
-    mixed = [
-        functional.scaled_dot_product_attention(*row, dropout_p=dropout)
-        for row in zip(queries, keys, values, strict=True)
-    ]
-    attended = layer.attention.output(torch.cat(mixed, 2)[0].transpose(0, 1).flatten(1), wanted)
-    return layer.output(layer.intermediate(attended), attended)
+    with torch.autocast("cpu", enabled=False):
+        mixed = [
+            _dropout(query.bmm(key.mT).softmax(-1), attention.dropout).bmm(value).transpose(0, 1)
+            for query, key, value in zip(queries, keys, values, strict=True)
+        ]
+    attended = _added(layer.attention.output, torch.cat(mixed).flatten(1), wanted)
+    return _added(layer.output, layer.intermediate(attended), attended)
+
+
+def _added(output: Any, states: Tensor, residual: Tensor) -> Tensor:
+    return output.LayerNorm(_dropout(output.dense(states), output.dropout) + residual)
+
+
+def _dropout(states: Tensor, module: nn.Dropout) -> Tensor:
+    """Four 16-bit lots from each random number: drawing one for each value is slow on a CPU."""
+    if not (module.training and module.p):
+        return states
+    draws = torch.empty(states.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+    lots = draws.view(torch.int16)[: states.numel()].view(states.shape)
+    return states * (lots >= int((module.p - 0.5) * 2**16)).to(states.dtype) * (1 / (1 - module.p))
 
 
 class _SomeRows(nn.Embedding):
