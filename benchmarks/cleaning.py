@@ -106,6 +106,12 @@ def planted(folder: Path) -> None:
     restored = set(kept_kinds(broken, folder)["text"]) & set(kept_kinds(clean[:EACH], folder)["text"])
     print(f"\nMojibake restored exactly: {len(restored)} of {EACH}")
 
+    for language in ("ca", "eu", "yo"):
+        lines = [line for text in paragraphs(DATA / language / "ntrex_news.jsonl.gz") for line in text.split("\n")]
+        foreign = [{"text": line} for line in dict.fromkeys(lines) if len(line) >= 100][:EACH]
+        left_in = kept_kinds([clean[0], *foreign], folder, other_languages="drop").height - 1
+        print(f"Sentences in {language} of 100 characters or more: {1 - left_in / len(foreign):.0%} dropped on request")
+
     copies = []
     shares = [0.01, 0.02, 0.05, 0.1]
     for number, share in enumerate(shares):

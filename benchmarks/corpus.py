@@ -162,8 +162,9 @@ def main() -> None:
         ours, theirs = measure(sys.executable, "hubkit", folder), measure(options.peer_python, "datatrove", folder)
     for tool, run in (("hubkit", ours), ("datatrove", theirs)):
         print(
-            f"{tool:10} {megabytes / run['cpu']:6.2f} MB per CPU-second ({run['cpu']:.2f} s CPU, {run['wall']:.2f} s wall, "
-            f"{run['process']:.1f} s CPU with start-up), peak {run['peak'] / 1e6:.0f} MB, {run['note']}"
+            f"{tool:10} {megabytes / run['cpu']:6.2f} MB per CPU-second ({run['cpu']:.2f} s CPU, "
+            f"{run['wall']:.2f} s wall, {run['process']:.1f} s CPU with start-up), "
+            f"peak {run['peak'] / 1e6:.0f} MB, {run['note']}"
         )
     print(f"Ratio: {theirs['cpu'] / ours['cpu']:.0f}x, or {theirs['process'] / ours['process']:.0f}x with start-up")
     return None

@@ -81,7 +81,7 @@ def _menu(rows: Rows) -> Flags:
 _TAG = r"</?[a-z][a-z0-9]*( [^<>]{0,500})?/?>"
 _CODE = r"\{[^{}]{0,500}[:;=][^{}]{0,500}\}"
 _URL = r"https?://\S+|www\.\S+"
-_ENCODED = r"[a-z0-9+/=_-]{80,}"
+_ENCODED = r"[a-z0-9+/=_-]{60,}"
 _LOREM = r"lorem ipsum dolor sit amet,? consectetue?r"
 
 # In the order in which they are tried. `strict` is true under the web preset.

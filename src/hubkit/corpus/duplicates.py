@@ -18,7 +18,7 @@ FEWEST_RUNS = 20  # in a shorter text one changed word is a change of meaning, s
 ROWS_AT_ONCE = 4_000_000
 _EMPTY = np.iinfo(np.uint32).max
 
-# Yields, shard by shard, the numbers of some rows (rising) and a key for each.
+# Yields, shard by shard, the numbers of some rows and a key for each. A row yielded sooner counts as earlier.
 Keyed = Callable[[], Iterable[tuple[Counts, Hashes]]]
 
 

@@ -33,9 +33,17 @@ def _language(text: bytes, expected: str) -> str:
     if not reliable or letters < FEWEST_BYTES * 0.8 or shares[best] < 80 or best.startswith("xx"):
         return UNDECIDED
     # Neighbours such as Galician win narrowly on plain Spanish, and lose once the expected language is hinted.
-    if best != expected and (expected in shares or _wins_with_hint(text, expected)):
+    if best != expected and (expected in shares or _wins_with_hint(text, expected) or _is_mixed(text, expected)):
         return UNDECIDED
     return best
+
+
+def _is_mixed(text: bytes, expected: str) -> bool:
+    """CLD2 scores long stretches, so it misses a switch of language inside a sentence. Short phrases show it."""
+    words = text.split()
+    phrases = [b" ".join(words[start : start + 6]) for start in range(0, len(words), 3)]
+    codes = [pycld2.detect(phrase, isPlainText=True, bestEffort=True)[2][0][1] for phrase in phrases]
+    return sum(_ISO_CODES.get(code, code) == expected for code in codes) >= len(codes) / 5
 
 
 def _wins_with_hint(text: bytes, expected: str) -> bool:

@@ -27,12 +27,9 @@ class Job:
     seniority: dict[str, int]  # the order of the files in the build that this one replaces
 
     def files(self) -> list[tuple[Origin, SourceFile]]:
-        """The first copy of a text is the one kept, so old files come before new ones, and test files before train."""
-
-        def rank(pair: tuple[Origin, SourceFile]) -> tuple[int, bool]:
-            return self.seniority.get(file_id(*pair), len(self.seniority)), pair[1].split in (None, "train")
-
-        return sorted(((origin, file) for origin in self.origins for file in origin.files), key=rank)
+        """The first copy of a text is the one kept, so old files come before new ones."""
+        pairs = ((origin, file) for origin in self.origins for file in origin.files)
+        return sorted(pairs, key=lambda pair: self.seniority.get(file_id(*pair), len(self.seniority)))
 
 
 @dataclass(frozen=True)

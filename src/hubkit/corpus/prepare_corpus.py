@@ -6,19 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-import numpy as np
 import polars as pl
 import pyarrow as pa
 
 from hubkit.artifact import json_sha256
 from hubkit.corpus.clean import CLEANING
-from hubkit.corpus.duplicates import BANDS, near_copies, repeats
 from hubkit.corpus.job import Job, Prepared, nothing_to_read
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import SHARD_BYTES, Report, Shard, adopt, even_frames, nth, once, prepare, read_batch
 from hubkit.corpus.sources import Origin, find_column, unused_files
-from hubkit.corpus.words import Counts, Hashes
+from hubkit.corpus.verdicts import write_verdicts
 from hubkit.corpus.workers import Future, results
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import DatasetMeasures
@@ -27,7 +25,6 @@ from hubkit.progress import track
 _FILES_IN_A_BATCH = 200
 _FEWEST_ROWS_TO_STOP = 50  # in a handful of rows, a large share says nothing about the rules
 _SHORTEST_TO_CUT = 2000  # bytes
-_COPIES = [None, "exact_duplicate", "near_duplicate"]
 
 
 def prepare_corpus(job: Job) -> Prepared:
@@ -53,7 +50,7 @@ def prepare_corpus(job: Job) -> Prepared:
         reports = [replace(reports[0], columns=adopt(halves, settings, group_column).columns)]
     _check_named_columns(reports[len(old) :], settings)
     _check_loss(new, settings)
-    _judge_copies(old, new, settings)
+    write_verdicts(old, new, settings)
     columns = dict.fromkeys(["text", "source", *(name for report in reports for name in report.columns)])
     notices = list(dict.fromkeys(line for report in reports for line in report.boilerplate_samples))
     measures = DatasetMeasures(
@@ -144,36 +141,3 @@ def _check_loss(shards: list[Shard], settings: DatasetSettings) -> None:
             f"Cleaning would drop {lost:.0%} of the text, most of it by the rule {worst}: "
             f"keep those rows with --skip-rule {worst}, or accept the loss with --max-drop 1."
         )
-
-
-def _judge_copies(old: list[Shard], new: list[Shard], settings: DatasetSettings) -> None:
-    """Write each shard's `verdict`: its index, with the copies of earlier rows dropped."""
-    shards = old + new
-    starts = np.cumsum([0, *(shard.read("index").height for shard in shards)])
-    copies = np.zeros(starts[-1], np.uint8)  # a place in _COPIES, by row
-
-    def keys() -> Iterator[tuple[Counts, Hashes]]:
-        for shard, start in zip(shards, starts, strict=False):
-            index = pl.read_ipc(shard.file("index"), columns=["_key", "_drop"])
-            rows = np.flatnonzero(index["_drop"].is_null().to_numpy())
-            yield rows + start, index["_key"].to_numpy()[rows]
-
-    if settings.duplicates == "near":
-        signed = np.flatnonzero(np.concatenate([shard.read("index")["_signed"].to_numpy() for shard in shards]))
-        found = near_copies(lambda band: _band(shards, band), len(signed), settings.similarity)
-        copies[signed[found]] = _COPIES.index("near_duplicate")
-    if settings.duplicates != "keep":
-        for later in repeats(keys, len(copies)):
-            copies[later] = _COPIES.index("exact_duplicate")
-    copies[: starts[len(old)]] = 0
-    for shard, start, end in zip(shards, starts, starts[1:], strict=False):
-        reasons = pl.Series(_COPIES, dtype=pl.String).gather(copies[start:end])
-        shard.write("verdict", shard.read("index").with_columns(pl.col("_drop").fill_null(reasons)))
-
-
-def _band(shards: list[Shard], number: int) -> Hashes:
-    parts = []
-    for shard in shards:
-        rows = shard.file("bands").stat().st_size // (8 * BANDS)
-        parts.append(np.fromfile(shard.file("bands"), "<u8", count=rows, offset=8 * rows * number))
-    return np.concatenate(parts)

@@ -10,11 +10,12 @@ import polars as pl
 
 from hubkit.artifact import Artifact, json_sha256
 from hubkit.corpus.licenses import check_combination, source_license
-from hubkit.corpus.read.gather import SourceFile, gather
+from hubkit.corpus.read.gather import Gathered, SourceFile, gather
 from hubkit.corpus.settings import DatasetSettings, Source
 from hubkit.corpus.varieties import variety_in_cell
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
+from hubkit.hub.fetch import download
 from hubkit.measures.dataset import Size, SourceMeasures
 from hubkit.measures.record import Input
 
@@ -70,7 +71,7 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
     about = SourceMeasures(
         name=source.name or gathered.name,
         size=Size(),
-        license=source.license or (built and built.manifest.license) or settings.license,
+        license=source.license or (built.manifest.license if built else _license_on_hub(gathered)) or settings.license,
         credit=source.credit or "; ".join(credits) or settings.credit,
         variety=source.variety or settings.variety or (settings.language if "-" in settings.language else None),
         domain=source.domain or settings.domain,
@@ -79,6 +80,22 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
     )
     columns = about.model_dump(include={"variety", "domain"}, exclude_none=True)
     return Origin(0, about, gathered.files, gathered.unused, settings, columns)
+
+
+def _license_on_hub(gathered: Gathered) -> str | None:
+    """What a Hub source's card declares. Anything but one known id counts as `other`."""
+    if gathered.revision is None:
+        return None
+    from huggingface_hub import metadata_load
+    from yaml import YAMLError
+
+    card = download(gathered.name, "dataset", gathered.revision, ["README.md"]).path / "README.md"
+    try:
+        stated = (metadata_load(card) or {}).get("license") if card.is_file() else None
+        names = [source_license(str(name)) for name in (stated if isinstance(stated, list) else [stated]) if name]
+    except (ValueError, YAMLError):
+        return "other"
+    return "other" if len(names) > 1 else next(iter(names), None)
 
 
 def as_input(origins: list[Origin]) -> Input:

@@ -99,7 +99,7 @@ def _without_empty_splits(plan: SplitPlan, index: Index) -> SplitPlan:
         if split in fixed or split in units.values() or (split != "train" and not getattr(plan, split)):
             continue
         sides = list(units.values())
-        outranked = SPLITS[SPLITS.index(split) + 1 :] if split == "train" else []
+        outranked = SPLITS[SPLITS.index(split) + 1 :]
         spare = [unit for unit, side in units.items() if side in fixed or side in outranked or sides.count(side) > 1]
         # Taking from train comes first: a held-out row that moves to train spoils earlier scores.
         if spare := [unit for unit in spare if units[unit] == "train"] or spare:
