@@ -108,6 +108,8 @@ def _evaluate(stages: Recipe, home: Path, model: Artifact, data: Any, tasks: lis
         "task": [*tasks, *(_beside(home, task) for task in wanted.task)],
         "probe": [_beside(home, probe) for probe in wanted.probe],
         "lexicon": _beside(home, wanted.lexicon),
+        "suite_folder": _beside(home, wanted.suite_folder),
+        "gates": wanted.gates or [],  # else a threshold deleted from the recipe would stay with the model
     }
     measures = hubkit.evaluate(model, **_given(wanted) | paths)
     if failed := [gate for gate in measures.gates if not gate.passed]:

@@ -1,6 +1,7 @@
 """The `hubkit` command. A command's module is imported only when it is called, so help answers at once."""
 
 import errno
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -52,6 +53,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         no_args_is_help=True,
         rich_markup_mode=None,
     )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, a result must hold any letter
     try:
         with extras_explained():
             group.main(arguments, prog_name="hubkit")
