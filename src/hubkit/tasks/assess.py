@@ -14,7 +14,7 @@ from hubkit.tasks.metrics.intervals import estimates
 from hubkit.tasks.metrics.scores import ALL_ROWS
 from hubkit.tasks.overlap import pretraining_corpus, pretraining_overlap, train_overlap
 from hubkit.tasks.settings import TaskSettings
-from hubkit.tasks.tuner import Tuner, load_encoder
+from hubkit.tasks.tuner import Tuner, language_of, load_encoder
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class Assessed:
 def assess_task(model: StrPath, dataset: Any, **options: Any) -> TaskResult:
     """Fine-tune once for each seed and report the mean on the test split. Nothing is saved."""
     settings = TaskSettings.parse(options)
-    data, loaded = read_task(dataset, settings), load_encoder(model)
+    loaded = load_encoder(model)
+    data = read_task(dataset, settings, language_of(loaded))
     corpus = pretraining_corpus(loaded, settings.corpus)
     return run_seeds(Tuner(loaded, data, settings), settings, corpus).result
 

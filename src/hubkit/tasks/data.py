@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from hubkit.corpus.view import DatasetView, open_dataset
+from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Task
 from hubkit.measures.record import Input
 from hubkit.progress import say
 from hubkit.tasks.settings import TaskSettings
+from hubkit.tasks.suite import open_tasks
 from hubkit.tasks.words import join_words
 
 COLUMNS: dict[Task, list[str]] = {
@@ -47,15 +48,20 @@ class TaskData:
     tested_on: str
 
 
-def read_task(dataset: Any, settings: TaskSettings) -> TaskData:
-    view = open_dataset(dataset)
+def read_task(dataset: Any, settings: TaskSettings, language: str | None = None) -> TaskData:
+    """`language` is the model's. It stands in for the dataset's, where that is unknown."""
+    view, *others = open_tasks([dataset], language, settings.suite_folder)
+    if others:
+        raise HubkitError("A model learns one task at a time: name one, such as suite:topic.")
     name = view.identity.name
     task = view.task
     if task is None:
         raise HubkitError(f"{name} has no labels: build it with `hubkit dataset build --task KIND`.")
     if task not in COLUMNS:
         raise HubkitError(f"{name} holds {task} text, but fine-tuning covers {', '.join(COLUMNS)}.")
-    splits = {split: _examples(view, split, task) for split in ("train", "validation", "test") if split in view.files}
+    splits: dict[str, list[Example]] = {
+        split: _examples(view, split, task) for split in view.files if split in ("train", "validation", "test")
+    }
     if "train" not in splits and "validation" in splits:
         say(f"{name} has no train split, so its validation split is trained on.")
         splits["train"] = splits.pop("validation")
@@ -73,7 +79,9 @@ def read_task(dataset: Any, settings: TaskSettings) -> TaskData:
         (train, validation), selected_on = _hold_out(train, task, name), "part of train"
     validation, test = _sample(validation, settings.test_rows), _sample(test, settings.test_rows)
     train = _sample(train, settings.train_rows)
-    return TaskData(view.identity, view.language, task, labels, train, validation, test, selected_on, tested_on)
+    return TaskData(
+        view.identity, view.language or language, task, labels, train, validation, test, selected_on, tested_on
+    )
 
 
 def _examples(view: DatasetView, split: str, task: Task) -> list[Example]:

@@ -11,7 +11,7 @@ from hubkit.tasks.assess import run_seeds
 from hubkit.tasks.data import read_task
 from hubkit.tasks.overlap import pretraining_corpus
 from hubkit.tasks.settings import TaskSettings
-from hubkit.tasks.tuner import Tuner, load_encoder
+from hubkit.tasks.tuner import Tuner, language_of, load_encoder
 from hubkit.training.loading import save_model
 
 
@@ -22,11 +22,12 @@ def finetune(model: StrPath, dataset: Any, *, out: StrPath, **options: Any) -> A
     previous = Artifact.find(out)
     if previous and not previous.manifest.measured.finetuning:
         raise HubkitError(f"{previous.path} holds a pretrained model, which would be lost: choose another folder.")
-    data, loaded = read_task(dataset, settings), load_encoder(model)
+    loaded = load_encoder(model)
+    data = read_task(dataset, settings, language_of(loaded))
     if previous and previous.path.samefile(loaded.path):
         raise HubkitError(f"{previous.path} is the model to start from, which would be lost: choose another folder.")
     corpus = pretraining_corpus(loaded, settings.corpus)
-    stored = settings.model_dump(mode="json", exclude={"corpus"})
+    stored = settings.model_dump(mode="json", exclude={"corpus", "suite_folder"})
     inputs = {"base_model": loaded.identity, "dataset": data.identity}
     if found := up_to_date(out, stored, inputs):
         result = found.manifest.measured.finetuning
@@ -38,7 +39,7 @@ def finetune(model: StrPath, dataset: Any, *, out: StrPath, **options: Any) -> A
         save_model(assessed.model, loaded.tokenizer, draft.path, tuner.encoder.length)
         manifest = Manifest(
             kind="model",
-            language=data.language or (loaded.artifact.manifest.language if loaded.artifact else None),
+            language=data.language,
             license=_license(loaded.identity.license, data.identity.license),
             settings=stored,
             inputs=inputs,

@@ -1,5 +1,6 @@
 """The settings of fine-tuning and of prediction."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
@@ -19,6 +20,7 @@ class TaskSettings(Settings):
     test_rows: Count | None = Field(None, description="Select and measure on fixed samples of this many rows.")
     untrained: bool = Field(False, description="Also fine-tune the same model with random weights, as a baseline.")
     corpus: Any = Field(None, description="The pretraining corpus, to count the test rows that it holds.")
+    suite_folder: Path | None = Field(None, description="Read named tasks (suite:topic) from here, not from the Hub.")
 
 
 class PredictSettings(Settings):

@@ -69,7 +69,7 @@ def _open(task: SuiteTask, language: str, folder: StrPath | None) -> DatasetView
         if folder:
             files = [(split, Path(folder) / name, name) for split, name in benchmark.files.items()]
         else:
-            found = gather(benchmark.hub, Path(scratch) / "download", ReadSettings(subset=benchmark.subset))
+            found = gather(benchmark.hub, Path(scratch) / "download", ReadSettings.parse({"subset": benchmark.subset}))
             files, revision = [(file.split or "train", file.path, file.name) for file in found.files], found.revision
         # Laid out by split, the files are read together and share one numbering of their labels.
         laid_out = Path(scratch) / benchmark.name

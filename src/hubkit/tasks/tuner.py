@@ -42,6 +42,10 @@ def load_encoder(model: StrPath) -> Loaded:
     return loaded
 
 
+def language_of(loaded: Loaded) -> str | None:
+    return loaded.artifact.manifest.language if loaded.artifact else None
+
+
 def default_rate(config: Any) -> float:
     """A power law through 7e-4 for 4 layers of 256 and 4e-5 for 12 of 768."""
     size = config.num_hidden_layers * config.hidden_size**2 / (4 * 256**2)
