@@ -120,3 +120,11 @@ def test_a_new_version_that_would_break_the_old_one_is_refused(tmp_path, before,
     first = build_rows(tmp_path, [prose(1)], **before)
     with pytest.raises(HubkitError, match=message):
         build(jsonl(tmp_path / "more.jsonl", [prose(2)]), tmp_path / "v2", extends=first, **after)
+
+
+def test_a_column_that_only_happens_to_be_called_variety_is_left_alone(tmp_path):
+    built = build_rows(
+        tmp_path, [{"text": prose(n), "variety": cell} for n, cell in enumerate(["Red", "red", "es_mx"])]
+    )
+    assert sorted(table(built)["variety"]) == ["Red", "es-MX", "red"]
+    assert list(measures(built).varieties) == ["es-MX"]

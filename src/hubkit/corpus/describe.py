@@ -6,11 +6,10 @@ from typing import Any, TypeVar
 from hubkit.corpus.job import Job, Prepared
 from hubkit.corpus.personal.redact import redact_text
 from hubkit.corpus.split import SPLITS
-from hubkit.corpus.varieties import standard_tag
-from hubkit.corpus.write import SAMPLE_CHARACTERS, SAMPLES, Tally
+from hubkit.corpus.varieties import language_of, standard_tag
+from hubkit.corpus.write import MOST_DOMAINS, SAMPLE_CHARACTERS, SAMPLES, Tally
 from hubkit.measures.dataset import DatasetMeasures, Size, SplitPlan
 
-_MOST_DOMAINS = 30  # past that, the column holds something else, such as the names of web sites
 Key = TypeVar("Key", str, int)
 
 
@@ -25,8 +24,8 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
     measured = {
         "splits": {name: splits[name] for name in sorted(splits, key=lambda name: [*SPLITS, name].index(name))},
         "sources": [one.about.model_copy(update={"size": by_origin.get(one.number, Size())}) for one in job.origins],
-        "varieties": {tag: size for tag, size in tally.sizes_by("variety").items() if _is_tag(tag)},
-        "domains": {_excerpt(name, language): domains[name] for name in domains if len(domains) <= _MOST_DOMAINS},
+        "varieties": {tag: size for tag, size in tally.sizes_by("variety").items() if _is_variety(tag, job)},
+        "domains": {_excerpt(name, language): domains[name] for name in domains if len(domains) <= MOST_DOMAINS},
         "rows_read": sum(size.rows for size in splits.values()) + tally.dropped.total(),
         "dropped": _sorted(tally.dropped),
         "dropped_samples": {reason: _excerpt(samples[reason][:SAMPLES], language) for reason in sorted(samples)},
@@ -47,6 +46,16 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
 
 def _sorted(counts: Counter[Key]) -> dict[Key, int]:
     return dict(sorted(counts.items()))
+
+
+def _is_variety(cell: str, job: Job) -> bool:
+    stated = [
+        *(origin.about.variety for origin in job.origins),
+        *(job.earlier.measures.varieties if job.earlier else []),
+    ]
+    if job.settings.variety_column or cell in stated:
+        return cell in stated or _is_tag(cell)
+    return language_of(cell) == job.settings.language_code and _is_tag(cell)
 
 
 def _is_tag(text: str) -> bool:

@@ -41,9 +41,9 @@ def _language(text: bytes, expected: str) -> str:
 def _is_mixed(text: bytes, expected: str) -> bool:
     """CLD2 scores long stretches, so it misses a switch of language inside a sentence. Short phrases show it."""
     words = text.split()
-    phrases = [b" ".join(words[start : start + 6]) for start in range(0, len(words), 3)]
+    phrases = [b" ".join(words[start : start + 4]) for start in range(0, max(len(words) - 3, 1), 2)]
     codes = [pycld2.detect(phrase, isPlainText=True, bestEffort=True)[2][0][1] for phrase in phrases]
-    return sum(_ISO_CODES.get(code, code) == expected for code in codes) >= len(codes) / 5
+    return sum(_ISO_CODES.get(code, code) == expected for code in codes) >= 0.15 * len(codes)
 
 
 def _wins_with_hint(text: bytes, expected: str) -> bool:

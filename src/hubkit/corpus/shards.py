@@ -113,7 +113,8 @@ def _given_split(frame: pl.DataFrame, file: SourceFile, settings: DatasetSetting
 
 def even_frames(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     """The same rows, in frames of about SHARD_BYTES."""
-    waiting, size = [], 0
+    waiting: list[pl.DataFrame] = []
+    size = 0
     for frame in frames:
         weights = frame.select(pl.sum_horizontal(pl.col(pl.String).str.len_bytes()) + 16).to_series().to_numpy()
         ends = np.cumsum(weights, dtype=np.int64)

@@ -12,7 +12,7 @@ from hubkit.artifact import Artifact, json_sha256
 from hubkit.corpus.licenses import check_combination, source_license
 from hubkit.corpus.read.gather import Gathered, SourceFile, gather
 from hubkit.corpus.settings import DatasetSettings, Source
-from hubkit.corpus.varieties import variety_in_cell
+from hubkit.corpus.varieties import language_of, variety_in_cell
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import download
@@ -50,7 +50,7 @@ def _declare(source: Any) -> tuple[Any, Source]:
         return source.path, source
     if type(source) is dict:  # a DatasetDict is a dict too
         return source.get("path"), Source.parse({**source, "path": ""} if "path" in source else source)
-    return source, Source(path="")
+    return source, Source.parse({"path": ""})
 
 
 def find_origins(sources: list[tuple[Any, Source]], settings: DatasetSettings, work: Path) -> list[Origin]:
@@ -138,7 +138,9 @@ def with_metadata(frame: pl.DataFrame, origin: Origin, file_name: str) -> pl.Dat
             except ValueError as error:
                 if settings.variety_column:
                     raise HubkitError(f"{file_name}, column {column}: {error}, so correct that cell.") from None
-                tags[cell] = cell  # a column that only happens to have this name is kept as it is
+                tags[cell] = cell
+            if not settings.variety_column and language_of(tags[cell] or "") != settings.language_code:
+                tags[cell] = cell  # the column may only happen to have this name: `Red` is a wine, and a language
         frame = frame.with_columns(variety=pl.col(column).replace_strict(tags, default=None, return_dtype=pl.String))
     if column := find_column(frame, "license"):
         check_combination(

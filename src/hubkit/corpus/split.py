@@ -74,7 +74,8 @@ def complete_plan(plan: SplitPlan, index: Index, largest: float) -> SplitPlan:
 
 def _large_groups(index: Index, share: float) -> list[int]:
     # A group over that share of the whole is over it in some shard, so only those few need adding up.
-    candidates, total = set(), 0
+    candidates: set[int] = set()
+    total = 0
     for frame in index():
         sizes = frame.group_by("_group").agg(pl.col("_bytes").sum())
         candidates.update(sizes.filter(pl.col("_bytes") > share * pl.col("_bytes").sum())["_group"])

@@ -17,6 +17,7 @@ from hubkit.corpus.split import split_of
 from hubkit.measures.dataset import Size, SplitPlan
 
 SHARDS_IN_A_FILE = 32
+MOST_DOMAINS = 30  # past that, the column holds something else, such as the names of web sites
 SAMPLES = 3
 SAMPLE_CHARACTERS = 300
 
@@ -95,7 +96,8 @@ def _tally(kept: pl.DataFrame, dropped: pl.DataFrame, layout: Layout) -> Tally:
     tally = Tally(dropped=Counter(dict(dropped["_drop"].value_counts().iter_rows())))
     for column in {"_split", "_origin", "variety", "domain"} & set(kept.columns):
         sums = kept.group_by(column).agg(rows=pl.len(), bytes=pl.col("_bytes").sum(), words=pl.col("_words").sum())
-        for row in sums.drop_nulls().iter_rows(named=True):
+        sums = sums.drop_nulls().sort(column)
+        for row in (sums.head(MOST_DOMAINS + 1) if column == "domain" else sums).iter_rows(named=True):
             tally.sizes.update({(column, row[column], unit): row[unit] for unit in Size.model_fields})
     text = _text(kept, layout)
     characters = kept.select(text.str.len_chars().clip(1).alias("n")).to_series()
