@@ -114,3 +114,17 @@ def test_the_command_reads_a_list_of_sources(tmp_path, cli):
     assert "exact_duplicate 1" in run.stderr and "hubkit push" in run.stderr
     assert json.loads(cli("dataset", "build", *arguments, "--json").stdout)["measured"]["dataset"]["varieties"]["es-UY"]
     assert cli("dataset", "build", *arguments[2:]).returncode == 2
+
+
+def test_columns_with_awkward_names_are_kept(tmp_path):
+    built = build_rows(tmp_path, [{"text": "Uno dos.", "*": "a", "^b$": "b", "reason": "c", "rows": "d"}])
+    assert table(built).row(0)[2:6] == ("a", "b", "c", "d")
+
+
+@pytest.mark.parametrize("task", [None, "tagging"])
+def test_the_manifest_is_redacted_even_where_the_data_is_not(tmp_path, task):
+    words = ["Llame", "al", "+34", "612", "345", "678"]
+    row = {"tokens": words, "tags": ["O"] * 6} if task else {"text": " ".join(words)}
+    built = build_rows(tmp_path, [row], task=task, redact=False)
+    assert "678" in table(built).write_json()
+    assert "678" not in json.dumps(measures(built).examples)

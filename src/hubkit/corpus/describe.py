@@ -21,6 +21,10 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
         if reason != "test_overlap":  # quoting those would publish the test set
             samples.setdefault(reason, []).append(text)
     examples = [row for _, row in sorted(tally.examples, key=lambda example: example[0])[:SAMPLES]]
+    if job.settings.task is None:
+        examples = _excerpt(examples, language)
+    elif not job.settings.redact:
+        examples = []  # their spans and tags would not survive being redacted here
     measured = {
         "splits": {name: splits[name] for name in sorted(splits, key=lambda name: [*SPLITS, name].index(name))},
         "sources": [one.about.model_copy(update={"size": by_origin.get(one.number, Size())}) for one in job.origins],
@@ -35,7 +39,7 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
         },
         "languages": _sorted(tally.languages),
         "length_histogram": _sorted(tally.lengths),
-        "examples": examples if job.settings.task and job.settings.redact else _excerpt(examples, language),
+        "examples": examples,
         "split_plan": plan,
     }
     measures = prepared.measures.model_copy(update=measured)

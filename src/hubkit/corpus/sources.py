@@ -1,5 +1,6 @@
 """From what the user named to the files of each source, with its licence, variety and credit settled."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -79,7 +80,8 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
         revision=gathered.revision,
     )
     columns = about.model_dump(include={"variety", "domain"}, exclude_none=True)
-    return Origin(0, about, gathered.files, gathered.unused, settings, columns)
+    files = [replace(file, path=file.path.absolute()) for file in gathered.files]  # workers run in other folders
+    return Origin(0, about, files, gathered.unused, settings, columns)
 
 
 def _license_on_hub(gathered: Gathered) -> str | None:
@@ -130,6 +132,8 @@ def _known_licenses(cells: pl.Series) -> list[str]:
 def with_metadata(frame: pl.DataFrame, origin: Origin, file_name: str) -> pl.DataFrame:
     """Add the source's variety, domain and licence to rows that do not state their own."""
     settings = origin.settings
+    # Polars would read these names as patterns.
+    frame = frame.rename(lambda name: f"column {name}" if re.fullmatch(r"\*|\^.*\$", name) else name)
     if column := find_column(frame, settings.variety_column or "variety"):
         tags: dict[str, str | None] = {}
         for cell in frame[column].drop_nulls().unique(maintain_order=True):
