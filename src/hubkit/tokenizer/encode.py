@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 from tokenizers import Tokenizer
 
 from hubkit.artifact import json_sha256
@@ -39,7 +40,7 @@ class TextEncoder:
     def each(self, texts: list[str]) -> pl.Series:
         """A list of ids for each text."""
         encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        return pl.Series("ids", [encoding.ids for encoding in encodings], dtype=pl.List(pl.UInt32))
+        return pl.Series("ids", pa.array([encoding.ids for encoding in encodings], pa.large_list(pa.uint32())))
 
     def joined(self, texts: pl.Series, separator: int) -> np.ndarray:
         """The ids of all the texts, each followed by `separator`."""

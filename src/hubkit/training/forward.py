@@ -26,6 +26,8 @@ def masked_logits(model: Any, input_ids: Tensor, positions: Tensor, attention_ma
 
 def summed_masked_loss(model: Any, batch: dict[str, Tensor]) -> Tensor:
     logits = masked_logits(model, batch["input_ids"], batch["positions"], batch.get("attention_mask"))
+    # Autocast would leave the softmax in bf16, which is five times slower on a CPU, and coarser.
+    logits = logits.to(torch.promote_types(logits.dtype, torch.float32))
     return F.cross_entropy(logits.flatten(0, 1), batch["labels"].flatten(), ignore_index=IGNORED, reduction="sum")
 
 

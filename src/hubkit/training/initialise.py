@@ -24,7 +24,7 @@ COUNTED_SCALE = 2.0  # times the usual size of an embedding
 RANDOM_SHARE = 0.3
 GUESS_SIZE = 1.0  # beside the unit size of a token's own state
 GELU_SHIFT = 2.0  # past this, GELU is nearly a straight line
-LOGIT_GAIN = 1.0
+LOGIT_GAIN = 2.0  # at a width of 256; a bolder guess starts worse and learns faster
 
 
 @torch.no_grad()
