@@ -95,3 +95,16 @@ def test_the_commands_in_a_card_make_the_same_weights(tmp_path, tiny_corpus, cli
         done = cli(*shlex.split(line)[1:])
         assert done.returncode == 0, done.stderr
     assert Artifact.open("model").manifest.files["model.safetensors"] == first.manifest.files["model.safetensors"]
+
+
+@pytest.mark.parametrize("kind", ["tokenizer", "finetuned"])
+def test_the_command_of_a_later_stage_makes_the_same_files(tmp_path, tiny_model, cli, monkeypatch, kind):
+    dataset = labelled(tmp_path, "classification")
+    monkeypatch.chdir(shutil.copytree(tiny_model, tmp_path / tiny_model.name).parent)
+    if kind == "tokenizer":
+        first = hubkit.train_tokenizer(dataset, out="first", vocab_size=270)
+    else:
+        first = hubkit.finetune(tiny_model, dataset, out="first", seeds=1, epochs=1)
+    done = cli(*shlex.split(code(first.path, "sh"))[1:])
+    assert done.returncode == 0, done.stderr
+    assert Artifact.open(kind).digest == first.digest
