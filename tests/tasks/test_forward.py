@@ -44,6 +44,6 @@ def test_training_some_embeddings_leaves_a_stock_model(loaded):
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
-    dropped = _dropout(torch.ones(50_001, 4), torch.nn.Dropout(0.1))
+    [dropped] = _dropout([torch.ones(50_001, 4)], torch.nn.Dropout(0.1))
     assert (dropped == 0).float().mean(0).tolist() == pytest.approx([0.1] * 4, abs=0.005)
     assert dropped.mean().item() == pytest.approx(1, abs=0.005)

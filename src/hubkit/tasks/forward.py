@@ -45,7 +45,7 @@ def _unpadded_states(encoder: Any, batch: Mapping[str, Tensor]) -> Tensor:
     types = batch["token_type_ids"] if "token_type_ids" in batch else torch.zeros_like(batch["input_ids"])
     states = embeddings.word_embeddings(batch["input_ids"][real]) + embeddings.token_type_embeddings(types[real])
     states = embeddings.LayerNorm(states + embeddings.position_embeddings(real.nonzero()[:, 1] + start))  # (N, D)
-    states, sizes = _filled(_dropout(states, embeddings.dropout), real)
+    states, sizes = _filled(_dropout([states], embeddings.dropout)[0], real)
     *layers, last = encoder.encoder.layer
     for layer in layers:
         states = _layer(layer, states, sizes, states, sizes)
@@ -66,28 +66,31 @@ def _layer(layer: Any, wanted: Tensor, wanted_sizes: list[int], states: Tensor, 
     def rows(projected: Tensor, row_sizes: list[int]) -> tuple[Tensor, ...]:
         return projected.float().unflatten(1, (attention.num_attention_heads, -1)).transpose(0, 1).split(row_sizes, 1)
 
-    queries = rows(attention.query(wanted) * attention.attention_head_size**-0.5, wanted_sizes)  # (heads, tokens, -1)
-    keys, values = rows(attention.key(states), sizes), rows(attention.value(states), sizes)
+    # Cast once, where autocast would cast for each projection.
+    lowered = states.to(torch.get_autocast_dtype("cpu")) if torch.is_autocast_enabled("cpu") else states
+    asking = attention.query(lowered if wanted is states else wanted) * attention.attention_head_size**-0.5
+    queries = rows(asking, wanted_sizes)  # each (heads, tokens, head width)
+    keys, values = rows(attention.key(lowered), sizes), rows(attention.value(lowered), sizes)
     with torch.autocast("cpu", enabled=False):
-        mixed = [
-            _dropout(query.bmm(key.mT).softmax(-1), attention.dropout).bmm(value).transpose(0, 1)
-            for query, key, value in zip(queries, keys, values, strict=True)
-        ]
+        weights = [query.bmm(key.mT).softmax(-1) for query, key in zip(queries, keys, strict=True)]
+        dropped = _dropout(weights, attention.dropout)
+        mixed = [weight.bmm(value).transpose(0, 1) for weight, value in zip(dropped, values, strict=True)]
     attended = _added(layer.attention.output, torch.cat(mixed).flatten(1), wanted)
     return _added(layer.output, layer.intermediate(attended), attended)
 
 
 def _added(output: Any, states: Tensor, residual: Tensor) -> Tensor:
-    return output.LayerNorm(_dropout(output.dense(states), output.dropout) + residual)
+    return output.LayerNorm(_dropout([output.dense(states)], output.dropout)[0] + residual)
 
 
-def _dropout(states: Tensor, module: nn.Dropout) -> Tensor:
+def _dropout(parts: list[Tensor], module: nn.Dropout) -> list[Tensor]:
     """Four 16-bit lots from each random number: drawing one for each value is slow on a CPU."""
     if not (module.training and module.p):
-        return states
-    draws = torch.empty(states.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
-    lots = draws.view(torch.int16)[: states.numel()].view(states.shape)
-    return states * (lots >= int((module.p - 0.5) * 2**16)).to(states.dtype) * (1 / (1 - module.p))
+        return parts
+    sizes = [part.numel() for part in parts]
+    lots = torch.empty(sum(sizes) // 4 + 1, dtype=torch.int64).random_(-(2**63), None).view(torch.int16)[: sum(sizes)]
+    kept = lots.ge_(int((module.p - 0.5) * 2**16)).float().mul_(1 / (1 - module.p))
+    return [part * mask.view(part.shape) for part, mask in zip(parts, kept.split(sizes), strict=True)]
 
 
 class _SomeRows(nn.Embedding):

@@ -111,7 +111,8 @@ class Tuner:
         def select(state: State) -> None:
             nonlocal best_score, best_weights
             if state.step % self.epoch_steps == 0:
-                found = decode(model, self.encoder, self.data.validation, self.validation, self.recipe.abstains)
+                with self.hardware.autocast():
+                    found = decode(model, self.encoder, self.data.validation, self.validation, self.recipe.abstains)
                 score = self.main_score([one.value for one in found], self.data.validation)
                 if score >= best_score:
                     best_score = score
