@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import queue
+import shutil
 import statistics
 import subprocess
 import sys
@@ -135,10 +136,12 @@ def score(options):
 
 def downstream(options):
     """The first seed of each, at each fine-tuning rate."""
-    for task, source, rows, epochs in [("pos", "ud_es_gsd", 300, 8), ("entities", "conll2002_es", 4000, 2)]:
-        files = sorted((DATA / "tasks" / source).glob("*.gz"))
-        labels = {"pos": files[:1], "entities": files}[task]
-        dataset = hubkit.build_dataset(labels, out=options.folder / task, task="tagging", **SPANISH)
+    treebank = options.folder / "treebank"  # it has no train split, so its dev split serves as one
+    treebank.mkdir(exist_ok=True)
+    for given, used in [("dev", "train"), ("test", "test")]:
+        shutil.copyfile(DATA / f"tasks/ud_es_gsd/es_gsd-ud-{given}.conllu.gz", treebank / f"{used}.conllu.gz")
+    for task, source, rows, epochs in [("pos", treebank, 300, 8), ("entities", DATA / "tasks/conll2002_es", 4000, 2)]:
+        dataset = hubkit.build_dataset(source, out=options.folder / task, task="tagging", **SPANISH)
         for contestant, rate in product(CONTESTANTS, options.finetuning_rates):
             settings = {"train_rows": rows, "test_rows": 1000, "epochs": epochs, "learning_rate": rate, "seeds": 1}
             result = assess_task(options.folder / f"{contestant}-0", dataset, **settings)

@@ -2,13 +2,13 @@
 dataset:
   sources:
     - path: sample/textos.jsonl
-      credit: Model-written sample of the hubkit project
+      credit: Muestra del proyecto hubkit, escrita por un modelo (model-written)
   language: es
   license: apache-2.0
   about:
-    title: hubkit demo corpus
-    purpose: Showing the path from texts to a model.
-    known_gaps: The texts are model-written, and no speaker has checked them.
+    title: Corpus de demostración de hubkit
+    purpose: Mostrar el camino de los textos al modelo.
+    known_gaps: Los textos están escritos por un modelo, y ningún hablante los ha revisado.
 
 tokenizer:
   vocab_size: 1500
@@ -17,17 +17,17 @@ model:
   size: tiny
   time: 30s
   about:
-    title: hubkit demo model
-    purpose: Showing the path from texts to a model.
+    title: Modelo de demostración de hubkit
+    purpose: Mostrar el camino de los textos al modelo.
     known_gaps: >-
-      It has read a few pages of model-written text, so it knows little more than which short words are common.
-      Do not use it for anything.
+      Ha leído unas pocas páginas escritas por un modelo, así que apenas sabe qué palabras suelen ir juntas.
+      No sirve para ningún uso real.
 
 tasks:
   temas:
     sources:
       - path: sample/temas.csv
-        credit: Model-written and model-labelled sample of the hubkit project
+        credit: Muestra del proyecto hubkit, escrita y etiquetada por un modelo (model-written, model-labelled)
     task: classification
     language: es
     license: apache-2.0
