@@ -32,5 +32,5 @@ def extras_explained() -> Iterator[None]:
             raise
         extra = _EXTRA_OF[package]
         raise HubkitError(
-            f'This needs the {extra} extra ({package} is missing): in your clone of hubkit, run pip install ".[{extra}]".'
+            f'This needs the {extra} extra ({package} is missing): in the hubkit clone, run pip install ".[{extra}]".'
         ) from error

@@ -32,7 +32,7 @@ def learn(texts: Iterable[str], settings: TokenizerSettings) -> Tokenizer:
     tokenizer.normalizer = normalizers.Sequence([*casing, normalizers.NFC()])
     tokenizer.train_from_iterator(texts, trainer)
     tokenizer.add_tokens(settings.added_tokens)
-    start, end = ((text, tokenizer.token_to_id(text)) for text in (SPECIAL_TOKENS["bos"], SPECIAL_TOKENS["eos"]))
+    start, end = ((text, tokenizer.get_vocab()[text]) for text in (SPECIAL_TOKENS["bos"], SPECIAL_TOKENS["eos"]))
     tokenizer.post_processor = processors.RobertaProcessing(
         end, start, trim_offsets=settings.kind == "byte-bpe", add_prefix_space=False
     )

@@ -86,8 +86,8 @@ def fit(
         while plan.spent(state.step, state.seconds) < 1:
             model.train()
             torch.manual_seed(hash((plan.seed, state.step, processes().process_index)))  # dropout survives a resume
-            loss, micro_batch = _backward(model, batches(state.step), summed_loss, hardware, state, micro_batch)
-            loss, seconds, stop = _agree(model, loss, time.monotonic() - began, state.stop)
+            share, micro_batch = _backward(model, batches(state.step), summed_loss, hardware, state, micro_batch)
+            loss, seconds, stop = _agree(model, share, time.monotonic() - began, state.stop)
             if not math.isfinite(loss):
                 raise CheckFailed(f"Training diverged at step {state.step}: run it with a lower learning rate.")
             # The middle of the step, so that neither the first nor the last has a rate of zero.

@@ -38,7 +38,7 @@ class Given:
     @property
     def inputs(self) -> dict[str, Input]:
         roles = {"dataset": self.view, "tokenizer": self.tokenizer, "base_model": self.base}
-        return {role: read.identity for role, read in roles.items() if read is not None}  # type: ignore[attr-defined]
+        return {role: read.identity for role, read in roles.items() if read is not None}
 
 
 @dataclass(frozen=True)
