@@ -148,7 +148,9 @@ def _with_label_names(view: DatasetView, frame: pl.DataFrame) -> pl.DataFrame:
 def _note_personal(
     frame: pl.DataFrame, split: str, start: int, languages: list[str], notes: dict[tuple[str, str], PersonalData]
 ) -> None:
-    for column in frame.iter_columns():
+    names = [pl.Series("names", frame.columns, pl.String)] if start == 0 else []
+    for column in (*frame.iter_columns(), *names):
+        in_rows = not any(column is header for header in names)
         if column.dtype not in (pl.String, pl.List(pl.String)):
             continue
         redacted, counts = column, Counter[str]()
@@ -159,7 +161,7 @@ def _note_personal(
             empty = PersonalData(split=split, column=column.name, kinds={}, first_rows=[])
             note = notes.setdefault((split, column.name), empty)
             note.kinds = dict(sorted((counts + Counter(note.kinds)).items()))
-            changed = (column != redacted).fill_null(False).to_numpy()
+            changed = (column != redacted).fill_null(False).to_numpy() & in_rows
             note.first_rows = [*note.first_rows, *(start + row for row in _first(changed))][:MOST_PLACES]
 
 

@@ -20,6 +20,7 @@ from hubkit.corpus.labelled.settings import ViewSettings
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD, splits_of_files
 from hubkit.corpus.read.documents import Unusable, read_documents
 from hubkit.corpus.read.gather import Gathered, SourceFile, gather
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located
@@ -190,8 +191,9 @@ def _examples(
 def _documents(
     files: list[SourceFile], settings: ViewSettings, converted: _Converted
 ) -> Iterator[tuple[str, pl.DataFrame]]:
+    notes = Notes(converted.unused)
     for file, split in zip(files, splits_of_files(files, settings.splits_from_names), strict=True):
         try:
-            yield from ((split or "train", frame) for frame in read_documents(file, settings))
+            yield from ((split or "train", frame) for frame in read_documents(file, settings, notes))
         except Unusable as error:
             converted.unused[file.name] = error.reason

@@ -37,7 +37,10 @@ def prepare_labelled(job: Job, task: Task) -> Prepared:
         shards.append(Shard(job.work / f"labelled-{number}"))
         shards[-1].write("rows", rows.select(*public_columns(rows), "_origin"))
         shards[-1].write("verdict", rows.select(INDEX))
-    refused = {(origin.number, file.name): read.unused[file.name] for origin, file in pairs if file.name in read.unused}
+    owners = {file.name: origin.number for origin, file in pairs}
+    refused = {
+        (owners.get(name, owners.get(name.partition(", sheet ")[0], 0)), name): why for name, why in read.unused.items()
+    }
     measures = DatasetMeasures(
         task=task,
         labels=read.labels,

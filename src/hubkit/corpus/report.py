@@ -61,7 +61,8 @@ def _at(rows: list[int]) -> str:
 def problems_in(report: DatasetReport, view: DatasetView) -> list[str]:
     problems = [
         f"Personal data in {found.split}, column {found.column}: "
-        f"{', '.join(f'{count} {kind}' for kind, count in found.kinds.items())} ({_at(found.first_rows)})."
+        f"{', '.join(f'{count} {kind}' for kind, count in found.kinds.items())} "
+        f"({_at(found.first_rows) if found.first_rows else 'in the header'})."
         for found in report.personal_data
     ]
     problems += [
@@ -71,7 +72,8 @@ def problems_in(report: DatasetReport, view: DatasetView) -> list[str]:
     ]
     problems += [
         f"Overlap: {found.shared} of the {found.rows} rows of {found.test_set} ({found.split}) are in this dataset: "
-        f"{found.by_text} by their text, {found.by_id} by their id ({_at(found.first_rows)})."
+        f"{found.by_text} by their text, {found.by_id} by their id "
+        f"({_at(found.first_rows) if found.first_rows else 'in the header'})."
         for found in report.overlap
         if found.shared
     ]

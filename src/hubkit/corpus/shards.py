@@ -21,9 +21,10 @@ from hubkit.corpus.duplicates import FEWEST_RUNS, RUN, signatures
 from hubkit.corpus.exclude import overlapping
 from hubkit.corpus.identify import in_another_language
 from hubkit.corpus.keys import exact_key, folded, stable_hash
-from hubkit.corpus.personal.redact import redact_frame
+from hubkit.corpus.personal.redact import redact_frame, without_personal_names
 from hubkit.corpus.read.documents import Unusable, read_documents
 from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.repair import repair
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.sources import Origin, find_column, with_metadata
@@ -94,7 +95,7 @@ def read_batch(batch: Shard, origin: Origin, keep_splits: bool) -> Report:
 def _documents(origin: Origin, keep_splits: bool, unused: dict[str, str]) -> Iterator[pl.DataFrame]:
     for file in origin.files:
         try:
-            for frame in read_documents(file, origin.settings):
+            for frame in read_documents(file, origin.settings, Notes(unused)):
                 given = _given_split(frame, file if keep_splits else replace(file, split=None), origin.settings)
                 yield with_metadata(frame, origin, file.name).with_columns(_split=given)
         except Unusable as error:
@@ -145,6 +146,7 @@ def prepare(shard: Shard, settings: DatasetSettings, group_column: str | None, e
     frame, redacted = frame.with_columns(text=whole.zip_with(only_notices, text)), Counter[str]()
     if settings.redact:
         frame, redacted = redact_frame(frame, settings.language_code)
+        frame = without_personal_names(frame, settings.language_code)
 
     rows = _rows(frame["text"])
     broken = {"empty": rows.bytes == 0, "boilerplate": only_notices.to_numpy(), **broken_rules(rows, settings)}

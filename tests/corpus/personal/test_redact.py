@@ -10,11 +10,20 @@ from hubkit.corpus.personal.redact import move_range, redact_frame, redact_text,
 
 # Made-up values, and the examples that the issuing bodies print. Tokens are joined here so that no scanner sees one.
 PERSONAL = {
-    "EMAIL": ["ana.núñez+x@correo.example.es", "ana (arroba) example (punto) com", "ana%40example.org"],
+    "EMAIL": [
+        "ana.núñez+x@correo.example.es",
+        "ana (arroba) example (punto) com",
+        "ana%40example.org",
+        "nadie@gmail,com",
+        "nadie @gmail.com",
+        "nadie@hotmail",
+    ],
     "PHONE": [
         *["612345678", "612 345 678", "612 34 56 78", "91 123 45 67", "612.34.56.78", "612\u00a0345\u00a0678"],
         *["+34 612 345 678", "0034612345678", "(+34) 612345678", "+52 1 55 1234 5678", "+54 9 11 2345-6789"],
         *["55 1234 5678", "(011) 4567-8901", "300 123 4567", "099 123 456", "9 8765 4321", "2234-5678"],
+        *["612.345.678", "+34.612.345.678", "612 - 345 - 678", "612 34 5678", "55.1234.5678", "(55) 12 34 56 78"],
+        *["0351 456-7890", "0341 15 456-7890", "0414-123.45.67"],
     ],
     "IP_ADDRESS": ["83.45.120.7", "192.168.1.10", "2001:db8::8a2e:370:7334", "2a02::1"],
     "BANK_CARD": ["4111 1111 1111 1111", "5555-5555-5555-4444", "378282246310005"],
@@ -50,6 +59,8 @@ def test_each_kind_is_replaced_whole(kind, value):
         "El lote 12345678A y la pieza 4111 1111 1111 1112.",
         "https://example.org/noticia/612345678 y sk-una-direccion-muy-larga-de-verdad",
         "10.1016/j.cell.2020.712345678 suma +20 000 000 000",
+        "Presupuesto: 612.345.678. Son 1.612.345.678 y 712.345.678,50; subió +1.234.567.",
+        "Latitud 40.4111111111111111, longitud -3.4111111111111111",
         "Tabla 2 3 5 7 9 11 13 16 18 20 22 24 26",
     ],
 )
@@ -71,6 +82,9 @@ def test_dates_sums_and_references_stay(text):
         ("1,612345678,34,Madrid", "1,[PHONE],34,Madrid"),
         ("http://83.45.120.7/x", "http://[IP_ADDRESS]/x"),
         ("De иван@почта.рф, 田中@example.jp", "De [EMAIL], [EMAIL]"),
+        ("luis@example.org.jpg", "[EMAIL]"),
+        (r'["hola\n612345678", "y\nana@example.org"]', r'["hola\n[PHONE]", "y\n[EMAIL]"]'),
+        ("De 5215512345678@s.whatsapp.net", "De [EMAIL]"),
         ("IP 8.8.8.8", "IP [IP_ADDRESS]"),
     ],
 )

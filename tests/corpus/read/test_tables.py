@@ -223,7 +223,7 @@ def test_a_workbook_gives_what_a_person_sees(tmp_path, capsys):
     book.save(tmp_path / "a.xlsx")
     frame = read_file(tmp_path / "a.xlsx").drop("source", "_document")
     assert frame.rows() == [("Lima", "08001", "2024-01-02"), ("Quito", "08001", "2024-01-02")]
-    assert "the sheet Sheet is not used" in capsys.readouterr().err
+    assert "sheet Sheet: it has other columns" in capsys.readouterr().err
 
 
 CELLS = st.text(st.sampled_from('añ é,;|\t"\n\u2028'), max_size=12).map(lambda cell: f"x{cell}")

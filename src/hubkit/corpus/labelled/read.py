@@ -16,7 +16,7 @@ from hubkit.corpus.labelled.splits import splits_of_files
 from hubkit.corpus.labelled.table import load_table
 from hubkit.corpus.labelled.tagging import conll_sentences, holds_lists, table_sentences
 from hubkit.corpus.labelled.texts import aligned_examples, table_examples
-from hubkit.corpus.personal.redact import redact_frame, redact_tokens
+from hubkit.corpus.personal.redact import redact_frame, redact_tokens, without_personal_names
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable
@@ -58,6 +58,7 @@ class _Reading:
     redact: bool
     redacted: Counter[str] = field(default_factory=Counter)
     notices: Counter[str] = field(default_factory=Counter)
+    unused: dict[str, str] = field(default_factory=dict)
 
     def examples(self, file: SourceFile, partner: SourceFile | None) -> pl.DataFrame:
         if partner and self.task == "parallel":
@@ -70,6 +71,7 @@ class _Reading:
         if self.task == "tagging" and not holds_lists(file, self.settings):
             return conll_sentences(file, self.settings)
         table = load_table(file, self.settings)
+        self.unused |= table.notes.unused
         if self.task == "tagging":
             return table_sentences(table, self.settings)
         if self.task == "qa":
@@ -90,7 +92,7 @@ def read_labelled(
     """`_file` is the position in `files` of each example's file."""
     reading = _Reading(task, settings, language, redact)
     splits = splits_of_files(files, settings.splits_from_names)
-    frames, unused = [], {}
+    frames, unused = [], reading.unused
     for position, partner in _with_partners(files, task, settings, language):
         file = files[position]
         try:
@@ -103,7 +105,7 @@ def read_labelled(
             frame = frame.with_columns((pl.coalesce(column, value) if column in frame else value).alias(column))
         frames.append(frame.with_columns(_file=pl.lit(position, pl.UInt32)))
     if not any(frame.height for frame in frames):
-        name, reason = next(iter(unused.items()), ("the source", "it is empty"))
+        name, reason = next(reversed(unused.items()), ("the source", "it is empty"))
         raise HubkitError(f"There are no examples for the task {task} in {name}: {reason}.")
     for notice, count in (+reading.notices).items():
         say(_NOTICES[notice].format(count))
@@ -188,4 +190,4 @@ def _redacted(frame: pl.DataFrame, task: Task, language: str | None, counts: Cou
         counts += found
     others, found = redact_frame(frame.drop("context") if task == "qa" else frame, language)
     counts += found
-    return frame.with_columns(others)
+    return without_personal_names(frame.with_columns(others), language)

@@ -1,7 +1,7 @@
 """A table of examples: whether it has a header, and which column plays which part."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -11,6 +11,7 @@ from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, fold, lacks_hea
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import WITH_NAMED_FIELDS
 from hubkit.corpus.read.limits import Unusable
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.tables import read_table
 from hubkit.errors import HubkitError
 
@@ -43,6 +44,7 @@ class Table:
     frame: pl.DataFrame
     name: str
     header: bool = True
+    notes: Notes = field(default_factory=Notes)
 
     def find(self, names: Sequence[str], taken: Collection[str] = ()) -> str | None:
         free = [column for column in self.frame.columns if column not in taken]
@@ -67,7 +69,8 @@ class Table:
         return HubkitError(f"The {part} column of {self.name} is unclear: give {option} one of {self.listed(taken)}.")
 
     def place(self, row: int) -> str:
-        return f"{self.name}, example {row + 1},"
+        places = self.notes.places
+        return f"{self.name}, {places[row] if places else f'example {row + 1}'},"
 
     def refuse(self, wrong: pl.Series, problem: str) -> None:
         if wrong.any():
@@ -91,10 +94,11 @@ def load_table(file: SourceFile, settings: LabelledSettings) -> Table:
 def _read(file: SourceFile, settings: LabelledSettings, header: bool) -> Table:
     # Naming the text column by its number must not make a row that holds that number look like the header.
     hint = None if (settings.text_column or "").isdecimal() else settings.text_column
-    frames = list(read_table(file, settings.model_copy(update={"text_column": hint}), header))
+    notes = Notes(places=[])
+    frames = list(read_table(file, settings.model_copy(update={"text_column": hint}), header, notes))
     if not any(frame.height for frame in frames):
         raise Unusable(file.name, "it has no rows")
-    return Table(pl.concat(frames, how="diagonal"), file.name, header)
+    return Table(pl.concat(frames, how="diagonal"), file.name, header, notes)
 
 
 def _has_header(table: Table, settings: LabelledSettings) -> bool:

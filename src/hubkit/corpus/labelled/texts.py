@@ -130,7 +130,7 @@ def _spread_translations(table: Table) -> Table:
         return table
     rows = [parse_json(cell, table.name) for cell in cells]
     sides = {side: [as_cell(row.get(side)) for row in rows] for side in rows[0]}
-    return Table(table.frame.drop(column).with_columns(pl.DataFrame(sides)), table.name)
+    return Table(table.frame.drop(column).with_columns(pl.DataFrame(sides)), table.name, notes=table.notes)
 
 
 def aligned_examples(first: SourceFile, second: SourceFile, settings: LabelledSettings) -> pl.DataFrame:

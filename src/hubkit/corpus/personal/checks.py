@@ -35,7 +35,10 @@ def _not_a_range(text: str) -> bool:
 
 def _email(text: str) -> bool:
     labels = text.rpartition("@")[2].lower().split(".")
-    return labels[0] != "s" and labels[-1] not in _FILE_ENDINGS  # "amig@s.Hola", "logo@2x.png"
+    if labels[-1] in _FILE_ENDINGS:  # "logo@2x.png" is none, but a file can be named after an address
+        labels.pop()
+    inclusive = labels[0] == "s" and "whatsapp" not in labels  # "amig@s.Hola"
+    return len(labels) > 1 and not labels[-1][-1].isdigit() and not inclusive
 
 
 def _ip_address(text: str) -> bool:
@@ -55,7 +58,9 @@ def _international(text: str) -> bool:
         return phonenumbers.is_valid_number(number) and not re.search(r"\d\.\d\d? ", text)
     whole = phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
     old_mexican_mobile = number.country_code == 52 and len(str(number.national_number)) == 11
-    return (whole or old_mexican_mobile) and not re.fullmatch(r"\+ ?\d{1,3}(\.\d{3})+|\+ ?\d+\.\d+|.* 000 000", text)
+    if re.fullmatch(r"\+ ?\d{1,3}(\.\d{3})+", text):  # also how a gain is written
+        return phonenumbers.is_valid_number(number) and not_round(text.lstrip("+ ")) and text.count(".") > 2
+    return (whole or old_mexican_mobile) and not re.fullmatch(r"\+ ?\d+\.\d+|.* 000 000", text)
 
 
 _CHECKS: dict[str, Check] = {

@@ -26,6 +26,8 @@ _REACH: dict[Near, int] = {"secret": 45, "at": 130, "colons": 40, "number": 18} 
 _CONTEXT = 60  # characters before a match in which its cue may stand
 _LOOKALIKE = re.compile(rf"[{_SPACES}{_DASHES}＠]|[^\D0-9]")
 _PLACEHOLDER = re.compile(r"\[(?:PHONE|IBAN|EMAIL|[A-Z]+_[A-Z]+)\]")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ESCAPED_SPACE = re.compile(r"\\[nrt]")  # in a cell of JSON text
 _AFTER_A_CUE = re.compile(r"[^\d\ufffc]{0,32}")
 _NEXT_IN_A_LIST = re.compile(r"\W{0,3}(?:[a-z]{1,3} )?")
 _STARTS_EARLIER = re.compile(r"(?<!\d)\d{1,6}[.,-]$|%$|[/=][^\s/]+[/=_-]$|10\.\d{4}/\S*$")  # decimals, codes, links
@@ -49,7 +51,7 @@ def find_spans(texts: pl.Series, language: str | None) -> Iterator[tuple[int, st
     rules = rules_for(language)
     candidates = texts.str.extract_all(_ANY_CANDIDATE)
     rows = (candidates.list.len() > 0).arg_true()
-    heading = f"{texts.name}: "
+    heading = f"{_CAMEL_CASE.sub(' ', texts.name)}: "
     for row, text, found in zip(rows, texts.gather(rows), candidates.gather(rows).to_list(), strict=True):
         spans = [
             span for near, start, end in _windows(text, found) for span in _read(text, start, end, near, rules, heading)
@@ -105,6 +107,8 @@ def _read(text: str, start: int, end: int, near: Near, rules: Rules, heading: st
     window = _LOOKALIKE.sub(_plain, before + text[start:end])
     # A placeholder is no cue, and ends the reach of one, so that redacted text passes a later check.
     window = _PLACEHOLDER.sub(lambda match: "\ufffc" * len(match[0]), window)
+    if near != "secret":
+        window = _ESCAPED_SPACE.sub("\n\n", window)
     first, shift = len(before), start - len(before)
     has_cue = near == "number" and rules.any_cue.search(window.lower())
     if near == "number" and not has_cue and not rules.any_bare_number.search(window, first):

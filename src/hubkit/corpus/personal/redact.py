@@ -7,6 +7,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from hubkit.corpus.personal.find import Span, find_spans, merge_spans
+from hubkit.corpus.read.columns import distinct_names
+
+_HOME = r"^(?:file://)?(?:/home|/Users|/?[A-Za-z]:[/\\]Users)[/\\][^/\\\n]+([/\\])"
+_PROSE = {"text", "text_pair", "target", "question", "context"}
 
 
 def placeholder(kind: str) -> str:
@@ -55,6 +59,20 @@ def redact_frame(frame: pl.DataFrame, language: str | None) -> tuple[pl.DataFram
             frame = frame.with_columns(column)
             counts += found
     return frame, counts
+
+
+def without_personal_names(frame: pl.DataFrame, language: str | None) -> pl.DataFrame:
+    """Redact the names of the columns, and the home folder that opens a path in a column such as `source`."""
+    names = redact_column(pl.Series(frame.columns, dtype=pl.String), language)[0]
+    # An unchanged name is never the one to be numbered.
+    kept = [old for old, new in zip(frame.columns, names, strict=True) if old == new]
+    changed = {old: new for old, new in zip(frame.columns, names, strict=True) if old != new}
+    frame = frame.rename(dict(zip(changed, distinct_names([*kept, *changed.values()])[len(kept) :], strict=True)))
+    return frame.with_columns(
+        cells.str.replace(_HOME, "~$1")
+        for cells in frame.iter_columns()
+        if cells.dtype == pl.String and cells.name not in _PROSE and not cells.name.startswith("_")
+    )
 
 
 def redact_text(text: str, language: str | None) -> str:

@@ -27,6 +27,10 @@ rules:
     near: at
     pattern: >-
       (?<![A-Za-z0-9À-ɏ])[A-Za-z0-9][A-Za-z0-9À-ɏ._+-]{0,63}(?: ?@ | ?[\[(](?:at|arroba|@)[\])] ?| arroba )(?:[A-Za-z0-9-]{2,63}(?:\.| ?[\[(](?:dot|punto|\.)[\])] ?| punto )){1,4}(?:com|org|net|edu|gob|gov|es|mx|ar|co|cl|pe|uy|cat)(?![A-Za-zÀ-ɏ])(?:\.[a-z]{2}\b)?
+  # A mistyped address at a large provider is still somebody's.
+  - kind: email
+    near: at
+    pattern: '(?<![A-Za-z0-9À-ɏ])[A-Za-z0-9][A-Za-z0-9À-ɏ._+-]{0,63}(?:@(?i:gmail|hotmail|outlook|yahoo|icloud)(?: ?[.,] ?(?:com|es))?| @(?i:gmail|hotmail|outlook|yahoo|icloud)\.(?:com|es))(?![A-Za-zÀ-ɏ])(?:\.[a-z]{2}\b)?'
   - {kind: iban, check: iban, pattern: '[A-Za-z]{2}\d\d[ -]?[A-Za-z0-9]{4}(?:[ -]?[A-Z0-9]){7,26}'}
   - {kind: iban, cue: iban, pattern: '[A-Z]{2}\d\d(?:[ -]?\d){12,26}'}
   - kind: bank_card
@@ -45,4 +49,4 @@ rules:
   - kind: phone
     check: not_a_date
     ambiguous: true
-    pattern: '\(\d{2,4}\) ?(?:15[ -])?\d{3,4}[ .-]?\d{4}|\(\d{2,3}\) ?\d{2,3}(?:[ -]\d\d){2}|(?:1-)?\d{3}(?:-\d{3}-|\.\d{3}\.)\d{4}|0\d{1,3}-\d{3,4}-\d{4}'
+    pattern: '\(\d{2,4}\) ?(?:15[ -])?\d{3,4}[ .-]?\d{4}|\(\d{2,3}\) ?\d{2,3}(?:[ -]\d\d){2,3}|(?:1-)?\d{3}(?:-\d{3}-|\.\d{3}\.)\d{4}|0\d{1,3}-\d{3,4}-\d{4}'

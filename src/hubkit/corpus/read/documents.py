@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+import numpy as np
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
@@ -11,6 +12,7 @@ from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
 from hubkit.corpus.read.gutenberg import without_gutenberg
 from hubkit.corpus.read.limits import BLOCK, Unusable
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.pieces import LONGEST, cut, cut_stream
 from hubkit.corpus.read.plain import read_plain
 from hubkit.corpus.read.settings import ReadSettings
@@ -31,14 +33,14 @@ _SAVE_AS = {
 }
 
 
-def read_documents(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
+def read_documents(file: SourceFile, settings: ReadSettings, notes: Notes | None = None) -> Iterator[pl.DataFrame]:
     """Frames of strings: `text`, `source`, `_document`, then the file's other columns.
 
     A long document is cut into rows that share `_document`. A row without text is kept, as "", to be counted.
     `Unusable` is raised before any frame, or not at all.
     """
     empty = True
-    for frame in _frames(file, settings):
+    for frame in _frames(file, settings, notes):
         if frame.height:
             if empty and (warning := encoding_warning(frame["text"], getattr(settings, "language", None))):
                 say(f"Warning: {file.name} {warning}.")
@@ -48,9 +50,9 @@ def read_documents(file: SourceFile, settings: ReadSettings) -> Iterator[pl.Data
         raise Unusable(file.name, "it has no text")
 
 
-def _frames(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
+def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
     if file.suffix in TABLES:
-        return _from_table(file, settings)
+        return _from_table(file, settings, notes)
     if file.suffix in DOCUMENTS:
         return _from_documents(load_reader(DOCUMENTS[file.suffix])(file, settings), file)
     if file.suffix in PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
@@ -86,11 +88,11 @@ def _from_documents(documents: Iterable[str], file: SourceFile) -> Iterator[pl.D
     yield _in_pieces(_text_frame(waiting, file))
 
 
-def _from_table(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
-    frames = read_table(file, settings)
+def _from_table(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
+    frames = read_table(file, settings, notes=notes)
     first = next(frames, None)
     if file.suffix not in WITH_NAMED_FIELDS and (first is None or lacks_header(first.columns, settings.text_column)):
-        frames = read_table(file, settings, header=False)
+        frames = read_table(file, settings, header=False, notes=notes)
         header_only, first = first is None, next(frames, None)
         if header_only and first is not None and not lacks_header(list(first.row(-1)), settings.text_column):
             return
@@ -135,12 +137,17 @@ def _in_pieces(frame: pl.DataFrame) -> pl.DataFrame:
     texts = frame["text"]
     ids = pl.Series("_document", list(map(xxh3_64_hexdigest, texts.cast(pl.Binary).to_list())), pl.String)
     frame = frame.insert_column(2, ids)
-    if not (texts.str.len_bytes() > LONGEST).any():
+    long = (texts.str.len_bytes() > LONGEST).arg_true()
+    if long.is_empty():
         return frame
-    pieces = [cut(text) for text in texts.to_list()]
-    rows = [row for row, parts in enumerate(pieces) for _ in parts]
-    opens = pl.Series([position == 0 for parts in pieces for position in range(len(parts))])
-    frame = frame[rows].with_columns(pl.Series("text", list(chain.from_iterable(pieces)), pl.String))
+    pieces = [cut(text) for text in texts.gather(long)]
+    counts = np.ones(frame.height, np.int64)
+    counts[long.to_numpy()] = list(map(len, pieces))
+    rows = pl.Series(np.repeat(np.arange(frame.height), counts), dtype=long.dtype)
+    opens = rows.is_first_distinct()
+    frame = frame[rows]
+    places = rows.is_in(long.implode()).arg_true()
+    frame = frame.with_columns(frame["text"].scatter(places, list(chain.from_iterable(pieces))))
     # Another long cell (the page's HTML, say) stays with the first piece, or the output would grow as its square.
     others = [pl.nth(position) for position in range(3, frame.width)]
     return frame.with_columns(pl.when((cell.str.len_bytes() <= LONGEST) | opens).then(cell) for cell in others)

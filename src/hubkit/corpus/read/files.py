@@ -113,7 +113,7 @@ def open_text(file: SourceFile, settings: ReadSettings) -> Iterator[IO[str]]:
         except UnicodeError:
             raise HubkitError(
                 f"{file.name}, line {_undecodable_line(file, settings, encoding)}, is not {encoding} text: "
-                "name the right --encoding, or save the file as UTF-8."
+                "mend that line, or name the right --encoding."
             ) from None
 
 

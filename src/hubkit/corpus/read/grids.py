@@ -14,6 +14,7 @@ import polars as pl
 from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, distinct_names, fold
 from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, check_columns, row_too_long
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 
@@ -26,7 +27,7 @@ _NO_ROW = {"", "```", "```csv", "```tsv"}  # a table copied from a chat brings i
 Row = tuple[int, list[str]]  # its line, and its cells
 
 
-def read_delimited(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
+def read_delimited(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
     csv.field_size_limit(MAX_ROW)
     blocks = (block for _, block in line_blocks(file, settings))
     opening = next(blocks, "")
@@ -38,7 +39,7 @@ def read_delimited(file: SourceFile, settings: ReadSettings, header: bool = True
     quoted = _is_quoted(sample, separator, usual)
     lines = chain.from_iterable(map(_lines, chain([opening], blocks)))
     rows = _rows(lines, separator, file.name) if quoted else _unquoted_rows(lines, separator)
-    return grid_frames(rows, file.name, settings, header)
+    return grid_frames(rows, file.name, settings, header, notes.places)
 
 
 def _lines(block: str) -> Iterable[str]:
@@ -143,7 +144,7 @@ def _header_position(rows: list[Row], text_column: str | None) -> int:
 
 
 def grid_frames(
-    rows: Iterator[Row], name: str, settings: ReadSettings, header: bool, ragged: bool = False
+    rows: Iterator[Row], name: str, settings: ReadSettings, header: bool, places: list[str] | None, ragged: bool = False
 ) -> Iterator[pl.DataFrame]:
     """`ragged` is for spreadsheets, whose rows stop at their last filled cell but cannot slip out of their columns."""
     rows = (row for row in rows if "".join(row[1]).strip(" \t\xa0\x1a") not in _NO_ROW)
@@ -185,6 +186,8 @@ def grid_frames(
         if header and cells[0] == top[0] and cells == top[:width]:
             continue  # files joined end to end repeat their header
         waiting += cells
+        if places is not None:
+            places.append(f"{'row' if ragged else 'line'} {line}")
         if (size := size + len("".join(cells)) + 16 * width) > BLOCK:
             yield _frame(waiting, names)
             waiting, size = [], 0

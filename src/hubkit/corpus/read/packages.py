@@ -2,9 +2,10 @@
 
 import posixpath
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import chain
 from urllib.parse import unquote
 
 from hubkit.corpus.read.archives import ZIP_DAMAGE, open_zip_member
@@ -57,13 +58,39 @@ def read_docx(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
     with open_package(file, settings) as package:
         links = _xml_part(package, "_rels/.rels", file)
         targets = {link.get("Type", "").rpartition("/")[2]: link.get("Target", "") for link in links}
-        document = _xml_part(package, targets["officeDocument"].lstrip("/"), file)
-    for element in document.iter():
+        main = targets["officeDocument"].lstrip("/")
+        document = _xml_part(package, main, file)
+        beside = [posixpath.join(posixpath.dirname(main), name) for name in ("footnotes.xml", "endnotes.xml")]
+        parts = [_xml_part(package, name, file) for name in beside if name in package.namelist()]
+    for element in chain(document.iter(), *(part.iter() for part in parts)):
         # Words are in <t> alone: any other text is the XML's own indentation.
         element.tail = None
         if local_name(element) != "t":
             element.text = "-" if local_name(element) == "noBreakHyphen" else None
-    yield prose_of(document, _docx_role)
+    notes = {(f"{local_name(note)}Reference", _docx_id(note)): note for part in parts for note in part}
+
+    def note_at(element: Element) -> Element | None:
+        name = local_name(element)
+        return notes.pop((name, _docx_id(element)), None) if name.endswith("noteReference") else None
+
+    yield _with_notes(document, _docx_role, note_at)
+
+
+def _with_notes(body: Element, role_of: Callable[[Element], Role], note_at: Callable[[Element], Element | None]) -> str:
+    """The prose, then the notes that its visible text calls."""
+    notes = []
+
+    def noting(element: Element) -> Role:
+        if (note := note_at(element)) is not None:
+            notes.append(note)
+        return role_of(element)
+
+    prose = prose_of(body, noting)
+    return "\n\n".join(filter(None, [prose, *(prose_of(note, role_of) for note in notes)]))
+
+
+def _docx_id(element: Element) -> str | None:
+    return next((value for name, value in element.items() if name.endswith("}id")), None)
 
 
 def _docx_role(element: Element) -> Role:
@@ -86,7 +113,11 @@ def read_odt(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
             raise Unusable(file.name, "it is locked with a password")
         content = _xml_part(package, "content.xml", file)
     for body in content.iterfind("{*}body"):
-        yield prose_of(body, lambda element: _ODT_ROLES.get(local_name(element), Role.INLINE))
+        yield _with_notes(
+            body,
+            lambda element: _ODT_ROLES.get(local_name(element), Role.INLINE),
+            lambda element: element.find("{*}note-body") if local_name(element) == "note" else None,
+        )
 
 
 def read_epub(file: SourceFile, settings: ReadSettings) -> Iterator[str]:

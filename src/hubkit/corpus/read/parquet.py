@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from hubkit.corpus.read.columns import distinct_names
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, check_columns, check_expansion, row_too_long
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
@@ -19,7 +20,7 @@ MOST_ROWS = 512  # a batch
 WORST_BATCH = 200_000_000  # bytes
 
 
-def read_parquet(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
+def read_parquet(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
     try:
         with pq.ParquetFile(file.path, buffer_size=1 << 20, pre_buffer=False) as parquet:
             check_columns(file.name, len(parquet.schema_arrow))

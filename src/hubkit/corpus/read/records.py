@@ -11,6 +11,7 @@ import polars as pl
 from hubkit.corpus.read.columns import TEXT_NAMES, distinct_names, fold
 from hubkit.corpus.read.files import SourceFile, line_blocks, open_text, whole_text
 from hubkit.corpus.read.limits import BLOCK, FRAME, MAX_ROW, Unusable, check_columns, check_whole, row_too_long
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 
@@ -38,7 +39,7 @@ def parse_json(text: str, name: str, first_line: int = 1) -> Any:
         raise HubkitError(f"{name}, line {first_line}, is nested too deeply or holds an endless number.") from None
 
 
-def read_json_lines(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
+def read_json_lines(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
     for first_line, block in line_blocks(file, settings):
         if first_line == 1 and re.match(r"\s*(\[\s*\{|\{ *\n)", block):  # one JSON value under the wrong suffix
             yield from _read_value(file, settings)
@@ -47,6 +48,8 @@ def read_json_lines(file: SourceFile, settings: ReadSettings, header: bool = Tru
         rows = _parse_together([line for line in lines if line], file.name)
         if rows is None:
             rows = [row for number, line in enumerate(lines, first_line) for row in _parse_line(line, file, number)]
+        if notes.places is not None:
+            notes.places += [f"line {number}" for number, line in enumerate(lines, first_line) if _bare(line).strip()]
         yield from _frames(rows, file.name, len(block))
 
 
@@ -59,8 +62,12 @@ def _parse_together(lines: list[str], name: str) -> list[dict[str, Any]] | None:
     return rows if len(rows) == len(lines) and set(map(type, rows)) == {dict} else None
 
 
+def _bare(line: str) -> str:
+    return line.lstrip("\ufeff").rstrip("\x1a")  # files joined end to end bring their marks along
+
+
 def _parse_line(line: str, file: SourceFile, number: int) -> list[dict[str, Any]]:
-    line = line.lstrip("\ufeff").rstrip("\x1a")  # files joined end to end bring their marks along
+    line = _bare(line)
     if not line.strip():
         return []
     return [_as_row(parse_json(line, file.name, number), f"{file.name}, line {number},")]
@@ -74,12 +81,12 @@ def _as_row(value: Any, place: str) -> dict[str, Any]:
     return value
 
 
-def read_json(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
+def read_json(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
     with open_text(file, settings) as text:
         opening = text.read(BLOCK)
     # `datasets` writes one record a line under this suffix too.
     if re.match(r"\s*\{[^\n]*\}[ \t]*\n\s*\{", opening):
-        return read_json_lines(file, settings)
+        return read_json_lines(file, settings, header, notes)
     return _read_value(file, settings) if opening.strip() else iter(())
 
 

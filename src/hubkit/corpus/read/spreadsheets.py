@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterator
 from datetime import datetime, time
 from io import BytesIO
-from itertools import chain
 from typing import Any
 
 import openpyxl
@@ -16,16 +15,16 @@ from hubkit.corpus.read.columns import TEXT_NAMES, fold
 from hubkit.corpus.read.files import SourceFile, whole_bytes
 from hubkit.corpus.read.grids import Row, grid_frames
 from hubkit.corpus.read.limits import MAX_COLUMNS, check_columns, check_whole
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.packages import open_package, read_part
 from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
-from hubkit.progress import say
 
 LAST_ROW = 1_048_576  # Excel's own
 
 
-def read_spreadsheet(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
+def read_spreadsheet(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
     with open_package(file, settings) as package:
         package.getinfo("[Content_Types].xml")
         for part in package.namelist():
@@ -37,33 +36,38 @@ def read_spreadsheet(file: SourceFile, settings: ReadSettings, header: bool = Tr
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             book = openpyxl.load_workbook(BytesIO(whole_bytes(file, settings)), read_only=True, data_only=True)
+            places: dict[str, list[str]] = {s.title: [] for s in book.worksheets if s.sheet_state == "visible"}
             sheets = {
-                sheet.title: list(grid_frames(_rows(sheet, file), file.name, settings, header, ragged=True))
-                for sheet in book.worksheets
-                if sheet.sheet_state == "visible"
+                title: list(grid_frames(_rows(book[title], file), file.name, settings, header, rows, ragged=True))
+                for title, rows in places.items()
             }
     except HubkitError:
         raise
     except Exception:  # openpyxl has no error of its own for a malformed part
         raise HubkitError(f"{file.name} is damaged: open it in a spreadsheet program and save it again.") from None
-    return chain.from_iterable(
-        _sheets_of_data({name: frames for name, frames in sheets.items() if frames}, file, settings)
-    )
+    used = _sheets_of_data({title: frames for title, frames in sheets.items() if frames}, settings)
+    for number, sheet in enumerate(book.worksheets, 1):
+        title = sheet.title
+        # A hidden sheet goes by its number, since these notes are published.
+        part = f"{file.name}, sheet {title if title in sheets else number}"
+        notes.unused.pop(part, None)  # from a first reading, with a header
+        if title not in sheets:
+            notes.unused[part] = "it is hidden; show it to use it"
+        elif title in used:
+            if notes.places is not None:
+                notes.places += [f"sheet {title}, {place}" for place in places[title]]
+        elif sheets[title]:
+            notes.unused[part] = "it has other columns; save it apart to use it"
+    return (frame for title in used for frame in sheets[title])
 
 
-def _sheets_of_data(
-    sheets: dict[str, list[pl.DataFrame]], file: SourceFile, settings: ReadSettings
-) -> Iterator[list[pl.DataFrame]]:
+def _sheets_of_data(sheets: dict[str, list[pl.DataFrame]], settings: ReadSettings) -> list[str]:
     """Those with a text column or, failing that, the largest and those headed like it. The others hold notes."""
     names = {fold(settings.text_column)} if settings.text_column else set(TEXT_NAMES)
     headers = {title: {fold(column) for column in frames[0].columns} for title, frames in sheets.items()}
     largest = max(sheets, key=lambda title: sum(frame.estimated_size() for frame in sheets[title]), default="")
     with_text = [title for title in sheets if headers[title] & names]
-    for title, frames in sheets.items():
-        if title in with_text if with_text else headers[title] == headers[largest]:
-            yield frames
-        else:
-            say(f"{file.name}: the sheet {title} is not used, because it has other columns. Save it apart to use it.")
+    return with_text or [title for title in sheets if headers[title] == headers[largest]]
 
 
 def _rows(sheet: Any, file: SourceFile) -> Iterator[Row]:

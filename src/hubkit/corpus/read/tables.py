@@ -7,10 +7,14 @@ import polars as pl
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import TABLES, load_reader
 from hubkit.corpus.read.limits import Unusable
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.progress import say
 
 
-def read_table(file: SourceFile, settings: ReadSettings, header: bool = True) -> Iterator[pl.DataFrame]:
+def read_table(
+    file: SourceFile, settings: ReadSettings, header: bool = True, notes: Notes | None = None
+) -> Iterator[pl.DataFrame]:
     """Every cell is a string or null: lists and objects are JSON text, and class numbers are their names.
 
     Without `header`, the columns of a CSV, TSV or spreadsheet are `column_1`, `column_2` and so on.
@@ -18,4 +22,8 @@ def read_table(file: SourceFile, settings: ReadSettings, header: bool = True) ->
     """
     if file.suffix not in TABLES:
         raise Unusable(file.name, "it is not a table (CSV, TSV, xlsx, JSON, JSONL or Parquet)")
-    return load_reader(TABLES[file.suffix])(file, settings, header)
+    own = Notes()
+    frames: Iterator[pl.DataFrame] = load_reader(TABLES[file.suffix])(file, settings, header, notes or own)
+    for part, reason in own.unused.items():  # the caller keeps no list of them
+        say(f"Not used: {part}: {reason}.")
+    return frames

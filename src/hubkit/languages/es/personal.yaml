@@ -1,13 +1,13 @@
 # Personal data of Spanish-speaking countries. docs/personal-data.md explains the fields.
 cues:
-  phone: 'tel[eé]fonos?|telef[oó]nico|(?:l[ií]nea|v[ií]a|atenci[oó]n) telef[oó]nica|tel[eé]?fs?|tels|tl?fn?os?|telfn?o|tl?fs?|fono|m[oó]vil(?:es)?|móv|cel|celular(?:es)?|wasap|guasap|wsp|ll[aá]m(?:a|e|ar|ad|en)(?:me|nos|l[oae])? al?|marc(?:a|ar) al?|marque al?|escr[ií]b(?:e|a|an|id|ir)(?:me|nos) al?|mi n[uú]mero|contacto'
+  phone: 'tel[eé]fonos?|telef[oó]nico|(?:l[ií]nea|v[ií]a|atenci[oó]n) telef[oó]nica|tel[eé]?fs?|tels|tl?fn?os?|telfn?o|tl?fs?|fono|m[oó]vil(?:es)?|móv|cel|celular(?:es)?|wasap|guasap|wsp|ll[aá]m(?:a|e|ar|ad|en)(?:me|nos|l[oae])? al?|marc(?:a|ar) al?|marque al?|escr[ií]b(?:e|a|an|id|ir)(?:me|nos) al?|ll[aá]m(?:a|e|en|ad|ar)(?:me|nos)|bizum|mi n[uú]mero|contacto'
   national_id: 'd\.? ?n\.? ?i|n\.?i\.?[ef]|c\.?u\.?i\.?[tl]|r\.?u\.?[tnc]|curp|rfc|dui|dpi|c\.i|c\.c|c[eé]dula|(?:documento|carn[eé]t?)(?: nacional)? de identidad|pasaporte|clave de elector'
   social_security: 'nass|nuss|n\.?s\.?s|naf|(?:n[uú]mero|n\.?[º°o]) de (?:la )?(?:seguridad social|seguro social|afiliaci[oó]n)'
   health_record: 'nhc|cipa|(?:n[uú]mero|n\.?[º°o]) de historia|historia cl[ií]nica|tarjeta sanitaria|episodio|n\.? ?[º°o] ?col|colegiad[oa]'
   bank_card: 'tarjeta'
   bank_account: 'cbu|cvu|clabe|cuenta (?:bancaria|corriente|de ahorros?)|n[uú]mero de cuenta'
   ip_address: 'servidor'
-not_after: 'ley(?:es)?|decretos?|resoluci[oó]n|art[ií]culos?|arts?|expedientes?|exp|padr[oó]n(?:es)?|sentencia|[ií]tem|partidas?|c[oó]digo|folio|factura|pedido|versi[oó]n|secci[oó]n|apartado|numeral|p[aá]g(?:ina)?s?|u\$s|n\$|(?:suma|total|importe|monto|poblaci[oó]n) de'
+not_after: 'ley(?:es)?|decretos?|resoluci[oó]n|art[ií]culos?|arts?|expedientes?|exp|padr[oó]n(?:es)?|sentencia|[ií]tem|partidas?|c[oó]digo|folio|factura|pedido|versi[oó]n|secci[oó]n|apartado|numeral|p[aá]g(?:ina)?s?|u\$s|n\$|(?:suma|total|importe|monto|poblaci[oó]n|presupuesto|precio|costo|coste|saldo)(?: de)?'
 not_before: '(?:de )?(?:euros?|pesos?|d[oó]lares|pesetas|soles|bol[ií]vares|guaran[ií]es|quetzales|colones|reales|millones|personas|habitantes|votos|unidades|toneladas|kil[oó]metros|metros|litros|hect[aá]reas|a[ñn]os|segundos|dosis|barriles|acciones|a\. ?c)'
 rules:
   # With a right check digit, these need no word before them.
@@ -33,11 +33,11 @@ rules:
   - kind: phone
     check: not_round
     ambiguous: true
-    pattern: '(?:34[ -]?)?[6-9]\d(?:\d[ -]?\d{3}[ -]?\d{3}|\d(?:[ .-]\d\d){3}|[ .-]\d{3}(?:[ .-]\d\d){2}|[ -]\d{3} ?\d{4})|[29] \d{4} ?\d{4}'
+    pattern: '(?:34[ -]?)?[6-9]\d(?:\d[ -]?\d{3}[ -]?\d{3}|\d\.\d{3}\.\d{3}|\d - \d{3} - \d{3}|\d \d\d \d{4}|\d(?:[ .-]\d\d){3}|[ .-]\d{3}(?:[ .-]\d\d){2}|[ -]\d{3} ?\d{4})|[29] \d{4} ?\d{4}'
   # Eight digits in Central America and Buenos Aires.
   - {kind: phone, check: not_a_range, ambiguous: true, pattern: '[2-9]\d{3}-\d{4}'}
   # Ten digits in Mexico, Colombia and Argentina; a leading zero in Uruguay, Ecuador, Paraguay and Venezuela.
   - kind: phone
     check: not_round
     ambiguous: true
-    pattern: '(?:11|33|55|56|81)[ -]?(?:\d{4}[ -]?\d{4}|\d\d(?: \d\d){3})|[2-9]\d\d[ -]\d{3}[ -]?\d\d ?\d\d|[2-9]\d{9}|(?:0?11[ -](?:15[ -])?|15-)\d{4}[ -]\d{4}|09\d{1,2}[ -]?\d{3}[ -]?\d{3,4}|04[12]\d[ -]?\d{3}[ .-]?\d{4}'
+    pattern: '(?:11|33|55|56|81)\.\d{4}\.\d{4}|0[23]\d{2,3}[ -](?:15[ -]?)?\d{2,3}[ -]\d{4}|(?:11|33|55|56|81)[ -]?(?:\d{4}[ -]?\d{4}|\d\d(?: \d\d){3})|[2-9]\d\d[ -]\d{3}[ -]?\d\d ?\d\d|[2-9]\d{9}|(?:0?11[ -](?:15[ -])?|15-)\d{4}[ -]\d{4}|09\d{1,2}[ -]?\d{3}[ -]?\d{3,4}|04[12]\d[ -]?\d{3}[ .-]?\d\d[.-]?\d\d'
