@@ -28,7 +28,7 @@ def main(folder):
     for name, sample in [("sample", None), ("whole", "10GB")]:
         trained, seconds = timed(hubkit.train_tokenizer, view, out=folder / name, sample=sample)
         measures = trained.manifest.measured.tokenizer
-        print(f"{name}: {measures.sample_bytes / 1e6:.1f} MB, {seconds:.1f} s, {measures.overall.tokens_per_word} a word")
+        print(f"{name}: {measures.sample_bytes / 1e6:.1f} MB in {seconds:.1f} s, {measures.overall}")
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder / "sample")
     stream, ours = timed(token_stream, view, "train", tokenizer)
