@@ -41,37 +41,55 @@ def run_recipe(recipe: StrPath, **options: Any) -> RunResult:
     out = settings.out or Path("out") / file.stem
     if settings.push and stages.push is None:
         raise HubkitError(f"{file} has no push section: add one that names the repos, as org/name.")
-    # Looked up now, so that a missing extra is reported before any work.
-    train = hubkit.train if stages.model else None
+    if stages.model:
+        _ = hubkit.train  # looked up now, so that a missing extra is reported before any work
 
     result = RunResult()
     if stages.dataset:
-        result.dataset = _build(stages.dataset, home, out / "dataset")
-    data = result.dataset or _beside(home, stages.model.data if stages.model else None)
-    tasks = [_build(stage, home, out / "tasks" / name) for name, stage in stages.tasks.items()]
-    if stages.tokenizer:
-        result.tokenizer = hubkit.train_tokenizer(data, out=out / "tokenizer", **_given(stages.tokenizer))
-    if train and stages.model:
-        training = _training_options(stages.model, home, result.tokenizer)
-        if settings.stop_after:
-            training["stop_after"] = max(0.001, settings.stop_after - (time.monotonic() - began))
-        trained = train(data, out=out / "model", **training)
+        result.dataset = build_stage(stages.dataset, home, out / "dataset")
+    data = result.dataset or beside(home, stages.model.data if stages.model else None)
+    tasks = build_tasks(stages, home, out)
+    result.tokenizer = tokenizer_stage(stages, data, out)
+    if stages.model:
+        deadline = began + settings.stop_after if settings.stop_after else None
+        trained = train_stage(stages.model, home, data, result.tokenizer, out, deadline)
         if not isinstance(trained, Artifact):
             result.paused = trained
             return result
-        _describe(trained, stages.model.about)
-        result.evaluation = _evaluate(stages, home, trained, data, tasks)
+        result.evaluation = evaluate_stage(stages, home, trained, data, tasks)
         result.model = Artifact.open(trained)
     if settings.push and stages.push:
         _push(stages.push, result)
     return result
 
 
+def build_tasks(stages: Recipe, home: Path, out: Path) -> list[Artifact]:
+    return [build_stage(stage, home, out / "tasks" / name) for name, stage in stages.tasks.items()]
+
+
+def tokenizer_stage(stages: Recipe, data: Any, out: Path) -> Artifact | None:
+    stage = stages.tokenizer
+    return hubkit.train_tokenizer(data, out=out / "tokenizer", **_given(stage)) if stage else None
+
+
+def train_stage(
+    stage: ModelStage, home: Path, data: Any, tokenizer: Artifact | None, out: Path, deadline: float | None = None
+) -> "Artifact | Paused | None":
+    """`deadline` is on the monotonic clock."""
+    options = _training_options(stage, home, tokenizer)
+    if deadline is not None:
+        options["stop_after"] = max(0.001, deadline - time.monotonic())
+    trained: Artifact | Paused | None = hubkit.train(data, out=out / "model", **options)
+    if isinstance(trained, Artifact):
+        describe(trained, stage.about)
+    return trained
+
+
 def _given(stage: Settings, but: Collection[str] = ()) -> dict[str, Any]:
     return {name: getattr(stage, name) for name in stage.model_fields_set if name not in but}
 
 
-def _beside(home: Path, reference: Any) -> Any:
+def beside(home: Path, reference: Any) -> Any:
     """A path is relative to the recipe; what is not found there may be a URL, a Hub id or a name."""
     if not isinstance(reference, str | Path) or "://" in str(reference):
         return reference
@@ -80,35 +98,35 @@ def _beside(home: Path, reference: Any) -> Any:
     return str(path) if found or glob.has_magic(str(reference)) else reference
 
 
-def _build(stage: DatasetStage, home: Path, out: Path) -> Artifact:
-    sources = [source.model_copy(update={"path": _beside(home, source.path)}) for source in stage.sources]
+def build_stage(stage: DatasetStage, home: Path, out: Path) -> Artifact:
+    sources = [source.model_copy(update={"path": beside(home, source.path)}) for source in stage.sources]
     settings = _given(stage, but={"sources", "about"})
     if "exclude" in settings:
-        settings["exclude"] = [_beside(home, reference) for reference in settings["exclude"]]
+        settings["exclude"] = [beside(home, reference) for reference in settings["exclude"]]
     dataset = hubkit.build_dataset(sources, out=out, **settings)
-    _describe(dataset, stage.about)
+    describe(dataset, stage.about)
     return dataset
 
 
-def _describe(artifact: Artifact, about: About | None) -> None:
+def describe(artifact: Artifact, about: About | None) -> None:
     if about and (merged := artifact.manifest.about.model_copy(update=_given(about))) != artifact.manifest.about:
         artifact.manifest.about = merged
         write_card(artifact)
 
 
 def _training_options(stage: ModelStage, home: Path, tokenizer: Artifact | None) -> dict[str, Any]:
-    paths = {"tokenizer": tokenizer or _beside(home, stage.tokenizer), "from_model": _beside(home, stage.from_model)}
+    paths = {"tokenizer": tokenizer or beside(home, stage.tokenizer), "from_model": beside(home, stage.from_model)}
     return _given(stage, but={"data", "about"}) | paths
 
 
-def _evaluate(stages: Recipe, home: Path, model: Artifact, data: Any, tasks: list[Artifact]) -> EvaluationMeasures:
+def evaluate_stage(stages: Recipe, home: Path, model: Artifact, data: Any, tasks: list[Artifact]) -> EvaluationMeasures:
     wanted = stages.evaluation
     paths = {
-        "data": _beside(home, wanted.data) or data,
-        "task": [*tasks, *(_beside(home, task) for task in wanted.task)],
-        "probe": [_beside(home, probe) for probe in wanted.probe],
-        "lexicon": _beside(home, wanted.lexicon),
-        "suite_folder": _beside(home, wanted.suite_folder),
+        "data": beside(home, wanted.data) or data,
+        "task": [*tasks, *(beside(home, task) for task in wanted.task)],
+        "probe": [beside(home, probe) for probe in wanted.probe],
+        "lexicon": beside(home, wanted.lexicon),
+        "suite_folder": beside(home, wanted.suite_folder),
         "gates": wanted.gates or [],  # else a threshold deleted from the recipe would stay with the model
     }
     measures = hubkit.evaluate(model, **_given(wanted) | paths)
@@ -120,8 +138,12 @@ def _evaluate(stages: Recipe, home: Path, model: Artifact, data: Any, tasks: lis
     return measures
 
 
+def push_options(stage: PushStage) -> dict[str, Any]:
+    return _given(stage, but={"dataset", "model"})
+
+
 def _push(stage: PushStage, result: RunResult) -> None:
-    options = _given(stage, but={"dataset", "model"})
+    options = push_options(stage)
     if stage.dataset and result.dataset:
         say(f"Pushing the dataset to {stage.dataset}.")
         result.pushed["dataset"] = pushed = hubkit.push(result.dataset, stage.dataset, **options)

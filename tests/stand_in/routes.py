@@ -10,7 +10,7 @@ from email.message import Message
 from urllib.parse import parse_qs, unquote
 
 import yaml
-from stand_in.repos import Refusal, Repo, entries, is_large, object_id
+from stand_in.repos import Commit, Refusal, Repo, entries, is_large, object_id
 
 DATE = "2027-01-02T10:00:00.000Z"
 USER = "ana"
@@ -214,6 +214,58 @@ def create_tag(hub, request, repo, revision):
         raise Refusal(409, "The tag exists")
     repo.tags[request.json()["tag"]] = repo.at(revision)
     return {}
+
+
+@route("POST", rf"{_API}/branch/(?P<name>[^/]+)")
+def create_branch(hub, request, repo, name):
+    _need_write(hub, request, repo)
+    if name in repo.refs:
+        raise Refusal(409, "The branch exists")
+    repo.refs[name] = repo.at(request.json().get("startingPoint", "main"))
+    return {}
+
+
+@route("POST", rf"{_API}/super-squash/(?P<name>[^/]+)")
+def squash(hub, request, repo, name):
+    _need_write(hub, request, repo)
+    for old in repo.at(name).history():
+        del repo.by_sha[old.sha]
+    squashed = Commit(request.json()["message"], repo.at(name).files)
+    repo.refs[name] = repo.by_sha[squashed.sha] = squashed
+    return {}
+
+
+@route("GET POST PUT", "/github/repos/[^/]+/[^/]+/(?P<path>.+)")
+def github(hub, request, path):
+    return hub.github.answer(request, path)
+
+
+@route("GET", "/api/jobs/hardware")
+def job_hardware(hub, request):
+    offer = {"name": "a10g-small", "prettyName": "A10G", "cpu": "4", "ram": "15 GB"}
+    return [offer | {"unitCostMicroUSD": 16667, "unitCostUSD": 0.016667, "unitLabel": "minute"}]
+
+
+@route("POST", r"/api/jobs/(?P<owner>[^/]+)")
+def start_job(hub, request, owner):
+    """Nothing runs: a test does the job's work when its state is asked for, and sets its stage."""
+    _need_write(hub, request)
+    job = {"id": f"job{len(hub.jobs)}", "owner": {"id": owner, "name": owner, "type": "org"}}
+    hub.jobs.append(request.json() | job | {"status": {"stage": "RUNNING"}})
+    return hub.jobs[-1]
+
+
+@route("GET", r"/api/jobs/(?P<owner>[^/]+)")
+def list_running_jobs(hub, request, owner):
+    _need_write(hub, request)
+    key, _, value = request.query["label"].partition("=")
+    own = (job for job in hub.jobs if job["owner"]["name"] == owner and job["labels"].get(key) == value)
+    return [job for job in own if job["status"]["stage"] == "RUNNING"]
+
+
+@route("GET", r"/api/jobs/(?P<owner>[^/]+)/job(?P<number>\d+)")
+def inspect_job(hub, request, owner, number):
+    return hub.jobs[int(number)]
 
 
 def _ignored(files, name):

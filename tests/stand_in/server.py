@@ -36,6 +36,7 @@ class StandInHub:
         self.uploads: dict[str, bytes] = {}
         self.requests: list[Request] = []
         self.faults: list[_Fault] = []
+        self.jobs: list[dict] = []
         self.trusted_resource = None  # the one repo for which a Trusted Publisher is registered
 
     def environment(self, **changes):

@@ -28,6 +28,10 @@ COMMANDS = {
     "review": ("card:review_app", "Write the page that a maintainer approves."),
     "catalog": ("card:catalog_app", "List a community's datasets and models on a page."),
     "push": ("push:app", "Publish a dataset, tokenizer or model on the Hub."),
+    "init": ("community:init_app", "Write a community's repository: forms, workflows and guides."),
+    "plan": ("community:plan_app", "Estimate a recipe's hours and cost from a short trial."),
+    "status": ("community:status_app", "Show how far each of a community's recipes is."),
+    "community": ("community:app", "The steps of a community's workflows."),
 }
 
 

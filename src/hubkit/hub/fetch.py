@@ -59,6 +59,6 @@ def download(repo_id: str, repo_type: str, revision: str | None, patterns: Seque
         return snapshot_download(repo_id, repo_type=repo_type, revision=revision, allow_patterns=list(patterns))
 
     folder = Path(persist(snapshot, f"{repo_id}@{revision}" if revision else repo_id))
-    if not folder.is_dir():
+    if MANIFEST in patterns and not folder.is_dir():  # a caller that asks only for a card may find none
         raise HubkitError(f"{repo_id} holds no file that hubkit reads (code and pickles never are): check the name.")
     return Located(folder, repo_id, repo_id, folder.name)

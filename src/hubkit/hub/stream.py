@@ -8,6 +8,7 @@ from typing import IO, Any
 from huggingface_hub import HfApi, HfFileSystem
 
 from hubkit.errors import HubkitError
+from hubkit.hub.data_files import refuse_outside_files
 from hubkit.hub.faults import persist
 
 BLOCK = 1 << 20
@@ -27,6 +28,7 @@ def stream_dataset(repo: str, revision: str | None, subset: str | None, work: Pa
     work.mkdir(parents=True, exist_ok=True)
     name = f"{repo}@{revision}" if revision else repo
     commit = persist(lambda: HfApi().dataset_info(repo, revision=revision).sha or "", name)
+    refuse_outside_files(repo, commit)
     disk = HfFileSystem(skip_instance_cache=True)
     streamed, left = Streamed(commit), max_bytes
     for number, (split, url) in enumerate(persist(partial(_data_files, repo, commit, subset), name)):

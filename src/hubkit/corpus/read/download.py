@@ -5,8 +5,9 @@ from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from urllib.error import HTTPError
 from urllib.parse import quote, unquote, urlsplit
-from urllib.request import Request, urlopen
+from urllib.request import Request
 
+from hubkit.corpus.read.addresses import open_url
 from hubkit.corpus.read.limits import BLOCK
 from hubkit.errors import HubkitError
 
@@ -30,7 +31,7 @@ def download(url: str, target: Path, max_bytes: int) -> str:
     too_large = HubkitError(f"{shown} is larger than {max_bytes:,} bytes: raise --max-download.")
     try:
         request = Request(quote(url, safe="%/:=&?~#+!$,;'@()*[]"), headers={"User-Agent": "hubkit"})
-        with urlopen(request, timeout=TIMEOUT_SECONDS) as response, target.open("wb") as file:
+        with open_url(request, TIMEOUT_SECONDS) as response, target.open("wb") as file:
             announced = int(response.headers.get("Content-Length", 0))
             if announced > max_bytes:
                 raise too_large

@@ -1,0 +1,1 @@
+"""A community that runs itself from a GitHub repository."""

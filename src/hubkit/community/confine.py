@@ -1,0 +1,108 @@
+"""What a contributed recipe may not do. Each refusal is a ValueError with the cause and the cure."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from hubkit.hub.fetch import HUB_ID
+from hubkit.recipe import DatasetStage, Recipe
+
+WEB = re.compile(r"https?://", re.IGNORECASE)
+_NAME = re.compile(r"[\w-]+(:[\w-]+)?")  # of a probe or a suite
+_ABSOLUTE = re.compile(r"^[/~]|^[A-Za-z]:|\\|://|[\x00-\x1f]")
+
+
+def refuse_unsafe(recipe: Recipe, org: str) -> None:
+    push, model = recipe.push, recipe.model
+    if push is None or (recipe.dataset and not push.dataset) or (model and not push.model):
+        raise ValueError(f"its push section must name a repo of {org} for each dataset and model that it makes")
+    for target in filter(None, [push.dataset, push.model]):
+        if target.partition("/")[0].lower() != org.lower():
+            raise ValueError(f"{target} is outside the organisation, so write {org}/{target.partition('/')[2]}")
+    for setting in ("overwrite", "dry_run", "pr"):
+        if getattr(push, setting):
+            raise ValueError(f"push.{setting} is for a push by hand, so leave it out")
+    stages = [stage for _, stage in _stages(recipe)]
+    if any(stage.cluster for stage in stages):
+        raise ValueError("a shared recipe cannot name a cluster, so leave that out")
+    published = [model.data, model.tokenizer, model.from_model] if model else []
+    for reference in filter(None, [*published, *(stage.extends for stage in stages)]):
+        if not HUB_ID.fullmatch(reference) or ".." in reference:
+            raise ValueError(f"{reference!r} must be published first, and named by its Hub id")
+
+
+def ready_datasets(recipe: Recipe) -> list[str]:
+    """References that are opened as datasets, whose cards say where their files are."""
+    named = [recipe.model and recipe.model.data, recipe.evaluation.data, *recipe.evaluation.task]
+    named += [reference for _, stage in _stages(recipe) for reference in (stage.extends, *stage.exclude)]
+    return [str(reference) for reference in named if reference]
+
+
+def local_files(recipe: Recipe, home: Path, root: Path) -> dict[str, list[Path]]:
+    """The files that each section reads. All are inside `root`, and none is hidden or a link."""
+    found: dict[str, list[Path]] = {}
+    ready = ready_datasets(recipe)
+    for section, reference in _references(recipe):
+        if not isinstance(reference, str | Path):
+            raise ValueError(f"{reference!r} must be a path or a Hub id")
+        text = os.fspath(reference)
+        if WEB.match(text) and text not in ready:
+            continue
+        paths = _matches(text, home, root.resolve())
+        if text in ready and any(path.is_dir() for path in paths):
+            raise ValueError(f"{text!r} must be one file or a Hub id, since a folder's card can name any file")
+        found.setdefault(section, []).extend(file for path in paths for file in _files(path))
+    if recipe.evaluation.suite_folder and not (home / recipe.evaluation.suite_folder).is_dir():
+        raise ValueError("evaluation.suite_folder must be a folder of the repository")
+    return found
+
+
+def _stages(recipe: Recipe) -> list[tuple[str, DatasetStage]]:
+    tasks = [("tasks", stage) for stage in recipe.tasks.values()]
+    return [("dataset", recipe.dataset), *tasks] if recipe.dataset else tasks
+
+
+def _references(recipe: Recipe) -> Iterator[tuple[str, object]]:
+    model, wanted = recipe.model, recipe.evaluation
+    named: list[tuple[str, list[object]]] = [
+        (section, [*(source.path for source in stage.sources), *stage.exclude, stage.extends])
+        for section, stage in _stages(recipe)
+    ]
+    named += [("model", [model.data, model.tokenizer, model.from_model] if model else [])]
+    named += [("evaluation", [wanted.data, *wanted.probe, *wanted.task, wanted.suite_folder, wanted.lexicon])]
+    return ((section, reference) for section, references in named for reference in references if reference is not None)
+
+
+def _matches(text: str, home: Path, root: Path) -> list[Path]:
+    outside = ValueError(f"{text!r} is not among the repository's own files, so give a path inside it, or a link")
+    if not text or _ABSOLUTE.search(text):
+        raise outside
+    # Before anything is listed, and with no way up after a first step down, which a link or a ** could bend.
+    place = Path(os.path.normpath(home.resolve() / text))
+    if not place.is_relative_to(root) or re.search(r"(^|/)\.\.(/|$)", re.sub(r"^(\.\.(/|$))+", "", text)):
+        raise outside
+    patterned = glob.has_magic(text) and not place.exists()
+    pattern = str(place.relative_to(root))
+    paths = [root / name for name in glob.glob(pattern, root_dir=root, recursive=True)] if patterned else [place]  # noqa: PTH207
+    for path in paths:
+        if path.resolve() != path or any(part.startswith(".") for part in path.relative_to(root).parts):
+            raise outside
+    if paths := sorted(path for path in paths if path.exists()):
+        return paths
+    # What is not beside the recipe is next looked for in the working folder, so it must be absent there too.
+    if (HUB_ID.fullmatch(text) or _NAME.fullmatch(text)) and not patterned and not os.path.lexists(text):
+        return []
+    raise ValueError(f"there is no {text!r} beside it, so correct that path")
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if path.is_symlink():
+        raise ValueError(f"{path.name} is a link, so put the file itself there")
+    if path.is_dir():
+        for inner in sorted(path.iterdir()):
+            if not inner.name.startswith("."):
+                yield from _files(inner)
+    else:
+        yield path

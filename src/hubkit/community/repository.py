@@ -1,0 +1,107 @@
+"""A community's checkout: its settings, and its recipes, which anyone may have written."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from hubkit.artifact import StrPath, file_sha256, json_sha256
+from hubkit.community.confine import local_files, ready_datasets, refuse_unsafe
+from hubkit.community.settings import CommunitySettings
+from hubkit.corpus.read.addresses import public_addresses_only
+from hubkit.errors import HubkitError
+from hubkit.hub.data_files import refuse_outside_files
+from hubkit.hub.fetch import HUB_ID
+from hubkit.recipe import Recipe
+from hubkit.yaml_files import read_yaml
+
+SETTINGS, SOURCE, RECIPES = "community.yaml", "hubkit-source.txt", "recipes"
+STATE_SUFFIX = "-training-state"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A recipe that keeps to the community's rules."""
+
+    file: Path
+    recipe: Recipe
+    files: dict[str, list[Path]]  # what it reads in the checkout, by the recipe's section
+
+    @property
+    def name(self) -> str:
+        return self.file.stem
+
+    @property
+    def home(self) -> Path:
+        return self.file.parent
+
+    @property
+    def all_files(self) -> list[Path]:
+        return [self.file, *(path for paths in self.files.values() for path in paths)]
+
+    def target(self, kind: str) -> str | None:
+        return getattr(self.recipe.push, kind, None)
+
+    def digest(self, *sections: str) -> str:
+        """Changes with those sections and the files that they read, and not with comments or hubkit's defaults."""
+        fields = self.recipe.model_dump(mode="json", include=set(sections), exclude_unset=True)
+        paths = [path for section in sections for path in self.files.get(section, [])]
+        return json_sha256([fields, [(path.name, file_sha256(path)) for path in paths]])[:16]
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Wraps all work on the recipe: what it names on the network may lead elsewhere in turn."""
+        for reference in ready_datasets(self.recipe):
+            if (match := HUB_ID.fullmatch(reference)) and not (self.home / reference).exists():
+                refuse_outside_files(match["repo"], match["revision"])
+        with public_addresses_only():
+            yield
+
+
+@dataclass(frozen=True)
+class Community:
+    root: Path
+    settings: CommunitySettings
+
+    @classmethod
+    def open(cls, folder: StrPath = ".") -> "Community":
+        root = Path(folder)
+        if not (root / SETTINGS).is_file():
+            raise HubkitError(f"There is no {root / SETTINGS}: run this in a repository that `hubkit init` wrote.")
+        return cls(root, read_yaml(root / SETTINGS, CommunitySettings))
+
+    def out(self, entry: Entry) -> Path:
+        return self.root / "out" / entry.name
+
+    def entries(self) -> list[Entry]:
+        files = (path for path in sorted((self.root / RECIPES).glob("*")) if path.suffix.lower() in (".yaml", ".yml"))
+        entries = [self._entry(file) for file in files]
+        owners: dict[tuple[str, str], Entry] = {}
+        for entry in entries:
+            for kind in ("dataset", "model"):
+                target = entry.target(kind)
+                if target and (other := owners.setdefault((kind, target.lower()), entry)) is not entry:
+                    raise HubkitError(f"{other.file} and {entry.file} both push to {target}: rename one of the repos.")
+        return entries
+
+    def entry(self, name: str) -> Entry:
+        for entry in self.entries():
+            if entry.name == name:
+                return entry
+        raise HubkitError(f"There is no recipe {name!r} in {self.root / RECIPES}: give a file's name without .yaml.")
+
+    def _entry(self, file: Path) -> Entry:
+        # The name travels through a workflow's outputs and a job's labels.
+        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}\.yaml", file.name):
+            raise HubkitError(f"Rename {file.name!r} with only a-z, digits and hyphens, and the ending .yaml.")
+        if file.is_symlink() or file.parent.is_symlink():
+            raise HubkitError(f"{file} is reached through a link: put the recipe itself there.")
+        recipe = read_yaml(file, Recipe)
+        try:
+            refuse_unsafe(recipe, self.settings.org)
+            if recipe.push and (recipe.push.model or "").lower().endswith(STATE_SUFFIX):
+                raise ValueError(f"a name that ends in {STATE_SUFFIX} is kept for checkpoints, so choose another")
+            return Entry(file, recipe, local_files(recipe, file.parent, self.root))
+        except ValueError as error:
+            raise HubkitError(f"{file}: {error}.") from None

@@ -1,0 +1,79 @@
+"""Building a recipe's corpus from a capped sample of its sources."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from hubkit.artifact import Artifact
+from hubkit.community.confine import WEB
+from hubkit.corpus.read.documents import Unusable, read_documents
+from hubkit.corpus.read.gather import Gathered, gather
+from hubkit.corpus.settings import Source
+from hubkit.corpus.sources import _license_on_hub
+from hubkit.errors import HubkitError
+from hubkit.hub.fetch import HUB_ID
+from hubkit.pipeline import beside, build_stage
+from hubkit.recipe import DatasetStage, Recipe
+
+
+@dataclass(frozen=True)
+class Sample:
+    dataset: Artifact
+    whole: bool
+
+
+def build_sample(recipe: Recipe, home: Path, out: Path, cap: int) -> Sample:
+    """Each source gets an equal share of `cap` bytes. Labelled data is built whole, since its labels are checked."""
+    stage = recipe.dataset or _ready_data(recipe)
+    if stage.task:
+        return Sample(build_stage(stage, home, out), whole=True)
+    share, whole = max(cap // len(stage.sources), 1), stage.extends is None
+    with TemporaryDirectory() as scratch:
+        sources = []
+        for number, source in enumerate(stage.sources):
+            sampled = _sample(source, stage, home, Path(scratch) / str(number), share)
+            sources.append(sampled or source)
+            whole &= sampled is None
+        return Sample(build_stage(stage.model_copy(update={"sources": sources, "extends": None}), home, out), whole)
+
+
+def _ready_data(recipe: Recipe) -> DatasetStage:
+    """Only a trial reads it, so neither its language nor its licence matters."""
+    assert recipe.model is not None
+    plain = {"language": "mul", "license": "other", "clean": "none", "redact": False}
+    return DatasetStage.parse({"sources": recipe.model.data, **plain})
+
+
+def _sample(source: Source, stage: DatasetStage, home: Path, work: Path, cap: int) -> Source | None:
+    """None where the source is within the cap, and is built as it is."""
+    reference = beside(home, source.path)
+    own = source.model_dump(include={"text_column", "encoding"}, exclude_none=True)
+    if not WEB.match(reference) and HUB_ID.fullmatch(reference) and not Path(reference).exists():
+        own["max_download"] = min(cap, stage.max_download)  # only a Hub dataset can be fetched in part
+    settings = stage.model_copy(update=own)
+    found = gather(reference, work, settings)
+    cut = any("max-download" in reason for reason in found.unused.values())
+    if not cut and sum(file.bytes for file in found.files) <= cap:
+        return None
+    frames = list(_first_rows(found, settings, cap))
+    if not frames:
+        raise HubkitError(f"No file of {found.name} holds text that hubkit reads: check the source.")
+    path = work / "sample.parquet"
+    path.parent.mkdir(exist_ok=True)
+    pl.concat(frames, how="diagonal").drop("_document").write_parquet(path)
+    known = {"name": source.name or found.name, "license": source.license or _license_on_hub(found)}
+    return source.model_copy(update={"path": str(path), "text_column": "text", **known})
+
+
+def _first_rows(found: Gathered, settings: DatasetStage, left: int) -> Iterator[pl.DataFrame]:
+    for file in found.files:
+        with suppress(Unusable):
+            for frame in read_documents(file, settings):
+                sizes = frame["text"].str.len_bytes().cast(pl.Int64)
+                yield frame.filter(sizes.cum_sum() - sizes < left)
+                if (left := left - int(sizes.sum())) <= 0:
+                    return

@@ -1,0 +1,99 @@
+"""`hubkit init`: writing a community's repository, and bringing it up to date without losing an edit."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from hubkit.artifact import StrPath, replace_file
+from hubkit.community.repository import RECIPES, SETTINGS, SOURCE, Community
+from hubkit.community.settings import InitSettings, pinned_source
+from hubkit.community.wording import templates, worded, words
+from hubkit.corpus.varieties import language_of
+from hubkit.errors import HubkitError
+from hubkit.recipe import Recipe
+from hubkit.resources import shipped
+
+WRITTEN = ".github/hubkit-files.json"  # the hash of each file as hubkit last wrote it
+_SCHEMA = "recipe.schema.json"
+_SHIPPED_EXAMPLES = "*-*.yaml"  # the others read a folder of the user's
+
+
+@dataclass(frozen=True)
+class Scaffold:
+    path: Path
+    pinned: bool
+    written: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # edited or deleted by people
+    to_merge: list[str] = field(default_factory=list)  # of those, the ones with a newer version in NAME.new
+
+
+def init_community(folder: StrPath, **options: Any) -> Scaffold:
+    """Write or update the repository in `folder`. The options are those of `InitSettings`."""
+    settings, root = InitSettings.parse(options), Path(folder)
+    if (root / SETTINGS).exists():
+        before = Community.open(root).settings
+        if (before.language, before.org) != (settings.language, settings.org):
+            raise HubkitError(f"{root / SETTINGS} says {before.language} and {before.org}: give those, or edit it.")
+    hashes = _hashes(root)
+    source = settings.source or (None if (root / SOURCE).exists() else _own_source())
+    if source or not (root / SOURCE).exists():
+        replace_file(root / SOURCE, f"{source or ''}\n")
+    result = Scaffold(root, pinned=bool((root / SOURCE).read_bytes().strip()))
+    for name, text in _files(settings):
+        path, new = root / name, _hash(text.encode())
+        now = _hash(path.read_bytes()) if path.is_file() else None
+        if now != new and now == hashes.get(name):
+            replace_file(path, text)
+            result.written.append(name)
+        elif now != new:
+            result.kept.append(name)
+            if now and new != hashes.get(name):
+                replace_file(root / f"{name}.new", text)
+                result.to_merge.append(name)
+        hashes[name] = new
+    replace_file(root / WRITTEN, json.dumps(hashes, indent=1, sort_keys=True) + "\n")
+    return result
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()  # git may change line ends, which is no edit
+
+
+def _hashes(root: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((root / WRITTEN).read_bytes())) if (root / WRITTEN).exists() else {}
+    except (ValueError, TypeError):
+        raise HubkitError(f"{root / WRITTEN} is damaged: restore it, or delete it.") from None
+
+
+def _own_source() -> str | None:
+    """The commit that this hubkit was installed from, if pip recorded one."""
+    with suppress(KeyError, ValueError):
+        origin = json.loads(distribution("hubkit").read_text("direct_url.json") or "{}")
+        return pinned_source(f"git+{origin['url']}@{origin['vcs_info']['commit_id']}")
+    return None
+
+
+def _files(settings: InitSettings) -> Iterator[tuple[str, str]]:
+    environment = Environment(undefined=StrictUndefined, keep_trailing_newline=True)
+    environment.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
+    context = {"org": settings.org, "language": settings.language, "t": words(settings.language)}
+    for folder in (templates("common"), worded(settings.language)):
+        for path in sorted(path for path in folder.rglob("*") if path.is_file() and path.name != "words.yaml"):
+            # Packaging tools drop hidden files, so the templates spell the dot out.
+            name, text = path.relative_to(folder).as_posix().replace("dot-", "."), path.read_text(encoding="utf-8")
+            if path.suffix == ".jinja":  # workflows are not: no setting ever becomes part of one
+                name, text = name.removesuffix(".jinja"), environment.from_string(text).render(context)
+            yield name, text
+    yield f"{RECIPES}/{_SCHEMA}", json.dumps(Recipe.model_json_schema(), indent=1) + "\n"
+    for path in sorted(shipped("recipes").glob(_SHIPPED_EXAMPLES)):
+        text = path.read_text(encoding="utf-8").replace("my-org/", f"{settings.org}/")
+        if f"  language: {language_of(settings.language)}\n" in text:
+            yield f"examples/{path.name}", text.replace(f"={_SCHEMA}", f"=../{RECIPES}/{_SCHEMA}")

@@ -1,0 +1,84 @@
+"""How far each recipe is, and so whether tonight has work. It reads a few small files and needs no torch."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from hubkit.artifact import StrPath, json_sha256
+from hubkit.community.publish import published_revision
+from hubkit.community.repository import Community, Entry
+from hubkit.community.state import Run, RunState
+from hubkit.errors import HubkitError
+
+MAX_FRUITLESS = 3
+QUIET_DAYS = 3
+
+Model = Literal["waiting", "due", "training", "trained", "done", "failed", "stalled", "changed", "unknown"]
+_WORK: list[Model] = ["trained", "training", "due"]  # what is begun is finished first
+NEEDS_A_PERSON = ("stalled", "changed", "unknown")
+
+
+@dataclass(frozen=True)
+class Status:
+    recipe: str
+    dataset: Literal["published", "unpublished"] | None = None
+    model: Model | None = None
+    step: int = 0
+    spent: float = 0.0
+    note: str = ""
+
+
+def community_status(folder: StrPath = ".") -> list[Status]:
+    return [_status_or_fault(entry) for entry in Community.open(folder).entries()]
+
+
+def next_work(statuses: list[Status]) -> Status | None:
+    return next((status for model in _WORK for status in statuses if status.model == model), None)
+
+
+def training_digest(entry: Entry) -> str:
+    """The dataset counts by its name: a run keeps the revision that it began with."""
+    free = {"model": {"about", "stop_after", "checkpoint_every"}}
+    fields = entry.recipe.model_dump(mode="json", include={"model", "tokenizer"}, exclude=free, exclude_unset=True)
+    return json_sha256([fields, entry.target("dataset")])[:16]
+
+
+def release_digest(entry: Entry) -> str:
+    return entry.digest("model", "tasks", "evaluation")
+
+
+def _status_or_fault(entry: Entry) -> Status:
+    try:
+        return status_of(entry, Run.open(entry).state if entry.recipe.model else None)
+    except HubkitError as error:  # one damaged run holds back no other
+        return Status(entry.name, model="unknown", note=str(error))
+
+
+def status_of(entry: Entry, state: RunState | None) -> Status:
+    dataset: Literal["published", "unpublished"] | None = None
+    if entry.recipe.dataset:
+        dataset = "published" if published_revision(entry) else "unpublished"
+    if state is None:
+        return Status(entry.name, dataset)
+    model, note = _model(entry, state)
+    if model == "due":
+        waits = dataset == "unpublished"
+        return Status(entry.name, dataset, "waiting" if waits else "due", note="Publish comes first." * waits)
+    return Status(entry.name, dataset, model, state.step, state.spent, note)
+
+
+def _model(entry: Entry, state: RunState) -> tuple[Model, str]:
+    if state.phase == "new":
+        return "due", ""
+    if state.training != training_digest(entry):
+        if state.phase in ("training", "trained") and state.files:
+            return "changed", "Its training settings changed in mid-run: restore them, or run Train with restart."
+        return "due", ""
+    if state.phase in ("done", "failed"):
+        again = state.release != release_digest(entry) and any(name.startswith("model/") for name in state.files)
+        return ("trained", "Its evaluation or card changed.") if again else (state.phase, state.note)
+    if state.fruitless >= MAX_FRUITLESS:
+        return "stalled", f"{state.fruitless} slices in a row saved nothing: read their logs, then run Train by hand."
+    days = (datetime.now(UTC) - state.saved).days if state.saved else 0
+    quiet = f"Nothing was saved for {days} days: check that the schedule is enabled and the runner online."
+    return state.phase, quiet if days >= QUIET_DAYS else ""

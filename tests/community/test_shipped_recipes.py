@@ -1,0 +1,36 @@
+import io
+
+import polars as pl
+import pytest
+from communities import ORG
+
+from hubkit.artifact import Artifact
+from hubkit.community.repository import Community
+from hubkit.resources import shipped
+
+
+@pytest.mark.parametrize("file", sorted(shipped("recipes").glob("*-*.yaml")), ids=lambda file: file.stem)
+def test_a_shipped_recipe_passes_the_check_on_a_stand_in(home, hub, cli, sample_texts, tiny_model, file):
+    text = file.read_text(encoding="utf-8").replace("my-org/", f"{ORG}/").replace("license: null", "license: mit")
+    (home / "recipes" / file.name).write_text(text, encoding="utf-8")
+    recipe = Community.open().entry(file.stem).recipe
+    rows = io.BytesIO()
+    pl.read_ndjson(sample_texts).select("text").write_parquet(rows)
+    card = f"---\nconfigs:\n- config_name: {recipe.dataset.subset or 'default'}\n  data_files: data/*\n---\n"
+    hub.add_repo(recipe.dataset.sources[0].path, "dataset", {"README.md": card, "data/a.parquet": rows.getvalue()})
+    if recipe.model.from_model:
+        names = Artifact.open(tiny_model).manifest.files
+        hub.add_repo(recipe.model.from_model, files={name: (tiny_model / name).read_bytes() for name in names})
+    done = cli("community", "check")
+    assert done.returncode == 0, done.stdout
+    assert Artifact.open(home / "out/.check" / file.stem / "model").manifest.language == recipe.dataset.language
+
+
+def test_the_generated_examples_work_once_filled_in(home, hub, cli):
+    for name in ("corpus.yaml", "model.yaml"):
+        text = (home / "examples" / name).read_text(encoding="utf-8").replace("license: null", "license: mit")
+        text = text.replace("https://example.org/texts.zip", "fuentes/textos")
+        (home / "recipes" / name).write_text(text, encoding="utf-8")
+    assert cli("community", "publish").returncode == 0
+    done = cli("community", "check")
+    assert done.returncode == 0 and "10 pasos" in done.stdout, done.stdout
