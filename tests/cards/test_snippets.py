@@ -102,7 +102,7 @@ def test_the_command_of_a_later_stage_makes_the_same_files(tmp_path, tiny_model,
     dataset = labelled(tmp_path, "classification")
     monkeypatch.chdir(shutil.copytree(tiny_model, tmp_path / tiny_model.name).parent)
     if kind == "tokenizer":
-        first = hubkit.train_tokenizer(dataset, out="first", vocab_size=270)
+        first = hubkit.train_tokenizer(dataset, out="first", vocab_size=270, added_tokens=["<correo>", "$(x) 'y"])
     else:
         first = hubkit.finetune(tiny_model, dataset, out="first", seeds=1, epochs=1)
     done = cli(*shlex.split(code(first.path, "sh"))[1:])

@@ -61,6 +61,6 @@ def _facts(subject: Subject, say: Wording) -> dict[str, str]:
             add("setting", name, value)
     for name, value in manifest.about:
         add("answer", name, ", ".join(value) if isinstance(value, list) else value)
-    size, digest = sum(file.bytes for file in manifest.files.values()), Artifact(subject.folder, manifest).digest
-    add("files", "", f"{say.size(size)} ({digest[:8]})")
+    total, digest = sum(file.bytes for file in manifest.files.values()), Artifact(subject.folder, manifest).digest
+    add("files", "", f"{say.size(total)} ({digest[:8]})")
     return facts

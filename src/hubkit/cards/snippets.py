@@ -81,9 +81,10 @@ def _place(read: Input) -> str:
 
 
 def _command(words: list[str], options: dict[str, object]) -> str:
-    for name, value in options.items():
-        if value is not None and value is not False:
-            words = [*words, f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    for name, given in options.items():
+        for value in given if isinstance(given, list) else [given]:  # a list repeats its option
+            if value is not None and value is not False:
+                words = [*words, f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
     return shlex.join(["hubkit", *words])
 
 
