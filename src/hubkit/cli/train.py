@@ -39,4 +39,5 @@ def training_summary(model: Artifact) -> str:
     if measures is None or measures.held_out_loss is None or measures.baseline_loss is None:
         return "held-out loss is unknown, since the dataset has no validation split"
     verdict = "" if measures.held_out_loss < measures.baseline_loss else ", so it cannot be published"
-    return f"held-out loss is {measures.held_out_loss:.2f}; word frequencies alone give {measures.baseline_loss:.2f}{verdict}"
+    baseline = f"word frequencies alone give {measures.baseline_loss:.2f}"
+    return f"held-out loss is {measures.held_out_loss:.2f}; {baseline}{verdict}"
