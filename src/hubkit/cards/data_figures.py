@@ -105,7 +105,7 @@ class DataFigures:
             [
                 self.say.name("role", role),
                 Link(
-                    read.name,
+                    read.hub_id or read.name,
                     hub_url(read.hub_id, "model" if role in ("tokenizer", "base_model") else "dataset", read.revision),
                 ),
                 read.revision and read.revision[:12],

@@ -56,7 +56,7 @@ class Figures(DataFigures):
         say, rows = self.say, []
         for result in self.subject.task_results:
             data, rivals = result.dataset, result.baselines.items()
-            measured_on = [Link(data.name, hub_url(data.hub_id, "dataset", data.revision)), result.split]
+            measured_on = [Link(data.hub_id or data.name, hub_url(data.hub_id, "dataset", data.revision)), result.split]
             score = [say.name("metric", result.metric), self.estimate(result.scores[result.metric])]
             baselines = "; ".join(f"{say.name('baseline', name)}: {say.number(value, 3)}" for name, value in rivals)
             seeds = "; ".join(say.number(value, 3) for value in result.by_seed)

@@ -63,15 +63,13 @@ def commands(subject: Subject) -> str | None:
         return _command(["tokenizer", "train", places["dataset"]], {"out": "tokenizer", **settings})
     if manifest.measured.finetuning and "base_model" in places:
         return _command(["finetune", places["base_model"], places["dataset"]], {"out": "finetuned", **settings})
-    lines, tokenizer = [], manifest.measured.tokenizer
-    if "tokenizer" in places:
-        settings |= {"vocab_size": None, "tokenizer": places["tokenizer"]}
-        if tokenizer and not manifest.inputs["tokenizer"].hub_id:
-            own = {"out": places["tokenizer"], "kind": tokenizer.kind, "vocab_size": tokenizer.vocab_size}
-            lines.append(_command(["tokenizer", "train", places["dataset"]], own))
+    if tokenizer := manifest.inputs.get("tokenizer"):
+        # The manifest does not say how a given tokenizer was trained, but the model's own repo holds a copy.
+        copy = None if tokenizer.hub_id else subject.repo_id
+        settings |= {"vocab_size": None, "tokenizer": copy or places["tokenizer"]}
     settings |= {"from": places.get("base_model")}
     out = "continued" if "base_model" in places else "model"
-    return "\n".join([*lines, _command(["train", places["dataset"]], {"out": out, **settings})])
+    return _command(["train", places["dataset"]], {"out": out, **settings})
 
 
 def _place(read: Input) -> str:

@@ -17,6 +17,7 @@ from hubkit.hub.fetch import repo_type_of
 from hubkit.hub.plan import Release
 from hubkit.hub.remote import Remote
 from hubkit.hub.settings import PushSettings
+from hubkit.hub.whereabouts import link_inputs, remember
 
 _CARD = re.compile(r"README[^/]*\.md")
 _NEVER_PUBLISHED = re.compile(rf"{re.escape(LOCAL)}/.*|(.*/)?optimizer[^/]*|.*\.(pt|pth|pkl|pickle|ckpt)")
@@ -38,6 +39,8 @@ def push(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
         pushed = publish(
             repo_id, repo_type_of(artifact.manifest.kind), lambda remote: _prepare(stage, own, remote), settings
         )
+        if pushed.revision and not settings.dry_run:
+            remember(artifact, pushed.repo_id, pushed.revision)
         # The folder learns the Hub's edits, unless someone edited it while the upload ran.
         if not settings.dry_run and _cards_and_manifest(artifact) == own:
             for name, data in _cards_and_manifest(Artifact.open(stage)).items():
@@ -90,6 +93,7 @@ def _prepare(stage: Path, own: Mapping[str, bytes], remote: Remote) -> Release:
         (stage / name).write_bytes(data)
     artifact = Artifact.open(stage)
     existing = {name: remote.text(name) for name in remote.files if _CARD.fullmatch(name)}
+    link_inputs(artifact.manifest)
     write_card(artifact, repo_id=remote.repo_id, existing=existing)
     _check(artifact, edited_on_hub=any(text.encode() != own.get(name) for name, text in existing.items()))
     manifest = artifact.manifest

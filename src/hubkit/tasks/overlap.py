@@ -22,7 +22,7 @@ def pretraining_corpus(loaded: Loaded, given: Any) -> DatasetView | None:
         if recorded is None or recorded.sha256 == view.identity.sha256:
             return view
         say(f"{loaded.identity.name} was not pretrained on this {view.identity.name}, so no overlap is counted.")
-    if recorded is None or recorded.hub_id:
+    if recorded is None:
         return None
     beside = Artifact.find(loaded.path.resolve().parent / recorded.name)
     return open_dataset(beside) if beside and beside.digest == recorded.sha256 and not beside.changed_files() else None
