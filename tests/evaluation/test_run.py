@@ -136,3 +136,10 @@ def test_a_task_is_fine_tuned_and_can_be_gated(model, tmp_path):
     measures = evaluate(model, task=task, seeds=2, epochs=1, gates=["temas > 1", "temas >= 0"])
     assert len(measures.tasks[0].by_seed) == 2
     assert [gate.passed for gate in measures.gates[-2:]] == [False, True]
+
+
+def test_a_misspelt_gate_can_be_removed_from_the_command_line(cli, tiny_model, tmp_path):
+    model = shutil.copytree(tiny_model, tmp_path / "gated")
+    assert cli("evaluate", model, "--gates", "los < 9").returncode == 1
+    assert cli("evaluate", model, "--gates", "none").returncode == 0
+    assert cli("card", "check", model).returncode == 0

@@ -1,5 +1,6 @@
 """`hubkit tokenizer`."""
 
+import shlex
 from typing import Annotated, Any
 
 import typer
@@ -22,7 +23,7 @@ def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None
         print_json(artifact)
     elif measures := artifact.manifest.measured.tokenizer:
         print(f"{out}: {measures.vocab_size:,} tokens, {measures.overall.tokens_per_word:.2f} a word")
-    say(f"Next: hubkit train {dataset} --tokenizer {out} --time 10m --out model")
+    say(f"Next: hubkit train {shlex.join([dataset, '--tokenizer', str(out)])} --time 10m --out model")
 
 
 @app.command()

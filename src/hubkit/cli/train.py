@@ -1,5 +1,6 @@
 """`hubkit train`."""
 
+import shlex
 from typing import Any
 
 from hubkit.artifact import Artifact
@@ -27,7 +28,9 @@ def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None
         return
     if not as_json:
         print(f"{out}: {training_summary(result)}")
-    say(f"Next: hubkit evaluate {out} --data {dataset}")
+    measures = result.manifest.measured.training
+    data = dataset if measures and measures.held_out_loss is not None else "HELD_OUT_DATASET"
+    say(f"Next: {shlex.join(['hubkit', 'evaluate', str(out), '--data', data])}")
 
 
 def say_paused(paused: Any) -> None:

@@ -23,6 +23,11 @@ def _listed(value: Any) -> Any:
     return value if value is None or isinstance(value, list | tuple) else [value]
 
 
+def _none_is_no_gate(value: Any) -> Any:
+    """A command line cannot give an empty list."""
+    return [] if _listed(value) in (["none"], ("none",)) else _listed(value)
+
+
 def _comma_separated(value: Any) -> Any:
     if not all(isinstance(entry, str) for entry in _listed(value) or [None]):
         return value
@@ -54,8 +59,8 @@ class EvaluationSettings(Settings):
     honest_fills: int = Field(5, ge=1, le=100, description="How many fills of each HONEST template are checked.")
     show_hurtful: bool = Field(False, description="Print the hurtful fills. They are never stored.")
     positive_label: str | None = Field(None, description="A classifier's favourable label, for a sentiment probe.")
-    gates: Annotated[list[Annotated[str, AfterValidator(_threshold)]] | None, BeforeValidator(_listed)] = Field(
-        None, description="A threshold that the model must meet to be published, such as 'grammar >= 0.7'."
+    gates: Annotated[list[Annotated[str, AfterValidator(_threshold)]] | None, BeforeValidator(_none_is_no_gate)] = (
+        Field(None, description="A threshold that the model must meet to be published, such as 'grammar >= 0.7'.")
     )
     beat_frequencies: bool = Field(True, description="Require a held-out loss below that of word frequencies.")
 

@@ -24,10 +24,13 @@ class LoadedTokenizer:
 
 def load_tokenizer(reference: StrPath) -> LoadedTokenizer:
     located = locate(reference, "tokenizer")
+    artifact = Artifact.find(located.path)
+    if artifact and artifact.manifest.kind == "dataset":
+        raise HubkitError(f"{located.name} is a dataset, but a tokenizer is needed here.")
     tokenizer = stock_tokenizer(located)
     digest = TextEncoder(tokenizer.backend_tokenizer).digest
     identity = Input(name=located.name, sha256=digest, hub_id=located.hub_id, revision=located.revision)
-    return LoadedTokenizer(tokenizer, identity, Artifact.find(located.path))
+    return LoadedTokenizer(tokenizer, identity, artifact)
 
 
 def stock_tokenizer(located: Located) -> Any:

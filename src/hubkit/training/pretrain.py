@@ -13,6 +13,7 @@ import torch
 
 from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, up_to_date, work_folder
 from hubkit.corpus.view import open_dataset
+from hubkit.errors import HubkitError
 from hubkit.progress import say
 from hubkit.training import sizing
 from hubkit.training.architectures import set_dropout, stock_model
@@ -52,6 +53,7 @@ def train(dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused | 
         {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in options.items()}
     )
     check_destination(out, "model")
+    _refuse_losing_an_input(settings, Path(out))
     given, hardware = Given.load(open_dataset(dataset), settings), choose_hardware(settings.precision)
     work, main = work_folder(out, "training"), processes().is_main_process
     hashes = {role: read.sha256 for role, read in given.inputs.items()}
@@ -76,6 +78,12 @@ def train(dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused | 
                 shutil.rmtree(work, ignore_errors=True)
 
 
+def _refuse_losing_an_input(settings: TrainSettings, out: Path) -> None:
+    for role, given in {"model": settings.from_model, "tokenizer": settings.tokenizer}.items():
+        if given and out.exists() and Path(given).exists() and out.samefile(given):
+            raise HubkitError(f"{out} holds the {role} to start from, and would be replaced: choose another folder.")
+
+
 def _run(
     settings: TrainSettings,
     start: Start,
@@ -96,6 +104,11 @@ def _run(
     if "validation" in view.files:
         held_out = token_stream(view, "validation", start.tokenizer)
         validation = fixed_masks(held_out, special, shape.length, WATCHED_TOKENS)
+    else:
+        say(
+            f"Warning: {view.identity.name} has no validation split, so nothing will show whether the model learns. "
+            "`hubkit dataset build` makes one, and also removes duplicates and personal data."
+        )
     watch = Watch(
         model,
         plan,

@@ -12,6 +12,7 @@ from hubkit.measures.record import Input
 from hubkit.measures.training import TokenizerMeasures
 from hubkit.tokenizer.encode import TokenStream
 from hubkit.tokenizer.loading import LoadedTokenizer, load_tokenizer
+from hubkit.tokenizer.splitting import measure_splitting
 from hubkit.tokenizer.train import train_tokenizer
 from hubkit.training.blocks import token_stream
 from hubkit.training.hardware import Hardware
@@ -70,6 +71,8 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
             f"{shape.length}: add more text."
         )
     measures = source.artifact.manifest.measured.tokenizer if source.artifact else None
+    if measures and (given.base or given.tokenizer):  # its own figures may be those of another corpus
+        measures = measures.model_copy(update=measure_splitting(source.tokenizer.backend_tokenizer, view))
     return Start(given, source.tokenizer, measures, shape, stream)
 
 
