@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 import hubkit
 from hubkit.artifact import Artifact, StrPath
 from hubkit.cards.write import write_card
+from hubkit.corpus.view import open_dataset
 from hubkit.errors import CheckFailed, HubkitError
+from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.measures.about import About
 from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.progress import say
@@ -49,6 +51,8 @@ def run_recipe(recipe: StrPath, **options: Any) -> RunResult:
         result.dataset = build_stage(stages.dataset, home, out / "dataset")
     data = result.dataset or beside(home, stages.model.data if stages.model else None)
     tasks = build_tasks(stages, home, out)
+    if stages.model:
+        _check_evaluation(stages, home, data, tasks)
     result.tokenizer = tokenizer_stage(stages, data, out)
     if stages.model:
         deadline = began + settings.stop_after if settings.stop_after else None
@@ -119,7 +123,7 @@ def _training_options(stage: ModelStage, home: Path, tokenizer: Artifact | None)
     return _given(stage, but={"data", "about"}) | paths
 
 
-def evaluate_stage(stages: Recipe, home: Path, model: Artifact, data: Any, tasks: list[Artifact]) -> EvaluationMeasures:
+def _evaluation_options(stages: Recipe, home: Path, data: Any, tasks: list[Artifact]) -> dict[str, Any]:
     wanted = stages.evaluation
     paths = {
         "data": beside(home, wanted.data) or data,
@@ -129,7 +133,19 @@ def evaluate_stage(stages: Recipe, home: Path, model: Artifact, data: Any, tasks
         "suite_folder": beside(home, wanted.suite_folder),
         "gates": wanted.gates or [],  # else a threshold deleted from the recipe would stay with the model
     }
-    measures = hubkit.evaluate(model, **_given(wanted) | paths)
+    return _given(wanted) | paths
+
+
+def _check_evaluation(stages: Recipe, home: Path, data: Any, tasks: list[Artifact]) -> None:
+    """A misspelt probe or path is reported before hours of training."""
+    from hubkit.evaluation.request import Request
+
+    settings = EvaluationSettings.parse(_evaluation_options(stages, home, data, tasks))
+    Request.read(settings, settings.language or open_dataset(data).language)
+
+
+def evaluate_stage(stages: Recipe, home: Path, model: Artifact, data: Any, tasks: list[Artifact]) -> EvaluationMeasures:
+    measures = hubkit.evaluate(model, **_evaluation_options(stages, home, data, tasks))
     if failed := [gate for gate in measures.gates if not gate.passed]:
         detail = failed[0].detail.rstrip(".")
         raise CheckFailed(
@@ -146,22 +162,8 @@ def _push(stage: PushStage, result: RunResult) -> None:
     options = push_options(stage)
     if stage.dataset and result.dataset:
         say(f"Pushing the dataset to {stage.dataset}.")
-        result.pushed["dataset"] = pushed = hubkit.push(result.dataset, stage.dataset, **options)
-        if result.model and not stage.dry_run:
-            _link_dataset(result.model, result.dataset, pushed)
+        result.pushed["dataset"] = hubkit.push(result.dataset, stage.dataset, **options)
     if stage.model and result.model:
         say(f"Pushing the model to {stage.model}.")
         result.pushed["model"] = hubkit.push(result.model, stage.model, **options)
-
-
-def _link_dataset(model: Artifact, dataset: Artifact, pushed: "Pushed") -> None:
-    """Let the model's card name its data on the Hub, at the first revision that held it."""
-    evaluation = model.manifest.measured.evaluation
-    read = [
-        model.manifest.inputs["dataset"],
-        *([evaluation.held_out.dataset] if evaluation and evaluation.held_out else []),
-    ]
-    for identity in read:
-        if identity.sha256 == dataset.digest and identity.hub_id != pushed.repo_id:
-            identity.name, identity.hub_id, identity.revision = pushed.repo_id, pushed.repo_id, pushed.revision
-    write_card(model)
+        result.model = Artifact.open(result.model)  # the push linked its inputs

@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 
@@ -30,7 +31,7 @@ def test_a_fork_is_checked_with_an_empty_token(home, hub, cli, monkeypatch):
 @pytest.mark.parametrize("source", ["../textos", "fuentes/textos"])
 def test_a_large_source_is_sampled_and_the_summary_says_so(home, cli, sample_texts, source):
     (home / "textos").mkdir()
-    shutil.copy(sample_texts, home / "textos")
+    (home / "textos/a.jsonl.gz").write_bytes(gzip.compress(sample_texts.read_bytes()))
     edit(home / "community.yaml", lambda settings: settings.update(sample="10kB"))
     write_recipe(home, sources=source)
     done = cli("community", "check")

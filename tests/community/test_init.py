@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -111,3 +112,9 @@ def test_a_source_must_be_pinned(tmp_path, cli, source):
 def test_another_organisation_is_refused(made, cli):
     done = cli("init", made, "--language", "es", "--org", "otra")
     assert done.returncode == 2 and ORG in done.stderr
+
+
+def test_the_cheap_jobs_need_no_torch():
+    modules = "hubkit.community.train, hubkit.community.publish, hubkit.community.propose"
+    script = f"import sys; sys.modules.update(torch=None, transformers=None); import {modules}"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

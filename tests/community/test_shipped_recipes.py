@@ -26,6 +26,14 @@ def test_a_shipped_recipe_passes_the_check_on_a_stand_in(home, hub, cli, sample_
     assert Artifact.open(home / "out/.check" / file.stem / "model").manifest.language == recipe.dataset.language
 
 
+def test_the_corpus_recipe_is_published_from_a_folder_beside_it(home, hub, cli, sample_texts):
+    text = (shipped("recipes") / "corpus.yaml").read_text(encoding="utf-8").replace("license: null", "license: mit")
+    (home / "recipes/corpus.yaml").write_text(text.replace("my-org/", f"{ORG}/"), encoding="utf-8")
+    (home / "recipes/textos").mkdir()
+    (home / "recipes/textos/a.jsonl").write_bytes(sample_texts.read_bytes())
+    assert cli("community", "publish").returncode == 0 and hub.repo(f"{ORG}/my-corpus", "dataset").private
+
+
 def test_the_generated_examples_work_once_filled_in(home, hub, cli):
     for name in ("corpus.yaml", "model.yaml"):
         text = (home / "examples" / name).read_text(encoding="utf-8").replace("license: null", "license: mit")

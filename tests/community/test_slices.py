@@ -2,6 +2,8 @@ import io
 import json
 import shutil
 import zipfile
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from communities import MODEL, ORG, edit, write_recipe
@@ -145,6 +147,20 @@ def test_slices_that_keep_dying_stop_costing_gpu_time(published, cli):
 def test_training_waits_for_its_dataset(home, cli):
     write_recipe(home, model={})
     assert "waiting" in cli("status").stdout and "nothing to train" in cli("community", "decide").stderr
+    recipe = {"model": MODEL | {"data": f"{ORG}/ausente"}, "push": {"model": REPO}}
+    (home / "recipes/cuentos.yaml").write_text(json.dumps(recipe), encoding="utf-8")
+    done = cli("community", "decide")
+    assert "ausente" in done.stdout and "nothing to train" in done.stderr
+
+
+def test_gpu_hours_are_not_spent_on_a_runner_that_lost_its_gpu(home, night, monkeypatch):
+    from hubkit.training import hardware
+
+    write_recipe(home, model={"steps": None, "time": "1h"})
+    night()
+    Run.open(Community.open().entry("cuentos")).update(device="cuda")
+    monkeypatch.setattr(hardware, "choose_hardware", lambda: SimpleNamespace(device=SimpleNamespace(type="cpu")))
+    assert "shows no GPU" in night().stderr and status() == ("training", 1)
 
 
 @pytest.mark.parametrize(("private", "reason"), [(False, "is public"), (True, "did not put")])
@@ -187,18 +203,21 @@ def test_one_setting_moves_training_to_hugging_face_jobs(home, hub, cli, night, 
     assert (job["flavor"], job["owner"]["name"], job["timeoutSeconds"]) == ("a10g-small", ORG, 55 * 60)
     assert job.pop("secrets") == {"HF_TOKEN": WRITE_TOKEN} and WRITE_TOKEN not in json.dumps(job)
 
+    monkeypatch.setattr("hubkit.community.train.plan_recipe", partial(hubkit.plan_recipe, trial=0.2))
+    hub.intercept("GET /api/jobs/.*/job", work)
+    assert cli("community", "train", "cuentos", "--action", "plan").returncode == 0 and status() == ("training", 1)
+    assert worked[-1].cost == worked[-1].hours  # the listed price is a dollar an hour
+
     job["status"]["stage"] = "RUNNING"
-    assert "still at work" in night().stdout and len(hub.jobs) == 1
+    assert "still at work" in night().stdout and len(hub.jobs) == 2
     job["status"]["stage"] = "COMPLETED"
     hub.intercept("GET /api/jobs/.*/job", lambda proceed: hub.jobs[-1]["status"].update(stage="ERROR") or proceed())
     assert "ended as ERROR" in night().stderr
 
 
 def test_a_plan_scales_its_trial_to_the_budget(home, cli):
-    from hubkit.hub.jobs import hourly_price
-
     recipe = write_recipe(home, model={"steps": None, "tokens": "2B"})
-    plan = json.loads(cli("plan", recipe, "--trial", "0.5s", "--price", hourly_price("a10g-small"), "--json").stdout)
+    plan = json.loads(cli("plan", recipe, "--trial", "0.5s", "--price", 1, "--json").stdout)
     assert plan["tokens"] == 2 * 10**9 and plan["trial_steps"] >= 1 and plan["parameters"] < 200_000
     assert plan["cost"] == plan["hours"] == pytest.approx(2e9 / plan["tokens_per_second"] / 3600)
     assert plan["slices"] - 1 < plan["hours"] / 5 <= plan["slices"] and not (home / "out").exists()

@@ -57,7 +57,7 @@ def plan_recipe(recipe: StrPath, **options: Any) -> Estimate:
         hours=hours,
         slices=math.ceil(hours * 3600 / settings.slice),
         cost=None if settings.price is None else hours * settings.price,
-        size_assumed=not (sample.whole or stage.size or stage.from_model),
+        size_assumed=not (sample.whole or stage.size or stage.from_model or (stage.layers and stage.width)),
     )
 
 

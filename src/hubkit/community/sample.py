@@ -57,9 +57,9 @@ def _sample(source: Source, stage: DatasetStage, home: Path, work: Path, cap: in
     settings = stage.model_copy(update=own)
     found = gather(reference, work, settings)
     cut = any("max-download" in reason for reason in found.unused.values())
-    if not cut and sum(file.bytes for file in found.files) <= cap:
-        return None
     frames = list(_first_rows(found, settings, cap))
+    if not cut and sum(frame["text"].str.len_bytes().sum() for frame in frames) < cap:  # files may be compressed
+        return None
     if not frames:
         raise HubkitError(f"No file of {found.name} holds text that hubkit reads: check the source.")
     path = work / "sample.parquet"

@@ -6,13 +6,11 @@ from pathlib import Path
 
 from hubkit.artifact import Artifact
 from hubkit.cards.check import check_card
-from hubkit.community.publish import published_revision
 from hubkit.community.repository import Community, Entry
 from hubkit.community.state import Run, RunState
-from hubkit.community.status import Status, release_digest, status_of, training_digest
+from hubkit.community.status import Status, current_inputs, release_digest, status_of, training_digest
 from hubkit.errors import CheckFailed, HubkitError
 from hubkit.hub.publish import push
-from hubkit.hub.stamp import pinned
 from hubkit.pipeline import build_tasks, describe, evaluate_stage, push_options, tokenizer_stage, train_stage
 from hubkit.progress import say
 from hubkit.recipe import ModelStage
@@ -27,21 +25,11 @@ def claim(entry: Entry, run: Run, *, restart: bool = False, uploads: dict[str, P
         return False
     state = run.state
     if status.model == "due":
-        state = RunState(phase="training", training=training_digest(entry), pins=_pins(entry))
+        state = RunState(phase="training", training=training_digest(entry), pins=current_inputs(entry))
     phase = "trained" if status.model == "trained" else state.phase
     changes = {"phase": phase, "claim": secrets.token_hex(8), "fruitless": state.fruitless + 1, "note": ""}
     run.update(uploads, **dict(state) | changes)
     return True
-
-
-def _pins(entry: Entry) -> dict[str, str]:
-    stage = entry.recipe.model
-    assert stage is not None
-    data = stage.data or f"{entry.target('dataset')}@{published_revision(entry)}"
-    models = {
-        name: pinned(reference, "model") for name in ("tokenizer", "from_model") if (reference := getattr(stage, name))
-    }
-    return {"data": pinned(data, "dataset"), **models}
 
 
 def run_slice(community: Community, entry: Entry, run: Run) -> Status:
@@ -61,7 +49,11 @@ def run_slice(community: Community, entry: Entry, run: Run) -> Status:
 
 
 def _train(community: Community, entry: Entry, stage: ModelStage, run: Run, out: Path, deadline: float) -> None:
-    settings = community.settings.training
+    from hubkit.training.hardware import choose_hardware
+
+    settings, device = community.settings.training, choose_hardware().device.type
+    if stage.time and run.state.device == "cuda" and device != "cuda":
+        raise HubkitError(f"{entry.name} has a budget of GPU time, and this runner shows no GPU: check its driver.")
     tokenizer = Artifact.find(out / "tokenizer") or tokenizer_stage(entry.recipe, stage.data, out)
     while True:
         pause = min(deadline, time.monotonic() + settings.save_every)
@@ -74,7 +66,7 @@ def _train(community: Community, entry: Entry, stage: ModelStage, run: Run, out:
             measures = trained.manifest.measured.training
             return run.upload(out, phase="trained", spent=1.0, step=measures.steps if measures else 0)
         signalled = time.monotonic() < pause
-        run.upload(out, step=trained.step, spent=trained.spent)
+        run.upload(out, step=trained.step, spent=trained.spent, device=device)
         say(f"Saved step {trained.step:,} in {run.store.repo_id}.")
         if signalled:
             return None

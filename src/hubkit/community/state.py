@@ -28,6 +28,7 @@ class RunState(Record):
     pins: dict[str, str] = {}  # by the model's setting, as org/name@commit
     claim: str = ""  # the slice that may save
     fruitless: int = 0  # slices begun since one last saved anything
+    device: str = ""  # of the last slice that saved
     step: int = 0
     spent: float = 0.0  # the share of the budget
     saved: datetime | None = None

@@ -9,6 +9,7 @@ from hubkit.community.publish import published_revision
 from hubkit.community.repository import Community, Entry
 from hubkit.community.state import Run, RunState
 from hubkit.errors import HubkitError
+from hubkit.hub.stamp import pinned
 
 MAX_FRUITLESS = 3
 QUIET_DAYS = 3
@@ -47,6 +48,17 @@ def release_digest(entry: Entry) -> str:
     return entry.digest("model", "tasks", "evaluation")
 
 
+def current_inputs(entry: Entry) -> dict[str, str]:
+    """What a run that began now would keep to its end, by the model's setting."""
+    stage = entry.recipe.model
+    assert stage is not None
+    data = stage.data or f"{entry.target('dataset')}@{published_revision(entry)}"
+    models = {
+        name: pinned(reference, "model") for name in ("tokenizer", "from_model") if (reference := getattr(stage, name))
+    }
+    return {"data": pinned(data, "dataset"), **models}
+
+
 def _status_or_fault(entry: Entry) -> Status:
     try:
         return status_of(entry, Run.open(entry).state if entry.recipe.model else None)
@@ -62,9 +74,18 @@ def status_of(entry: Entry, state: RunState | None) -> Status:
         return Status(entry.name, dataset)
     model, note = _model(entry, state)
     if model == "due":
-        waits = dataset == "unpublished"
-        return Status(entry.name, dataset, "waiting" if waits else "due", note="Publish comes first." * waits)
+        missing = "Publish comes first." if dataset == "unpublished" else _missing_input(entry)
+        return Status(entry.name, dataset, "waiting" if missing else "due", note=missing)
     return Status(entry.name, dataset, model, state.step, state.spent, note)
+
+
+def _missing_input(entry: Entry) -> str:
+    """Found out here, since on the GPU runner it would be paid for every night."""
+    try:
+        current_inputs(entry)
+    except HubkitError as error:
+        return str(error)
+    return ""
 
 
 def _model(entry: Entry, state: RunState) -> tuple[Model, str]:
