@@ -71,6 +71,14 @@ def test_a_failed_gate_pushes_nothing(cli, hub, recipe, tmp_path):
     assert not hub.repos
 
 
+@pytest.mark.parametrize("mistake", ["probe: [gendr]", "task: [gendr]", "data: gendr", "split: gendr"])
+def test_a_misspelt_evaluation_is_reported_before_training(mistake, cli, recipe, tmp_path):
+    recipe.write_text(RECIPE.replace("words: 50", mistake), "utf-8")
+    result = cli("run", recipe, "--out", tmp_path / "out")
+    assert result.returncode == 2 and "gendr" in result.stderr
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["dataset"]
+
+
 @pytest.mark.parametrize("content", [None, b"", b'{"text": " "}\n'])
 def test_a_missing_or_empty_corpus_gets_one_sentence(content, cli, recipe, tmp_path):
     source = recipe.with_name("textos.jsonl")

@@ -70,12 +70,19 @@ class Request:
     @classmethod
     def open(cls, settings: EvaluationSettings, subject: Subject) -> "Request":
         language = settings.language or subject.language
-        names = list(dict.fromkeys(settings.probe))
-        if settings.data is None and not names and not settings.task and settings.gates is None:
+        if settings.data is None and not settings.probe and not settings.task and settings.gates is None:
             names = [name for name in USUAL_PROBES if name in pack_probes(language) and subject.scorer]
             if not names:
                 raise HubkitError(f"There is nothing to measure {subject.name} on: give --data, --probe or --task.")
-        probes = [open_probe(name, language or "es", settings.encoding) for name in names]
+            settings = settings.model_copy(update={"probe": names})
+        request = cls.read(settings, language)
+        request.check_suits(subject)
+        return request
+
+    @classmethod
+    def read(cls, settings: EvaluationSettings, language: str | None) -> "Request":
+        """Needs no model, so a recipe is checked before it trains one."""
+        probes = [open_probe(name, language or "es", settings.encoding) for name in dict.fromkeys(settings.probe)]
         lexicon = (
             read_lexicon(settings.lexicon, settings.encoding)
             if any(probe.kind == "honest" for probe in probes)
@@ -89,9 +96,7 @@ class Request:
                 raise HubkitError(
                     f"Two probes or tasks are named {name}: rename one, so that their results stay apart."
                 )
-        request = cls(settings, text, probes, lexicon, tasks)
-        request.check_suits(subject)
-        return request
+        return cls(settings, text, probes, lexicon, tasks)
 
     def check_suits(self, subject: Subject) -> None:
         if self.text or self.tasks or any(probe.kind != "sentiment" for probe in self.probes):
