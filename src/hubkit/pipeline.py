@@ -52,7 +52,7 @@ def run_recipe(recipe: StrPath, **options: Any) -> RunResult:
     data = result.dataset or beside(home, stages.model.data if stages.model else None)
     tasks = build_tasks(stages, home, out)
     if stages.model:
-        _check_evaluation(stages, home, data, tasks)
+        check_evaluation(stages, home, data, tasks)
     result.tokenizer = tokenizer_stage(stages, data, out)
     if stages.model:
         deadline = began + settings.stop_after if settings.stop_after else None
@@ -136,7 +136,7 @@ def _evaluation_options(stages: Recipe, home: Path, data: Any, tasks: list[Artif
     return _given(wanted) | paths
 
 
-def _check_evaluation(stages: Recipe, home: Path, data: Any, tasks: list[Artifact]) -> None:
+def check_evaluation(stages: Recipe, home: Path, data: Any, tasks: list[Artifact]) -> None:
     """A misspelt probe or path is reported before hours of training."""
     from hubkit.evaluation.request import Request
 

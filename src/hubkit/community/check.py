@@ -13,7 +13,7 @@ from hubkit.community.repository import SETTINGS, SOURCE, Community, Entry
 from hubkit.community.sample import Sample, build_sample
 from hubkit.community.wording import words
 from hubkit.errors import HubkitError, extras_explained
-from hubkit.pipeline import beside, build_tasks, tokenizer_stage, train_stage
+from hubkit.pipeline import build_tasks, check_evaluation, tokenizer_stage, train_stage
 
 REVIEWS = "reviews"
 TRIAL_STEPS = 10
@@ -91,15 +91,10 @@ def _published(entry: Entry, sample: Sample) -> Path | None:
 
 def _try_training(entry: Entry, data: Artifact, out: Path, language: str) -> None:
     """Also opens what evaluation will need, which would otherwise fail only after the last GPU hour."""
-    from hubkit.evaluation.probes.find import open_probe
-    from hubkit.tasks.suite import open_tasks
-
     recipe, stage, wanted = entry.recipe, entry.recipe.model, entry.recipe.evaluation
     assert stage is not None
     language = wanted.language or (recipe.dataset.language if recipe.dataset else language)
-    for probe in wanted.probe:
-        open_probe(beside(entry.home, probe), language)
-    open_tasks([beside(entry.home, task) for task in wanted.task], language, beside(entry.home, wanted.suite_folder))
-    build_tasks(recipe, entry.home, out)
+    spoken = recipe.model_copy(update={"evaluation": wanted.model_copy(update={"language": language})})
+    check_evaluation(spoken, entry.home, data, build_tasks(recipe, entry.home, out))
     small = stage.model_copy(update={**_TRIAL, **({} if stage.from_model else _TRIAL_SHAPE), "stop_after": None})
     train_stage(small, entry.home, data, tokenizer_stage(recipe, data, out), out)
