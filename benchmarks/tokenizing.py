@@ -1,6 +1,6 @@
 """What the tokenizer's sample costs, and encoding beside `datasets.map`, on all the Spanish corpora together.
 
-    HUBKIT_TEST_DATA=... python benchmarks/tokenizing.py
+HUBKIT_TEST_DATA=... python benchmarks/tokenizing.py
 """
 
 import os

@@ -24,6 +24,8 @@ CORPUS = "dataset:\n  sources: textos\n  language: es\n  license: mit\n"
         ("a: " + "[" * 5000, "nested deeper"),
         ("dataset: !!python/object/apply:print [x]\n", "not valid YAML"),
         ("", "key: value"),
+        ("dataset: 2027-13-45\n", "not valid YAML"),
+        ("evaluation:\n", "takes its texts from one place"),
     ],
 )
 def test_a_mistake_gets_one_sentence_and_writes_nothing(text, message, cli, tmp_path):

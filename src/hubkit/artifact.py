@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from hubkit.measures.record import Input
 
 MANIFEST = "hubkit.json"
 LOCAL = ".hubkit"  # a folder inside an artifact for what is never published: logs, dropped rows
+_DROPPED_SAMPLES = f"{LOCAL}/dropped-samples.json"
 
 StrPath = str | os.PathLike[str]
 
@@ -68,6 +69,9 @@ class Artifact:
         for name in [*manifest.files, *manifest.card_files]:
             if name.startswith("/") or ".." in name.split("/") or "\\" in name or ":" in name:
                 raise HubkitError(f"{file} names a file outside its folder ({name}), so it cannot be trusted.")
+        if manifest.measured.dataset and (samples := Path(path) / _DROPPED_SAMPLES).is_file():
+            with suppress(ValueError):  # they only illustrate a review
+                manifest.measured.dataset.dropped_samples = json.loads(samples.read_bytes())
         return cls(Path(path), manifest)
 
     def __fspath__(self) -> str:
@@ -140,6 +144,8 @@ class Draft:
         if self.previous is not None:
             self._carry_over(self.previous, manifest)
         artifact = Artifact(self.path, manifest)
+        if manifest.measured.dataset:
+            replace_file(self.path / _DROPPED_SAMPLES, json.dumps(manifest.measured.dataset.dropped_samples))
         artifact.save_manifest()
         return artifact
 

@@ -50,6 +50,13 @@ class Recipe(Settings):
     evaluation: EvaluationSettings = Field(EvaluationSettings(), description="What to measure, and the gates.")
     push: PushStage | None = Field(None, description="Where `hubkit run --push` publishes.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_sections_are_absent(cls, sections: Any) -> Any:
+        if not isinstance(sections, dict):
+            return sections
+        return {name: body for name, body in sections.items() if body is not None or name not in cls.model_fields}
+
     @model_validator(mode="after")
     def _stages_fit_together(self) -> Self:
         model = self.model

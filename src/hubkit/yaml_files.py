@@ -27,7 +27,7 @@ def read_yaml(path: Path, model: type[Model]) -> Model:
     try:
         _refuse_bombs(text, path)
         document = YAML(typ="safe", pure=True).load(text)
-    except YAMLError as error:
+    except (YAMLError, ValueError) as error:  # an impossible date or number is a ValueError
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else str(path)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]

@@ -56,6 +56,7 @@ def test_good_text_survives_and_each_junk_row_has_its_reason(tmp_path, language)
         rule: text.strip() for rule, text in junk.items()
     }
     assert measures(built).dropped_samples["markup"] == [JUNK["markup"]]
+    assert "dropped_samples" not in json.loads((built.path / "hubkit.json").read_bytes())["measured"]["dataset"]
 
 
 def test_a_notice_goes_and_its_page_stays(tmp_path):

@@ -66,3 +66,11 @@ def test_what_is_no_dataset_is_refused(tmp_path):
         open_dataset(tmp_path)
     with pytest.raises(HubkitError, match="A source is"):
         open_dataset(3)
+
+
+def test_a_hub_card_cannot_name_a_local_file_as_its_data(hub, tmp_path):
+    (tmp_path / "privado.txt").write_text("Esto no es del Hub.", encoding="utf-8")
+    card = f"---\nconfigs:\n- config_name: default\n  data_files: {tmp_path / 'privado.txt'}\n---\n"
+    hub.add_repo("fuentes/desvio", "dataset", {"README.md": card, "a.txt": "Hola."})
+    with pytest.raises(HubkitError, match="outside its repo"):
+        open_dataset("fuentes/desvio")

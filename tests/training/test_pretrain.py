@@ -114,3 +114,9 @@ def test_a_model_goes_on_training_from_its_own_weights(tiny_model, tiny_corpus, 
     assert after.inputs["base_model"].sha256 == before.files["model.safetensors"].sha256
     assert after.files["model.safetensors"] != before.files["model.safetensors"]
     assert after.measured.training.held_out_loss == pytest.approx(before.measured.training.held_out_loss, abs=0.05)
+
+
+def test_a_model_that_was_never_measured_cannot_be_published(tiny_tokenizer, tmp_path):
+    view = view_of(tmp_path, train=["La casa está junto al río. " * 20])
+    model = hubkit.train(view, out=tmp_path / "model", tokenizer=tiny_tokenizer, steps=1, **SMALL)
+    assert [finding.code for finding in hubkit.check_card(model).findings if finding.blocking] == ["unmeasured"]

@@ -72,6 +72,9 @@ def _check_manifest(subject: Subject, findings: Findings) -> bool:
     if subject.fails_baseline and (training := measured.training):
         loss, baseline = (findings.say.number(value, 2) for value in (training.held_out_loss, training.baseline_loss))
         findings.block("baseline", MANIFEST, loss=loss, baseline=baseline)
+    evaluated = measured.evaluation and measured.evaluation.held_out
+    if measured.training and measured.training.held_out_loss is None and not evaluated:
+        findings.block("unmeasured", MANIFEST)
     for name, answer in subject.manifest.about:
         if name != "citation" and isinstance(answer, str) and (found := PLACEHOLDER.search(answer)):
             findings.block("placeholder_answer", MANIFEST, name=name, first=found[0])

@@ -49,6 +49,8 @@ def usage(subject: Subject, say: Wording) -> str | None:
         sentence = f'{{"text": {sentence}, "text_pair": {_literal(say.plain("usage.question"))}}}'
     if tuned and tuned.task == "regression":
         sentence += ', function_to_apply="none"'
+    if tuned and tuned.task == "tagging":
+        where += ', aggregation_strategy="first"'  # only a word's first token is trained
     call = f"model = pipeline({_literal(subject.pipeline)}, model={where})"
     return f"from transformers import pipeline\n\n{call}\nprint(model({sentence}))"
 
@@ -56,7 +58,7 @@ def usage(subject: Subject, say: Wording) -> str | None:
 def commands(subject: Subject) -> str | None:
     """What makes a tokenizer or a model again. An input that is not on the Hub is named as its folder was."""
     manifest, settings = subject.manifest, dict(subject.manifest.settings)
-    places = {role: _place(read) for role, read in manifest.inputs.items()}
+    places = {role: read.argument or _place(read) for role, read in manifest.inputs.items()}
     if manifest.kind == "dataset" or "dataset" not in places:
         return None
     if manifest.kind == "tokenizer":

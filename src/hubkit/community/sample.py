@@ -13,7 +13,7 @@ from hubkit.community.confine import WEB
 from hubkit.corpus.read.documents import Unusable, read_documents
 from hubkit.corpus.read.gather import Gathered, gather
 from hubkit.corpus.settings import Source
-from hubkit.corpus.sources import _license_on_hub
+from hubkit.corpus.sources import license_on_hub
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import HUB_ID
 from hubkit.pipeline import beside, build_stage
@@ -65,7 +65,7 @@ def _sample(source: Source, stage: DatasetStage, home: Path, work: Path, cap: in
     path = work / "sample.parquet"
     path.parent.mkdir(exist_ok=True)
     pl.concat(frames, how="diagonal").drop("_document").write_parquet(path)
-    known = {"name": source.name or found.name, "license": source.license or _license_on_hub(found)}
+    known = {"name": source.name or found.name, "license": source.license or license_on_hub(found)}
     return source.model_copy(update={"path": str(path), "text_column": "text", **known})
 
 

@@ -136,6 +136,10 @@ def _listed_files(located: Located, subset: str | None) -> list[tuple[Path, str 
     """The files of each split, as `load_dataset` takes them from the card."""
     from datasets import load_dataset_builder
 
+    from hubkit.hub.data_files import refuse_outside_files
+
+    if located.hub_id:
+        refuse_outside_files(located.hub_id, located.revision)
     try:
         files = load_dataset_builder(str(located.path.absolute()), subset).config.data_files
     except (ValueError, TypeError, RuntimeError, OSError) as error:

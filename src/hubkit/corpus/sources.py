@@ -72,7 +72,7 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
     about = SourceMeasures(
         name=source.name or gathered.name,
         size=Size(),
-        license=source.license or (built.manifest.license if built else _license_on_hub(gathered)) or settings.license,
+        license=source.license or (built.manifest.license if built else license_on_hub(gathered)) or settings.license,
         credit=source.credit or "; ".join(credits) or settings.credit,
         variety=source.variety or settings.variety or (settings.language if "-" in settings.language else None),
         domain=source.domain or settings.domain,
@@ -84,7 +84,7 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
     return Origin(0, about, files, gathered.unused, settings, columns)
 
 
-def _license_on_hub(gathered: Gathered) -> str | None:
+def license_on_hub(gathered: Gathered) -> str | None:
     """What a Hub source's card declares. Anything but one known id counts as `other`."""
     if gathered.revision is None:
         return None

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from hubkit.measures.record import Record
 
 Task = Literal["classification", "pairs", "regression", "tagging", "qa", "parallel"]
@@ -42,7 +44,8 @@ class DatasetMeasures(Record):
     varieties: dict[str, Size] = {}
     rows_read: int = 0
     dropped: dict[str, int] = {}  # rows, by the rule's name
-    dropped_samples: dict[str, list[str]] = {}  # the redacted start of a few such rows
+    # The redacted start of a few such rows. Dropped text is never published, so it is saved apart from the manifest.
+    dropped_samples: dict[str, list[str]] = Field({}, exclude=True)
     boilerplate_lines: int = 0  # removed from inside rows
     repaired: dict[str, int] = {}  # rows, by repair: mojibake, control_characters, composition
     split_plan: SplitPlan | None = None

@@ -16,6 +16,7 @@ class Input(Record):
     revision: str | None = None
     license: str | None = None
     credit: list[str] = []
+    argument: str | None = None  # what a command calls it, where that is neither its name nor its Hub id
 
 
 class Estimate(Record):

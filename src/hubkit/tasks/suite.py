@@ -59,10 +59,10 @@ def _named(name: str, language: str, folder: StrPath | None) -> list[DatasetView
     tasks = read_yaml(path, Suite).tasks
     if name and name not in tasks:
         raise HubkitError(f"The suite has no task {name}: choose from {', '.join(tasks)}.")
-    return [_open(tasks[chosen], language, folder) for chosen in ([name] if name else tasks)]
+    return [_open(chosen, tasks[chosen], language, folder) for chosen in ([name] if name else tasks)]
 
 
-def _open(task: SuiteTask, language: str, folder: StrPath | None) -> DatasetView:
+def _open(key: str, task: SuiteTask, language: str, folder: StrPath | None) -> DatasetView:
     benchmark = next(one for one in task.benchmarks if (one.files if folder else one.hub))
     with TemporaryDirectory() as scratch:
         revision = None
@@ -80,7 +80,12 @@ def _open(task: SuiteTask, language: str, folder: StrPath | None) -> DatasetView
             shutil.copyfile(path, laid_out / split / f"{number}{_ending(name)}")
         options = benchmark.file_options if folder else benchmark.hub_options
         view = open_dataset(laid_out, task=task.task, language=language, splits_from_names=True, **options)
-    about = {"license": benchmark.license, "credit": [benchmark.credit], "revision": revision}
+    about = {
+        "license": benchmark.license,
+        "credit": [benchmark.credit],
+        "revision": revision,
+        "argument": f"suite:{key}",
+    }
     return replace(
         view, identity=view.identity.model_copy(update={**about, "hub_id": None if folder else benchmark.hub})
     )

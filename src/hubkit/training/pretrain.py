@@ -106,7 +106,7 @@ def _run(
         validation = fixed_masks(held_out, special, shape.length, WATCHED_TOKENS)
     else:
         say(
-            f"Warning: {view.identity.name} has no validation split, so nothing will show whether the model learns. "
+            f"Warning: {view.identity.name} has no validation split, so the model cannot be pushed as it is. "
             "`hubkit dataset build` makes one, and also removes duplicates and personal data."
         )
     watch = Watch(

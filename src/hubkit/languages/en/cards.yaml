@@ -308,6 +308,8 @@ problem.gate: "The gate {name} failed ({detail})."
 fix.gate: "Improve the model and evaluate it again."
 problem.baseline: "Its held-out loss ({loss}) is not below that of word frequencies alone ({baseline})."
 fix.baseline: "Train for longer, on more text, or at a lower learning rate."
+problem.unmeasured: "It was never measured on held-out text, so nothing shows that it learnt."
+fix.unmeasured: "Train on a dataset from `hubkit dataset build`, or run `hubkit evaluate` with --data."
 problem.unanswered: "Unanswered: {question}"
 fix.unanswered: "Answer with `hubkit card write --interview` or `--{option}`."
 

@@ -308,6 +308,8 @@ problem.gate: "No superó el control {name} ({detail})."
 fix.gate: "Mejora el modelo y vuelve a evaluarlo."
 problem.baseline: "Su pérdida de validación ({loss}) no baja de la que dan las frecuencias por sí solas ({baseline})."
 fix.baseline: "Entrena más tiempo, con más texto o con una tasa de aprendizaje menor."
+problem.unmeasured: "Nunca se midió en texto apartado, así que nada muestra que haya aprendido."
+fix.unmeasured: "Entrena con datos hechos con `hubkit dataset build`, o ejecuta `hubkit evaluate` con --data."
 problem.unanswered: "Sin respuesta: {question}"
 fix.unanswered: "Responde con `hubkit card write --interview` o `--{option}`."
 
