@@ -52,7 +52,7 @@ def train(folder, architecture, size, seconds, rate, batch, seed, out):
     transformers.set_seed(seed)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder / "tokenizer")
     model, clock = new_model(architecture, size, tokenizer), Clock(seconds)
-    optimizer = torch.optim.AdamW(model.parameters(), rate, betas=(0.9, 0.98), fused=True)
+    optimizer = torch.optim.AdamW(model.parameters(), rate, betas=(0.9, 0.98), eps=1e-6, fused=True)
     arguments = transformers.TrainingArguments(
         out,
         per_device_train_batch_size=batch,
