@@ -83,7 +83,7 @@ def test_a_fine_tuned_model_runs(tmp_path, tiny_model, run_snippets, task):
     if task == "qa":
         assert variables["output"].start_logits.shape == variables["inputs"].input_ids.shape
     else:
-        assert re.match(r"\[\]|\[?\{'(label|entity)'", printed)
+        assert re.match(r"\[\]|\[?\{'(label|entity_group)'", printed)
 
 
 def test_the_commands_in_a_card_make_the_same_weights(tmp_path, tiny_corpus, cli, monkeypatch):

@@ -22,7 +22,7 @@ WRITES = r"^(POST|PUT|DELETE) "
 
 
 def test_a_new_repo_is_private_and_gets_only_the_manifests_files_in_one_commit(hub, first):
-    (first / ".hubkit").mkdir()
+    (first / ".hubkit").mkdir(exist_ok=True)
     for name in (".hubkit/dropped.parquet", "optimizer.pt", "notes.txt", "data/raw.csv"):
         (first / name).write_bytes(b"private")
     pushed = push(first, REPO)
