@@ -120,3 +120,10 @@ def test_a_model_that_was_never_measured_cannot_be_published(tiny_tokenizer, tmp
     view = view_of(tmp_path, train=["La casa está junto al río. " * 20])
     model = hubkit.train(view, out=tmp_path / "model", tokenizer=tiny_tokenizer, steps=1, **SMALL)
     assert [finding.code for finding in hubkit.check_card(model).findings if finding.blocking] == ["unmeasured"]
+
+
+def test_a_continued_model_keeps_the_stricter_licence_of_its_base(tiny_model, tiny_corpus, tmp_path):
+    shutil.copytree(tiny_model, tmp_path / "base", ignore=shutil.ignore_patterns("hubkit.json"))
+    (tmp_path / "base" / "README.md").write_text("---\nlicense: cc-by-nc-4.0\n---\n", encoding="utf-8")
+    model = hubkit.train(tiny_corpus, out=tmp_path / "model", from_model=tmp_path / "base", steps=1)
+    assert model.manifest.license == "cc-by-nc-4.0"

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from pathlib import Path
 
 from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.errors import HubkitError
@@ -68,3 +69,24 @@ def check_combination(sources: list[tuple[str, str]], dataset: str) -> None:
             choice = next(fitting, None)
             advice = f"use the licence {choice}" if choice else "no licence fits all the sources, so publish them apart"
             raise HubkitError(f"{name} cannot go into a {dataset} dataset, because {given} {reason}: {advice}.")
+
+
+def inherited_license(of_model: str | None, of_data: str | None) -> str | None:
+    """The one of the two that meets the terms of both. Where either is unknown, none is claimed."""
+    if of_model is None or of_data is None:
+        return None
+    fitting = (name for name in (of_data, of_model) if not conflict(of_model, name) and not conflict(of_data, name))
+    return next(fitting, "other")
+
+
+def declared_license(card: Path) -> str | None:
+    """What a card's metadata declares. Anything but one known id counts as `other`."""
+    from huggingface_hub import metadata_load
+    from yaml import YAMLError
+
+    try:
+        stated = (metadata_load(card) or {}).get("license") if card.is_file() else None
+        names = [source_license(str(name)) for name in (stated if isinstance(stated, list) else [stated]) if name]
+    except (ValueError, YAMLError):
+        return "other"
+    return "other" if len(names) > 1 else next(iter(names), None)

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from hubkit.artifact import Artifact, json_sha256
-from hubkit.corpus.licenses import check_combination, source_license
+from hubkit.corpus.licenses import check_combination, declared_license, source_license
 from hubkit.corpus.read.gather import Gathered, SourceFile, gather
 from hubkit.corpus.settings import DatasetSettings, Source
 from hubkit.corpus.varieties import language_of, variety_in_cell
@@ -85,19 +85,10 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
 
 
 def license_on_hub(gathered: Gathered) -> str | None:
-    """What a Hub source's card declares. Anything but one known id counts as `other`."""
+    """What a Hub source's card declares."""
     if gathered.revision is None:
         return None
-    from huggingface_hub import metadata_load
-    from yaml import YAMLError
-
-    card = download(gathered.name, "dataset", gathered.revision, ["README.md"]).path / "README.md"
-    try:
-        stated = (metadata_load(card) or {}).get("license") if card.is_file() else None
-        names = [source_license(str(name)) for name in (stated if isinstance(stated, list) else [stated]) if name]
-    except (ValueError, YAMLError):
-        return "other"
-    return "other" if len(names) > 1 else next(iter(names), None)
+    return declared_license(download(gathered.name, "dataset", gathered.revision, ["README.md"]).path / "README.md")
 
 
 def as_input(origins: list[Origin]) -> Input:

@@ -4,7 +4,7 @@ from typing import Any
 
 from hubkit.artifact import Artifact, StrPath, check_destination, up_to_date, writing
 from hubkit.cards.write import write_card
-from hubkit.corpus.licenses import conflict
+from hubkit.corpus.licenses import inherited_license
 from hubkit.errors import HubkitError
 from hubkit.manifest import Manifest, Measured
 from hubkit.tasks.assess import run_seeds
@@ -40,18 +40,10 @@ def finetune(model: StrPath, dataset: Any, *, out: StrPath, **options: Any) -> A
         manifest = Manifest(
             kind="model",
             language=data.language,
-            license=_license(loaded.identity.license, data.identity.license),
+            license=inherited_license(loaded.identity.license, data.identity.license),
             settings=stored,
             inputs=inputs,
             measured=Measured(finetuning=assessed.result),
         )
         write_card(draft.seal(manifest))
     return Artifact.open(out)
-
-
-def _license(of_model: str | None, of_data: str | None) -> str | None:
-    """The one of the two that meets the terms of both. Where either is unknown, none is claimed."""
-    if of_model is None or of_data is None:
-        return None
-    fitting = (name for name in (of_data, of_model) if not conflict(of_model, name) and not conflict(of_data, name))
-    return next(fitting, "other")

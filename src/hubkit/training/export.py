@@ -8,6 +8,7 @@ import numpy as np
 
 from hubkit.artifact import LOCAL, Artifact, StrPath, replace_file, writing
 from hubkit.cards.write import write_card
+from hubkit.corpus.licenses import inherited_license
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.training import TrainingMeasures
 from hubkit.training.hardware import Hardware
@@ -51,7 +52,7 @@ def export(
     manifest = Manifest(
         kind="model",
         language=view.language,
-        license=view.identity.license,
+        license=inherited_license(base.identity.license, view.identity.license) if base else view.identity.license,
         settings=record.settings,
         inputs=start.given.inputs,
         measured=Measured(tokenizer=start.tokenizer_measures, training=measures),

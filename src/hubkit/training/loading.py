@@ -10,6 +10,7 @@ from transformers import AutoModelForMaskedLM
 from transformers.utils import logging
 
 from hubkit.artifact import Artifact, StrPath, file_sha256, json_sha256
+from hubkit.corpus.licenses import declared_license
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import locate
 from hubkit.measures.record import Input
@@ -58,7 +59,7 @@ def load_model(reference: StrPath, auto_class: Any = AutoModelForMaskedLM, **con
         sha256=hashes[0] if len(hashes) == 1 else json_sha256(hashes),
         hub_id=located.hub_id,
         revision=located.revision,
-        license=artifact.manifest.license if artifact else None,
+        license=artifact.manifest.license if artifact else declared_license(located.path / "README.md"),
     )
     return Loaded(model.eval(), tokenizer, identity, artifact, located.path, _max_length(model, tokenizer))
 
