@@ -1,6 +1,7 @@
 """The base of every settings model. Commands, the Python API and recipes all validate through it."""
 
 import difflib
+import os
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self, get_args
@@ -8,6 +9,10 @@ from typing import Annotated, Any, Self, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from hubkit.errors import HubkitError
+
+
+def path_as_text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _with_units(units: Mapping[str, float], examples: str) -> BeforeValidator:

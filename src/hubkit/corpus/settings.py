@@ -1,6 +1,5 @@
 """The settings of a dataset build, and what can be said of each source."""
 
-import os
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -9,19 +8,15 @@ from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.licenses import dataset_license, source_license
 from hubkit.corpus.varieties import language_of, standard_tag
 from hubkit.measures.dataset import Task
-from hubkit.settings import Settings
-
-
-def _path_as_text(value: Any) -> Any:
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+from hubkit.settings import Settings, path_as_text
 
 
 def _listed(value: Any) -> Any:
-    return list(map(_path_as_text, value)) if isinstance(value, list | tuple) else [_path_as_text(value)]
+    return list(map(path_as_text, value)) if isinstance(value, list | tuple) else [path_as_text(value)]
 
 
 Tag = Annotated[str, AfterValidator(standard_tag)]
-Reference = Annotated[str, BeforeValidator(_path_as_text)]
+Reference = Annotated[str, BeforeValidator(path_as_text)]
 
 
 class Source(Settings):

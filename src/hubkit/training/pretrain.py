@@ -1,6 +1,5 @@
 """`hubkit train`: pretraining a masked language model within a budget."""
 
-import os
 import shutil
 import signal
 import time
@@ -15,6 +14,7 @@ from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, up_
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
 from hubkit.progress import say
+from hubkit.settings import path_as_text
 from hubkit.training import sizing
 from hubkit.training.architectures import set_dropout, stock_model
 from hubkit.training.blocks import MaskedBatches, SpecialIds, token_stream
@@ -49,9 +49,7 @@ def train(dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused | 
     Under `accelerate launch`, processes other than the main one return None.
     """
     began = time.monotonic()
-    settings = TrainSettings.parse(
-        {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in options.items()}
-    )
+    settings = TrainSettings.parse({key: path_as_text(value) for key, value in options.items()})
     check_destination(out, "model")
     _refuse_losing_an_input(settings, Path(out))
     given, hardware = Given.load(open_dataset(dataset), settings), choose_hardware(settings.precision)
