@@ -1,13 +1,18 @@
-"""hubkit for some time, against stock ModernBERT for three times as long and stock RoBERTa for ten.
+"""How long hubkit takes to reach the loss that a stock model reaches in a given time.
 
-    HUBKIT_TEST_DATA=... python benchmarks/pretraining.py FOLDER prepare tune race score downstream
+    HUBKIT_TEST_DATA=... python benchmarks/pretraining.py FOLDER STAGE... [--seconds S...]
 
-Corpus, tokenizer and shape are the same. Each run has one core to itself. hubkit's whole command is on the clock,
-with an empty cache; a baseline's clock starts at its first step. Stock transformers scores the saved files.
+prepare     the corpus and the tokenizer that both sides use
+pace        times a step of each stock model (needs an idle machine)
+stock       trains them for as many steps as fit in --seconds, at each rate and batch
+race        times hubkit's whole command, with an empty cache, for each of --seconds (needs an idle machine)
+score       has stock transformers score the saved files, and prints the ratios
+downstream  fine-tunes the --models for part of speech and entities
+
+Each run has one core. A stock model's time leaves out imports, encoding and saving; hubkit's includes them.
 """
 
 import argparse
-import json
 import os
 import queue
 import shutil
@@ -15,6 +20,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
@@ -31,8 +37,7 @@ from hubkit.tasks.assess import assess_task
 from hubkit.training.sizing import SIZES
 
 DATA = Path(os.environ["HUBKIT_TEST_DATA"])
-TIMES_AS_LONG = {"roberta": 10, "modernbert": 3}
-CONTESTANTS = [f"{side}-{architecture}" for side, architecture in product(["stock", "hubkit"], TIMES_AS_LONG)]
+PACED_STEPS = 30
 SCORED_BLOCKS = 256
 ALLOCATOR = {
     "MALLOC_MMAP_MAX_": "0",
@@ -78,40 +83,40 @@ def run_all(commands, options):
         return dict(zip(commands, pool.map(run, commands), strict=True))
 
 
-def stock_command(options, architecture, seconds, rate, batch, seed, out):
+def stock_command(options, architecture, steps, rate, batch, seed, name):
     script = Path(__file__).with_name("pretraining_stock.py")
-    return [script, options.folder, architecture, options.size, seconds, rate, batch, seed, out]
+    return [script, options.folder, architecture, options.size, steps, rate, batch, seed, options.folder / name]
 
 
-def tune(options):
-    """Each baseline gets the rate and batch with the lowest loss."""
-    grid = {f"{a}-{r}-{b}": (a, r, b) for a, r, b in product(TIMES_AS_LONG, options.rates, options.batches)}
-    seconds = {a: options.tune_seconds or options.seconds * factor for a, factor in TIMES_AS_LONG.items()}
-    commands = {
-        name: stock_command(options, a, seconds[a], r, b, 0, options.folder / "tuning" / name)
-        for name, (a, r, b) in grid.items()
-    }
+def pace(options):
+    names = {f"pace_{a}_{batch}": (a, batch) for a, batch in product(options.architectures, options.batches)}
+    run_all({n: stock_command(options, a, PACED_STEPS, 1e-4, batch, 0, n) for n, (a, batch) in names.items()}, options)
+
+
+def seconds_a_step(folder, architecture, batch):
+    return float((folder / f"pace_{architecture}_{batch}" / "pace.txt").read_bytes())
+
+
+def stock(options):
+    commands, grid = {}, (options.architectures, options.seconds, options.rates, options.batches, range(options.seeds))
+    for architecture, seconds, rate, batch, seed in product(*grid):
+        name = f"stock_{architecture}_{seconds}_{rate}_{batch}_{seed}"
+        steps = round(seconds / seconds_a_step(options.folder, architecture, batch))
+        commands[name] = stock_command(options, architecture, steps, rate, batch, seed, name)
     run_all(commands, options)
-    losses = {name: held_out_loss(options.folder / "tuning" / name, options.folder) for name in grid}
-    best = {a: grid[min((n for n in grid if grid[n][0] == a), key=losses.get)][1:] for a in TIMES_AS_LONG}
-    (options.folder / "tuned.json").write_text(json.dumps(best), encoding="utf-8")
-    print(json.dumps({"losses": losses, "best": best}, indent=1))
 
 
 def race(options):
     folder, commands = options.folder, {}
-    tuned = json.loads((folder / "tuned.json").read_bytes())
-    for architecture, seed in product(TIMES_AS_LONG, range(options.seeds)):
-        seconds, name = options.seconds * TIMES_AS_LONG[architecture], f"stock-{architecture}-{seed}"
-        commands[name] = stock_command(options, architecture, seconds, *tuned[architecture], seed, folder / name)
-    for architecture, seed in product(TIMES_AS_LONG, range(options.seeds)):
-        name = f"hubkit-{architecture}-{seed}"
+    for seconds, architecture, seed in product(options.seconds, options.architectures, range(options.seeds)):
+        name = f"hubkit_{architecture}_{seconds}_{seed}"
         commands[name] = ["-m", "hubkit", "train", folder / "corpus", "--out", folder / name, "--seed", seed]
         commands[name] += ["--tokenizer", folder / "tokenizer", "--size", options.size, "--architecture", architecture]
-        commands[name] += ["--time", options.seconds - options.overhead]
+        commands[name] += ["--time", seconds - options.overhead]
         if (folder / name).exists():
             raise SystemExit(f"{folder / name} exists, and hubkit would skip it: use a new folder")
-    (folder / "seconds.json").write_text(json.dumps(run_all(commands, options)), encoding="utf-8")
+    for name, seconds in run_all(commands, options).items():
+        (folder / f"{name}.seconds").write_text(str(seconds), encoding="utf-8")
 
 
 @torch.no_grad()
@@ -126,41 +131,60 @@ def held_out_loss(model_folder, folder):
 
 
 def score(options):
-    seconds = json.loads((options.folder / "seconds.json").read_bytes())
-    for contestant in CONTESTANTS:
-        names = [f"{contestant}-{seed}" for seed in range(options.seeds)]
-        losses = [held_out_loss(options.folder / name, options.folder) for name in names]
-        each = ", ".join(f"{loss:.3f} in {seconds[name]:.0f} s" for name, loss in zip(names, losses, strict=True))
-        print(f"{contestant}: loss {statistics.mean(losses):.3f} ({each})", flush=True)
+    folder, runs, ladders = options.folder, defaultdict(list), defaultdict(list)
+    for weights in sorted(folder.glob("*_*_*_*/model.safetensors")):
+        runs[weights.parent.name.rpartition("_")[0]].append(weights.parent)
+    losses = {name: [held_out_loss(seed, folder) for seed in seeds] for name, seeds in runs.items()}
+    best = {}
+    for name, seeds in runs.items():
+        side, architecture, budget, *_ = name.split("_")
+        loss, seconds = statistics.mean(losses[name]), float(budget)
+        if side == "hubkit":
+            seconds = statistics.mean(float((folder / f"{seed.name}.seconds").read_bytes()) for seed in seeds)
+            ladders[architecture].append((loss, seconds))
+        else:
+            best[architecture, seconds] = min(loss, best.get((architecture, seconds), loss))
+        print(f"{name}: {', '.join(f'{each:.3f}' for each in losses[name])} in {seconds:.0f} s")
+    for ((baseline, budget), loss), (architecture, ladder) in product(sorted(best.items()), ladders.items()):
+        print(f"stock {baseline}, {budget:.0f} s, {loss:.3f}: hubkit's {architecture} {ratio(budget, loss, ladder)}")
+
+
+def ratio(budget, loss, ladder):
+    """Between two of hubkit's runs, the loss is taken as a straight line in the logarithm of time."""
+    losses, seconds = zip(*sorted(ladder), strict=True)
+    if loss < losses[0]:
+        return f"does not reach it in {seconds[0]:.0f} s"
+    needed = float(np.exp(np.interp(loss, losses, np.log(seconds))))
+    return f"reaches it in {needed:.0f} s: {'at least ' if loss > losses[-1] else ''}{budget / needed:.1f}x"
 
 
 def downstream(options):
-    """The first seed of each, at each fine-tuning rate."""
     treebank = options.folder / "treebank"  # it has no train split, so its dev split serves as one
     treebank.mkdir(exist_ok=True)
     for given, used in [("dev", "train"), ("test", "test")]:
         shutil.copyfile(DATA / f"tasks/ud_es_gsd/es_gsd-ud-{given}.conllu.gz", treebank / f"{used}.conllu.gz")
     for task, source, rows, epochs in [("pos", treebank, 300, 8), ("entities", DATA / "tasks/conll2002_es", 4000, 2)]:
         dataset = hubkit.build_dataset(source, out=options.folder / task, task="tagging", **SPANISH)
-        for contestant, rate in product(CONTESTANTS, options.finetuning_rates):
+        for name, rate in product(options.models, options.finetuning_rates):
             settings = {"train_rows": rows, "test_rows": 1000, "epochs": epochs, "learning_rate": rate, "seeds": 1}
-            result = assess_task(options.folder / f"{contestant}-0", dataset, **settings)
-            scores = {name: round(estimate.value, 4) for name, estimate in result.scores.items()}
-            print(f"{task}, {contestant}, rate {rate}: {scores}", flush=True)
+            result = assess_task(options.folder / name, dataset, **settings)
+            scores = {metric: round(estimate.value, 4) for metric, estimate in result.scores.items()}
+            print(f"{task}, {name}, rate {rate}: {scores}", flush=True)
 
 
 if __name__ == "__main__":
-    stages = {stage.__name__: stage for stage in (prepare, tune, race, score, downstream)}
+    stages = {stage.__name__: stage for stage in (prepare, pace, stock, race, score, downstream)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("stages", nargs="+", choices=stages)
     parser.add_argument("--corpus", default="corpus/es/eltec.jsonl.bz2")
     parser.add_argument("--language", default="es")
     parser.add_argument("--size", default="tiny", choices=SHAPES)
-    parser.add_argument("--seconds", type=float, default=60, help="hubkit's time")
-    parser.add_argument("--overhead", type=float, default=15, help="the part of it that is left for start and end")
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--tune-seconds", type=float, help="a shorter time for each tuning run")
+    parser.add_argument("--architectures", nargs="+", default=["roberta", "modernbert"])
+    parser.add_argument("--seconds", type=int, nargs="+", default=[120])
+    parser.add_argument("--overhead", type=float, default=15, help="the seconds left for hubkit's start and end")
+    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--models", nargs="+", default=[], help="folders inside FOLDER")
     parser.add_argument("--rates", type=float, nargs="+", default=[5e-4, 1e-3, 2e-3])
     parser.add_argument("--batches", type=int, nargs="+", default=[8, 16, 32])
     parser.add_argument("--finetuning-rates", type=float, nargs="+", default=[3e-4, 1e-3])

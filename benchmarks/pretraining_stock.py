@@ -1,6 +1,6 @@
 """The baselines of pretraining.py: stock transformers alone, given every stock advantage.
 
-python benchmarks/pretraining_stock.py FOLDER ARCHITECTURE SIZE SECONDS RATE BATCH SEED OUT
+python benchmarks/pretraining_stock.py FOLDER ARCHITECTURE SIZE STEPS RATE BATCH SEED OUT
 """
 
 import sys
@@ -29,34 +29,29 @@ def new_model(architecture, size, tokenizer):
     return transformers.AutoModelForMaskedLM.from_config(config, attn_implementation="eager")
 
 
-class Clock(transformers.TrainerCallback):
-    """Fits warm-up and decay to a budget of CPU time from the first step, so that no other load can slow a baseline."""
+class Pace(transformers.TrainerCallback):
+    """The seconds that each step takes, with its batch."""
 
-    def __init__(self, seconds):
-        self.seconds, self.began = seconds, None
+    def __init__(self):
+        self.ends = []
 
-    def spent(self):
-        return (time.process_time() - self.began) / self.seconds if self.began else 0.0
+    def on_step_end(self, *_, **__):
+        self.ends.append(time.monotonic())
 
-    def rate(self, _step):
-        return max(0.0, min(self.spent() / 0.05, 1.0, (1 - self.spent()) / 0.5))
-
-    def on_step_begin(self, *_, **__):
-        self.began = self.began or time.process_time()
-
-    def on_step_end(self, _arguments, _state, control, **_):
-        control.should_training_stop = self.spent() >= 1
+    def seconds_a_step(self):
+        return float(np.median(np.diff(self.ends)))
 
 
-def train(folder, architecture, size, seconds, rate, batch, seed, out):
+def train(folder, architecture, size, steps, rate, batch, seed, out):
     transformers.set_seed(seed)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder / "tokenizer")
-    model, clock = new_model(architecture, size, tokenizer), Clock(seconds)
+    model, pace = new_model(architecture, size, tokenizer), Pace()
     optimizer = torch.optim.AdamW(model.parameters(), rate, betas=(0.9, 0.98), eps=1e-6, fused=True)
+    schedule = transformers.get_wsd_schedule(optimizer, steps // 20, steps // 2, steps, decay_type="linear")
     arguments = transformers.TrainingArguments(
         out,
         per_device_train_batch_size=batch,
-        max_steps=10**9,
+        max_steps=steps,
         bf16=bool(torch.cpu.get_capabilities().get("avx512_bf16")),
         use_cpu=True,
         seed=seed,
@@ -72,16 +67,17 @@ def train(folder, architecture, size, seconds, rate, batch, seed, out):
             tokenizer, mlm_probability=0.3, mask_replace_prob=1.0, random_replace_prob=0.0
         ),
         train_dataset=list(torch.from_numpy(np.load(folder / "train.npy"))),
-        optimizers=(optimizer, torch.optim.lr_scheduler.LambdaLR(optimizer, clock.rate)),
-        callbacks=[clock],
+        optimizers=(optimizer, schedule),
+        callbacks=[pace],
     ).train()
     if architecture == "roberta":
         model.config.hidden_dropout_prob = model.config.attention_probs_dropout_prob = 0.1  # for fine-tuning
     model.save_pretrained(out)
     tokenizer.model_max_length = SHAPES[size][2]
     tokenizer.save_pretrained(out)
+    (out / "pace.txt").write_text(str(pace.seconds_a_step()), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    kinds = (Path, str, str, float, float, int, int, str)
+    kinds = (Path, str, str, int, float, int, int, Path)
     train(*(kind(argument) for kind, argument in zip(kinds, sys.argv[1:], strict=True)))
