@@ -9,6 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from hubkit.training.attention import attend, split_heads
+
 IGNORED = -100  # the label of a position that is not scored
 
 
@@ -41,9 +43,9 @@ def _bert_states(encoder: Any, input_ids: Tensor, positions: Tensor, visible: Te
         attention, heads = layer.attention.self, encoder.config.num_attention_heads
         asking = _select(states, positions) if layer is encoder.encoder.layer[-1] else states
         lowered = _lowered(states)
-        query = _split_heads(attention.query(lowered if asking is states else asking), heads)
-        key, value = _split_heads(attention.key(lowered), heads), _split_heads(attention.value(lowered), heads)
-        mixed = _attend(query, key, value, visible, attention.dropout.p * layer.training)
+        query = split_heads(attention.query(lowered if asking is states else asking), heads)
+        key, value = split_heads(attention.key(lowered), heads), split_heads(attention.value(lowered), heads)
+        mixed = attend(query, key, value, visible, attention.dropout.p * layer.training)
         states = layer.attention.output(mixed, asking)
         states = layer.output(layer.intermediate(states), states)
     return states  # (B, K, D)
@@ -58,14 +60,14 @@ def _modernbert_states(encoder: Any, input_ids: Tensor, positions: Tensor, visib
         query, key, value = layer.attn.Wqkv(layer.attn_norm(states)).chunk(3, dim=-1)
         if last:
             query, states = _select(query, positions), _select(states, positions)
-        query, key, value = (_split_heads(part, config.num_attention_heads) for part in (query, key, value))
+        query, key, value = (split_heads(part, config.num_attention_heads) for part in (query, key, value))
         query = _rotate(query, *encoder.rotary_emb(query, asked, layer.attention_type))
         key = _rotate(key, *encoder.rotary_emb(key, everywhere, layer.attention_type))
         allowed = visible
         if layer.attention_type == "sliding_attention":
             near = ((asked[..., None] - everywhere).abs() <= config.sliding_window)[:, None]
             allowed = near if visible is None else near & visible
-        mixed = _attend(query, key, value, allowed, layer.attn.attention_dropout * layer.training)
+        mixed = attend(query, key, value, allowed, layer.attn.attention_dropout * layer.training)
         states = states + layer.attn.out_drop(layer.attn.Wo(mixed))
         states = states + layer.mlp(layer.mlp_norm(states))
     return encoder.final_norm(states)
@@ -77,22 +79,6 @@ def _lowered(states: Tensor) -> Tensor:
     return states.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else states
 
 
-def _split_heads(states: Tensor, heads: int) -> Tensor:
-    return states.unflatten(-1, (heads, -1)).transpose(1, 2)  # (B, H, T, D / H)
-
-
 def _rotate(states: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     first, second = states.chunk(2, dim=-1)
     return states * cos[:, None] + torch.cat([-second, first], dim=-1) * sin[:, None]
-
-
-def _attend(query: Tensor, key: Tensor, value: Tensor, allowed: Tensor | None, dropout: float) -> Tensor:
-    # On a CPU the fused kernel's backward pass is slower than two plain products.
-    if query.device.type == "cpu" and query.requires_grad:
-        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
-        if allowed is not None:
-            scores = scores + scores.new_zeros(allowed.shape).masked_fill(~allowed, torch.finfo(scores.dtype).min / 2)
-        mixed = F.dropout(scores.softmax(-1), dropout) @ value
-    else:
-        mixed = F.scaled_dot_product_attention(query, key, value, allowed, dropout)
-    return mixed.transpose(1, 2).flatten(2)
