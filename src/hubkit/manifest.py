@@ -11,6 +11,7 @@ from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.measures.record import Input, Record
 from hubkit.measures.tasks import TaskResult
 from hubkit.measures.training import TokenizerMeasures, TrainingMeasures
+from hubkit.measures.trimming import TrimmingMeasures
 
 FORMAT_VERSION = 1
 
@@ -26,6 +27,7 @@ class Measured(Record):
     dataset: DatasetMeasures | None = None
     tokenizer: TokenizerMeasures | None = None
     training: TrainingMeasures | None = None
+    trimming: TrimmingMeasures | None = None
     finetuning: TaskResult | None = None
     evaluation: EvaluationMeasures | None = None
 

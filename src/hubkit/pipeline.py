@@ -1,6 +1,5 @@
 """`hubkit run`: a recipe's stages in order. Each skips its own work when that is up to date."""
 
-import glob
 import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -19,7 +18,7 @@ from hubkit.progress import say
 from hubkit.recipe import DatasetStage, ModelStage, PushStage, Recipe
 from hubkit.run_settings import RunSettings
 from hubkit.settings import Settings
-from hubkit.yaml_files import read_yaml
+from hubkit.yaml_files import beside, read_yaml
 
 if TYPE_CHECKING:
     from hubkit.hub.commit import Pushed
@@ -91,15 +90,6 @@ def train_stage(
 
 def _given(stage: Settings, but: Collection[str] = ()) -> dict[str, Any]:
     return {name: getattr(stage, name) for name in stage.model_fields_set if name not in but}
-
-
-def beside(home: Path, reference: Any) -> Any:
-    """A path is relative to the recipe; what is not found there may be a URL, a Hub id or a name."""
-    if not isinstance(reference, str | Path) or "://" in str(reference):
-        return reference
-    path = home / Path(reference).expanduser()
-    found = path.exists() or (path.parent.is_dir() and (path.suffix or path.parent != home))
-    return str(path) if found or glob.has_magic(str(reference)) else reference
 
 
 def build_stage(stage: DatasetStage, home: Path, out: Path) -> Artifact:

@@ -1,5 +1,6 @@
 """Reading the YAML 1.2 files that people write: recipes, probes and language packs."""
 
+import glob
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,6 +40,15 @@ def read_yaml(path: Path, model: type[Model]) -> Model:
     except ValidationError as error:
         location, sentence = first_problem(model, error)
         raise HubkitError(f"{path}, line {_line_of(YAML().load(text), location)}: {sentence}") from None
+
+
+def beside(home: Path, reference: Any) -> Any:
+    """A path in a YAML file is relative to that file's folder. What is not there may be a URL, a Hub id or a name."""
+    if not isinstance(reference, str | Path) or "://" in str(reference):
+        return reference
+    path = home / Path(reference).expanduser()
+    found = path.exists() or (path.parent.is_dir() and (path.suffix or path.parent != home))
+    return str(path) if found or glob.has_magic(str(reference)) else reference
 
 
 def _refuse_bombs(text: str, path: Path) -> None:

@@ -1,4 +1,11 @@
-"""The licence ids that the Hub accepts in a card."""
+"""The licence ids that the Hub accepts in a card, and what stands beside `other`."""
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from hubkit.measures.about import LICENSE_LINK
 
 _IDS = """
 afl-3.0 agpl-3.0 apache-2.0 apple-amlr apple-ascl artistic-2.0 bigcode-openrail-m bigscience-bloom-rail-1.0
@@ -11,3 +18,21 @@ lgpl-2.1 lgpl-3.0 lgpl-lr llama2 llama3 llama3.1 llama3.2 llama3.3 llama4 lppl-1
 ofl-1.1 openmdw-1.0 openmdw-1.1 openrail openrail++ osl-3.0 other pddl postgresql unknown unlicense wtfpl zlib
 """
 HUB_LICENSES = _IDS.split()
+
+
+def license_slug(name: str) -> str | None:
+    """The Hub takes only a-z, digits, dots and hyphens in `license_name`."""
+    plain = unicodedata.normalize("NFD", name).encode("ascii", "ignore").decode().lower()
+    return re.sub(r"[^a-z0-9.]+", "-", plain).strip("-.") or None
+
+
+def declared_terms(folder: Path) -> dict[str, Any]:
+    """The name and link that a folder's card gives to a licence `other`, as fields of an `Input`."""
+    from hubkit.cards.document import read_card
+
+    card = read_card(folder / "README.md")
+    if card is None or card.metadata.get("license") != "other":
+        return {}
+    name, link = (card.metadata.get(key) for key in ("license_name", "license_link"))
+    linked = isinstance(link, str) and re.fullmatch(rf"{LICENSE_LINK}|LICENSE(\.md)?", link)
+    return {"license_name": name if isinstance(name, str) else None, "license_link": link if linked else None}

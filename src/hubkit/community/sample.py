@@ -16,8 +16,9 @@ from hubkit.corpus.settings import Source
 from hubkit.corpus.sources import license_on_hub
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import HUB_ID
-from hubkit.pipeline import beside, build_stage
+from hubkit.pipeline import build_stage
 from hubkit.recipe import DatasetStage, Recipe
+from hubkit.yaml_files import beside
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from pydantic import Field
 
 from hubkit.settings import Settings
 
+LICENSE_LINK = r"https?://[^\s<>\\]+"
+
 
 class About(Settings):
     """Whatever is unanswered stays out of the card."""
@@ -16,5 +18,9 @@ class About(Settings):
     funders: list[str] = Field([], description="Who paid for it.")
     contact: str | None = Field(None, description="Where to report a problem or ask for a text's removal.")
     citation: str | None = Field(None, description="How to cite it, as BibTeX; made from the rest if left out.")
+    license_name: str | None = Field(None, description="The name of a licence that has no Hub id (`other`).")
+    license_link: str | None = Field(
+        None, pattern=f"^({LICENSE_LINK})?$", description="The web address of that licence's text."
+    )
     region: str | None = Field(None, description="Where the model was trained.")
     carbon_intensity: float | None = Field(None, ge=0, description="Grams of CO2 a kWh of the electricity used.")

@@ -15,6 +15,8 @@ class Input(Record):
     hub_id: str | None = None
     revision: str | None = None
     license: str | None = None
+    license_name: str | None = None  # these two say what a licence `other` is
+    license_link: str | None = None
     credit: list[str] = []
     argument: str | None = None  # what a command calls it, where that is neither its name nor its Hub id
 
