@@ -1,18 +1,28 @@
 """The errors that users see."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+
+from hubkit.messages import translate
 
 _EXTRA_OF = {
     **dict.fromkeys(["accelerate", "evaluate", "scipy", "sklearn", "tokenizers", "torch", "transformers"], "train"),
     **dict.fromkeys(["dask", "distributed"], "cluster"),
 }
+# Libraries in C++ and Rust raise errors of their own, which quote the system's words: POSIX's, or Windows's numbers.
+_FULL_DISK = re.compile(r"No space left on device|Dis[ck] quota exceeded|(?:os|Windows) error 112\b|WinError 112\b")
 
 
 class HubkitError(Exception):
     """The input or the call is wrong. The message is one sentence: the cause, where, and what to do."""
 
     exit_code = 2
+
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this in place of a traceback."""
+        return [translate(f"Error: {self}")]
 
 
 class CheckFailed(HubkitError):
@@ -34,3 +44,30 @@ def extras_explained() -> Iterator[None]:
         raise HubkitError(
             f'This needs the {extra} extra ({package} is missing): in the hubkit clone, run pip install ".[{extra}]".'
         ) from error
+
+
+@contextmanager
+def system_faults_explained() -> Iterator[None]:
+    """Turn a full disk, or a path that the system refuses, into one sentence."""
+    try:
+        yield
+    except Exception as error:
+        if any(_FULL_DISK.search(str(link)) for link in _chain(error) if not isinstance(link, HubkitError)):
+            raise HubkitError("The disk is full: free some space and run this again.") from error
+        if not isinstance(error, OSError) or error.errno is None:
+            raise
+        if error.filename is None:
+            raise HubkitError(f"The system stopped this ({error.strerror}): correct that and run it again.") from error
+        # Making a folder where a file stands is reported as either of these.
+        if isinstance(error, NotADirectoryError | FileExistsError):
+            files = [path for path in (Path(error.filename), *Path(error.filename).parents) if path.is_file()]
+            if files:
+                raise HubkitError(f"{files[0]} is a file, where a folder is needed: choose another path.") from error
+        raise HubkitError(f"{error.filename} cannot be used ({error.strerror}): check the path.") from error
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """A failed write is often reported by what fails after it, such as closing the file."""
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__

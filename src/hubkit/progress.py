@@ -9,6 +9,8 @@ from typing import Protocol
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from hubkit.messages import translate
+
 SECONDS_BETWEEN_LOG_LINES = 20
 
 
@@ -21,7 +23,7 @@ def _console() -> Console:
 
 
 def say(message: str) -> None:
-    _console().print(message)
+    _console().print(translate(message))
 
 
 @contextmanager
@@ -34,8 +36,8 @@ def track(description: str, total: float, start: float = 0) -> Iterator[Update]:
     columns = [TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()]
     columns += [TimeRemainingColumn(), TextColumn("{task.fields[note]}", markup=False)]
     with Progress(*columns, console=console, transient=True, refresh_per_second=2, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=total, completed=start, note="")  # type: ignore[arg-type]
-        yield lambda completed, note="": bar.update(task, completed=completed, note=note)
+        task = bar.add_task(translate(description), total=total, completed=start, note="")  # type: ignore[arg-type]
+        yield lambda completed, note="": bar.update(task, completed=completed, note=translate(note))
 
 
 def _log_lines(description: str, total: float, start: float) -> Update:
@@ -47,6 +49,7 @@ def _log_lines(description: str, total: float, start: float) -> Update:
         if now - last_line >= SECONDS_BETWEEN_LOG_LINES and start < completed <= total:
             last_line = now
             left = timedelta(seconds=round((now - began) * (total - completed) / (completed - start)))
-            say(f"{description}: {completed / total:.0%}, {left} left" + (f", {note}" if note else ""))
+            line = f"{translate(description)}: {translate(f'{completed / total:.0%}, {left} left')}"
+            _console().print(f"{line}, {translate(note)}" if note else line)
 
     return update

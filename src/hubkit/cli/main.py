@@ -1,6 +1,5 @@
 """The `hubkit` command. A command's module is imported only when it is called, so help answers at once."""
 
-import errno
 import io
 import sys
 from collections.abc import Sequence
@@ -10,7 +9,11 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from hubkit.errors import HubkitError, extras_explained
+from hubkit.cli.help import with_translated_help
+from hubkit.errors import HubkitError, extras_explained, system_faults_explained
+from hubkit.messages import translate
+
+_INTERRUPTED = 130  # the status that Typer gives for Ctrl-C
 
 # Each command, with its Typer application under `hubkit.cli` and its line of help.
 COMMANDS = {
@@ -39,7 +42,7 @@ def load_command(name: str) -> Any:
     module, _, attribute = COMMANDS[name][0].partition(":")
     command = typer.main.get_command(getattr(import_module(f"hubkit.cli.{module}"), attribute))
     command.name = name
-    return command
+    return with_translated_help(command)
 
 
 class _LazyGroup(TyperGroup):
@@ -49,28 +52,45 @@ class _LazyGroup(TyperGroup):
         return super().resolve_command(ctx, args)
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def top_command() -> Any:
     group = _LazyGroup(
         name="hubkit",
         help="From a folder of texts to a Hugging Face dataset and language model, with true cards.",
+        epilog="New here? Start with: hubkit demo",
         commands={name: TyperCommand(name, help=line) for name, (_, line) in COMMANDS.items()},
         no_args_is_help=True,
         rich_markup_mode=None,
     )
+    return with_translated_help(group)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, a result must hold any letter
     try:
-        with extras_explained():
-            group.main(arguments, prog_name="hubkit")
+        with system_faults_explained(), extras_explained():
+            # On Windows, Typer would expand a * or a %name% in a sentence; hubkit expands globs itself.
+            status = top_command().main(arguments, "hubkit", standalone_mode=False, windows_expand_args=False)
     except HubkitError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(error.exit_code)
-    except OSError as error:
-        if error.errno is None:
-            raise
-        place = f" ({error.filename})" if error.filename else ""
-        cause = (
-            "The disk is full: free some space and run this again" if error.errno == errno.ENOSPC else error.strerror
-        )
-        print(f"Error: {cause}{place}.", file=sys.stderr)
-        sys.exit(HubkitError.exit_code)
+        _tell(f"Error: {error}")
+        status = error.exit_code
+    except typer.TyperException as error:
+        _explain_usage(error)
+        status = error.exit_code
+    if status == _INTERRUPTED:
+        _tell("\nStopped. What was finished is kept: run the same command to go on.")
+    sys.exit(status or 0)
+
+
+def _tell(message: str) -> None:
+    print(translate(message), file=sys.stderr)
+
+
+def _explain_usage(error: typer.TyperException) -> None:
+    context, message = getattr(error, "ctx", None), error.format_message()
+    if context and message == context.get_help():  # the command was given no arguments
+        print(message, file=sys.stderr)
+        return
+    _tell(f"Error: {translate(message, 'typer')}")
+    if context:
+        _tell(f"For help, run: {context.command_path} --help")

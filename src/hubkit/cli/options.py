@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from hubkit.artifact import Artifact
+from hubkit.messages import translate
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
 Out = Annotated[str, typer.Option("--out", metavar="DIR", help="The folder to write.")]
@@ -72,10 +73,18 @@ def _plain(value: Any) -> Any:
     return {key: _plain(inner) for key, inner in value.items()} if isinstance(value, dict) else value
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    table = Table(*header, box=None, pad_edge=False)
+def print_message(message: str) -> None:
+    """A result in hubkit's own words. A person's or a model's text goes through plain `print`."""
+    print(translate(message))
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], worded: Collection[int] = ()) -> None:
+    """`worded` numbers the columns that hold hubkit's own words, which are translated."""
+    # The header is translated whole, so that a column named after a person's folder keeps its name.
+    names = translate(" | ".join(header), "headers").split(" | ")
+    table = Table(*(names if len(names) == len(header) else header), box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*(translate(str(cell), "cells") if at in worded else str(cell) for at, cell in enumerate(row)))
     console = Console(markup=False, highlight=False, emoji=False)
     console.width = console.width if console.is_terminal else 200
     console.print(table)
