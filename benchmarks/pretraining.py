@@ -29,7 +29,7 @@ import numpy as np
 import psutil
 import torch
 import transformers
-from pretraining_stock import SHAPES
+from pretraining_stock import SHAPES, auto_class, load_blocks
 
 import hubkit
 from hubkit.corpus.view import open_dataset
@@ -121,20 +121,30 @@ def race(options):
 
 @torch.no_grad()
 def held_out_loss(model_folder, folder):
-    blocks = torch.from_numpy(np.load(folder / "validation.npy"))
+    architecture = model_folder.name.split("_")[1]
+    blocks = load_blocks(folder / "validation.npy", architecture)
     blocks = blocks[:: max(1, len(blocks) // SCORED_BLOCKS)][:SCORED_BLOCKS]
+    model, total = auto_class(architecture).from_pretrained(model_folder).eval(), 0.0
+    if architecture == "gpt2":
+        return float(sum(model(input_ids=ids, labels=ids).loss * len(ids) for ids in blocks.split(16)) / len(blocks))
     hidden = (torch.rand(blocks.shape, generator=torch.Generator().manual_seed(0)) < 0.15) & (blocks > 4)
-    model, total = transformers.AutoModelForMaskedLM.from_pretrained(model_folder).eval(), 0.0
     for ids, mask in zip(blocks.split(16), hidden.split(16), strict=True):
         total += model(input_ids=ids.masked_fill(mask, 4), labels=ids.masked_fill(~mask, -100)).loss * mask.sum()
     return float(total / hidden.sum())
+
+
+def remembered_loss(model_folder, folder):
+    path = folder / f"{model_folder.name}.loss"
+    if not path.exists() or path.stat().st_mtime < (model_folder / "model.safetensors").stat().st_mtime:
+        path.write_text(str(held_out_loss(model_folder, folder)), encoding="utf-8")
+    return float(path.read_bytes())
 
 
 def score(options):
     folder, runs, ladders = options.folder, defaultdict(list), defaultdict(list)
     for weights in sorted(folder.glob("*_*_*_*/model.safetensors")):
         runs[weights.parent.name.rpartition("_")[0]].append(weights.parent)
-    losses = {name: [held_out_loss(seed, folder) for seed in seeds] for name, seeds in runs.items()}
+    losses = {name: [remembered_loss(seed, folder) for seed in seeds] for name, seeds in runs.items()}
     best = {}
     for name, seeds in runs.items():
         side, architecture, budget, *_ = name.split("_")
@@ -146,7 +156,10 @@ def score(options):
             best[architecture, seconds] = min(loss, best.get((architecture, seconds), loss))
         print(f"{name}: {', '.join(f'{each:.3f}' for each in losses[name])} in {seconds:.0f} s")
     for ((baseline, budget), loss), (architecture, ladder) in product(sorted(best.items()), ladders.items()):
-        print(f"stock {baseline}, {budget:.0f} s, {loss:.3f}: hubkit's {architecture} {ratio(budget, loss, ladder)}")
+        if (baseline == "gpt2") == (architecture == "gpt2"):
+            print(
+                f"stock {baseline}, {budget:.0f} s, {loss:.3f}: hubkit's {architecture} {ratio(budget, loss, ladder)}"
+            )
 
 
 def ratio(budget, loss, ladder):

@@ -18,7 +18,10 @@ def new_model(architecture, size, tokenizer):
     layers, width, length = SHAPES[size]
     shape = {"hidden_size": width, "num_hidden_layers": layers, "num_attention_heads": width // 64}
     shape |= {"vocab_size": len(tokenizer), "pad_token_id": 1, "bos_token_id": 0, "eos_token_id": 2}
-    if architecture == "roberta":
+    if architecture == "gpt2":
+        own = {"n_positions": length, "activation_function": "gelu", "use_cache": False}
+        own |= dict.fromkeys(["resid_pdrop", "embd_pdrop", "attn_pdrop"], 0.0)
+    elif architecture == "roberta":
         own = {"intermediate_size": 4 * width, "max_position_embeddings": length + 2, "type_vocab_size": 1}
         own |= {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0, "layer_norm_eps": 1e-5}
     else:
@@ -26,7 +29,18 @@ def new_model(architecture, size, tokenizer):
         own |= {"cls_token_id": 0, "sep_token_id": 2}
     config = transformers.AutoConfig.for_model(architecture, **shape, **own)
     # Plain products are faster than the fused kernel on a CPU.
-    return transformers.AutoModelForMaskedLM.from_config(config, attn_implementation="eager")
+    return auto_class(architecture).from_config(config, attn_implementation="eager")
+
+
+def auto_class(architecture):
+    return transformers.AutoModelForCausalLM if architecture == "gpt2" else transformers.AutoModelForMaskedLM
+
+
+def load_blocks(path, architecture):
+    """Framed by <s> and </s> for an encoder, and plain cuts of the joined documents for a causal model."""
+    framed = torch.from_numpy(np.load(path))
+    ids, length = framed[:, 1:-1].flatten(), framed.shape[1]
+    return ids[: len(ids) // length * length].view(-1, length) if architecture == "gpt2" else framed
 
 
 class Pace(transformers.TrainerCallback):
@@ -64,9 +78,9 @@ def train(folder, architecture, size, steps, rate, batch, seed, out):
         model,
         arguments,
         transformers.DataCollatorForLanguageModeling(
-            tokenizer, mlm_probability=0.3, mask_replace_prob=1.0, random_replace_prob=0.0
+            tokenizer, architecture != "gpt2", mlm_probability=0.3, mask_replace_prob=1.0, random_replace_prob=0.0
         ),
-        train_dataset=list(torch.from_numpy(np.load(folder / "train.npy"))),
+        train_dataset=list(load_blocks(folder / "train.npy", architecture)),
         optimizers=(optimizer, schedule),
         callbacks=[pace],
     ).train()

@@ -43,4 +43,5 @@ def training_summary(model: Artifact) -> str:
         return "held-out loss is unknown, since the dataset has no validation split"
     verdict = "" if measures.held_out_loss < measures.baseline_loss else ", so it cannot be published"
     baseline = f"word frequencies alone give {measures.baseline_loss:.2f}"
-    return f"held-out loss is {measures.held_out_loss:.2f}; {baseline}{verdict}"
+    bits = f" ({measures.bits_per_byte:.2f} bits per byte)" if measures.bits_per_byte else ""
+    return f"held-out loss is {measures.held_out_loss:.2f}{bits}; {baseline}{verdict}"

@@ -23,6 +23,7 @@ class TokenizerMeasures(Record):
 
 class TrainingMeasures(Record):
     architecture: str
+    objective: str = "mlm"
     parameters: int
     layers: int
     width: int
@@ -39,9 +40,14 @@ class TrainingMeasures(Record):
     batch_size: int
     learning_rate: float
     dropout: float = 0.0
+    rollbacks: int = 0  # returns to a checkpoint after diverging, each of which halved the rate
+    documents: str | None = None  # how a causal model's blocks were cut: joined or separate
+    dropped_tokens: dict[str, int] = {}  # that a pass never predicts, for each of those ways
     loss_curve: list[tuple[int, float]]  # tokens seen, training loss
-    # Of the saved weights on the validation split, in nats a masked token; None where there is no such split.
+    # Of the saved weights on the validation split, in nats a scored token; None where there is no such split.
     held_out_loss: float | None = None
     held_out_accuracy: float | None = None
     baseline_loss: float | None = None  # of word frequencies alone, on the same masks
     baseline_accuracy: float | None = None
+    bits_per_byte: float | None = None  # of a causal model
+    baseline_bits_per_byte: float | None = None

@@ -22,15 +22,26 @@ class SpecialIds:
     mask: int
 
     @classmethod
-    def of(cls, tokenizer: Any) -> "SpecialIds":
+    def of(cls, tokenizer: Any, causal: bool = False) -> "SpecialIds":
+        if causal:
+            end = end_id(tokenizer)
+            return cls(end, end, end if tokenizer.pad_token_id is None else tokenizer.pad_token_id, end)
         ids = {role: getattr(tokenizer, f"{role}_token_id") for role in ("cls", "sep", "pad", "mask")}
         if missing := [role for role, token in ids.items() if token is None]:
             raise HubkitError(f"The tokenizer has no {missing[0]} token: train one with `hubkit tokenizer train`.")
         return cls(*ids.values())
 
 
+def end_id(tokenizer: Any) -> int:
+    """The token that parts documents."""
+    for token in (tokenizer.sep_token_id, tokenizer.eos_token_id):
+        if token is not None:
+            return token
+    raise HubkitError("The tokenizer has no end token: train one with `hubkit tokenizer train`.")
+
+
 def token_stream(view: DatasetView, split: str, tokenizer: Any) -> TokenStream:
-    return encode_split(view, split, tokenizer.backend_tokenizer, SpecialIds.of(tokenizer).end)
+    return encode_split(view, split, tokenizer.backend_tokenizer, end_id(tokenizer))
 
 
 def mask_blocks(bodies: np.ndarray, special: SpecialIds, rate: float, random: np.random.Generator) -> dict[str, Tensor]:
@@ -46,15 +57,37 @@ def mask_blocks(bodies: np.ndarray, special: SpecialIds, rate: float, random: np
 
 
 @lru_cache(maxsize=2)
-def _epoch_starts(seed: int, epoch: int, blocks: int, body: int) -> np.ndarray:
+def _shuffle(seed: int, epoch: int, blocks: int, body: int) -> tuple[np.ndarray, int]:
+    """The order of an epoch's blocks, and how far its cuts are shifted."""
     random = np.random.default_rng([seed, 0, epoch])
-    return random.permutation(blocks) * body + random.integers(body)
+    return random.permutation(blocks), int(random.integers(body))
+
+
+@dataclass(frozen=True)
+class Passes:
+    """Which blocks each step reads: every block once an epoch."""
+
+    blocks: int
+    batch_size: int
+    seed: int
+
+    def order(self, epoch: int) -> np.ndarray:
+        return _shuffle(self.seed, epoch, self.blocks, 1)[0]
+
+    def blocks_of(self, step: int) -> np.ndarray:
+        return self.starts_of(step, 1)
+
+    def starts_of(self, step: int, body: int) -> np.ndarray:
+        """Each epoch cuts a stream at other places. A reader wraps round its end, so no token is ever dropped."""
+        starts = []
+        for sample in range(step * self.batch_size, (step + 1) * self.batch_size):
+            order, shift = _shuffle(self.seed, sample // self.blocks, self.blocks, body)
+            starts.append(order[sample % self.blocks] * body + shift)
+        return np.array(starts)
 
 
 @dataclass(frozen=True)
 class MaskedBatches:
-    """Each epoch cuts the stream at other places and wraps round its end, so no token is ever dropped."""
-
     stream: TokenStream
     special: SpecialIds
     length: int
@@ -62,10 +95,14 @@ class MaskedBatches:
     mask_rate: float
     seed: int
 
+    @property
+    def passes(self) -> Passes:
+        return Passes(-(-len(self.stream.ids) // (self.length - 2)), self.batch_size, self.seed)
+
     def __call__(self, step: int) -> dict[str, Tensor]:
         ids, body = self.stream.ids, self.length - 2
-        blocks = -(-len(ids) // body)
-        samples = (divmod(sample, blocks) for sample in range(step * self.batch_size, (step + 1) * self.batch_size))
-        starts = np.array([_epoch_starts(self.seed, epoch, blocks, body)[index] for epoch, index in samples])
-        bodies = ids[(starts[:, None] + np.arange(body)) % len(ids)]
+        bodies = ids[(self.passes.starts_of(step, body)[:, None] + np.arange(body)) % len(ids)]
         return mask_blocks(bodies, self.special, self.mask_rate, np.random.default_rng([self.seed, 1, step]))
+
+    def tokens_read(self, steps: int) -> int:
+        return steps * self.batch_size * self.length

@@ -2,8 +2,10 @@
 
 import ctypes
 import platform
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 import torch
@@ -24,6 +26,13 @@ class Hardware:
 
     def autocast(self) -> AbstractContextManager[Any]:
         return torch.autocast(self.device.type, _DTYPES.get(self.precision), enabled=self.precision != "fp32")
+
+    def compiled(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Only for a GPU: a CPU would need a C++ compiler, and gains under a tenth."""
+        if self.device.type != "cuda" or find_spec("triton") is None:
+            return function
+        torch._dynamo.config.suppress_errors = True  # what cannot be compiled runs as it is
+        return torch.compile(function)
 
 
 def processes() -> PartialState:

@@ -1,20 +1,25 @@
 """Opening any MODEL: a folder or a Hub id, made by hubkit or not."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from safetensors import SafetensorError
-from transformers import AutoModelForMaskedLM
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
+from transformers.models.auto import modeling_auto
 from transformers.utils import logging
 
 from hubkit.artifact import Artifact, StrPath, file_sha256, json_sha256
 from hubkit.corpus.licenses import declared_license
 from hubkit.errors import HubkitError
-from hubkit.hub.fetch import locate
+from hubkit.hub.fetch import Located, locate
 from hubkit.measures.record import Input
 from hubkit.tokenizer.loading import save_tokenizer, stock_tokenizer
+from hubkit.training.gru import GruForCausalLM
+
+ModelKind = Literal["masked", "causal", "seq2seq", "other"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,26 @@ def quiet_transformers() -> None:
     logging.disable_progress_bar()
 
 
+def model_kind(reference: StrPath) -> ModelKind:
+    """What the saved class does. transformers would also load an encoder as a causal model, and give nonsense."""
+    return _kind(locate(reference, "model"))
+
+
+def _kind(located: Located) -> ModelKind:
+    try:
+        config = json.loads((located.path / "config.json").read_bytes())
+        [saved, *_], family = config.get("architectures") or [None], config.get("model_type")
+    except (OSError, ValueError, AttributeError):
+        raise HubkitError(f"{located.name} is not a model: it needs config.json and model.safetensors.") from None
+    if config.get("is_encoder_decoder"):
+        return "seq2seq"
+    masked = modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES.get(family)
+    if masked and saved in (masked, None, modeling_auto.MODEL_FOR_PRETRAINING_MAPPING_NAMES.get(family)):
+        return "masked"
+    causal = {GruForCausalLM.__name__, *modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES.values()}
+    return "causal" if saved in causal else "other"
+
+
 def load_model(reference: StrPath, auto_class: Any = AutoModelForMaskedLM, **config: Any) -> Loaded:
     """The model in fp32 and evaluation mode. No pickle is opened and no code of the repository runs."""
     located = locate(reference, "model")
@@ -41,8 +66,10 @@ def load_model(reference: StrPath, auto_class: Any = AutoModelForMaskedLM, **con
         raise HubkitError(f"{located.name} is not a model: it needs config.json and model.safetensors.")
     quiet_transformers()
     tokenizer = stock_tokenizer(located)
-    masked = auto_class is AutoModelForMaskedLM
-    if masked and tokenizer.mask_token_id is None:
+    masked, causal = auto_class is AutoModelForMaskedLM, auto_class is AutoModelForCausalLM
+    if causal and _kind(located) != "causal":
+        raise HubkitError(f"{located.name} does not predict the next token: choose a causal model like GPT-2.")
+    if masked and (tokenizer.mask_token_id is None or _kind(located) == "causal"):
         raise HubkitError(f"{located.name} has no mask token, so it cannot fill gaps: choose an encoder like RoBERTa.")
     safely = {"use_safetensors": True, "trust_remote_code": False, "output_loading_info": True}
     try:

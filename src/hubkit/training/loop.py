@@ -20,6 +20,10 @@ SummedLoss = Callable[[Any, Batch], Tensor]
 LOSSES_SHOWN = 20
 
 
+class Diverged(CheckFailed):
+    """The weights have gone wrong, which a lower rate may prevent."""
+
+
 @dataclass(frozen=True)
 class Plan:
     """The schedule is fitted to `steps` or to `seconds`."""
@@ -74,7 +78,7 @@ def fit(
     summed_loss: SummedLoss,
     plan: Plan,
     hardware: Hardware,
-    after_step: Callable[[State], None] | None = None,
+    after_step: Callable[[State], object] | None = None,
     state: State | None = None,
 ) -> State:
     """Train until the budget is spent. Every process is given the whole batch and takes its share of the rows."""
@@ -88,10 +92,11 @@ def fit(
             torch.manual_seed(hash((plan.seed, state.step, processes().process_index)))  # dropout survives a resume
             share, micro_batch = _backward(model, batches(state.step), summed_loss, hardware, state, micro_batch)
             loss, seconds, stop = _agree(model, share, time.monotonic() - began, state.stop)
-            if not math.isfinite(loss):
-                raise CheckFailed(f"Training diverged at step {state.step}: run it with a lower learning rate.")
+            # With loss scaling, a gradient that overflows is routine, and its step is skipped.
+            if not (math.isfinite(loss) and (_clip(model, state) or state.scaler.is_enabled())):
+                raise Diverged(f"Training diverged at step {state.step}: run it with a lower learning rate.")
             # The middle of the step, so that neither the first nor the last has a rate of zero.
-            _update(model, state, plan.rate(plan.spent(state.step + 0.5, (state.seconds + seconds) / 2)))
+            _update(state, plan.rate(plan.spent(state.step + 0.5, (state.seconds + seconds) / 2)))
             state.step, state.seconds = state.step + 1, seconds
             state.losses.append(loss)
             update(plan.spent(state.step, state.seconds), f"loss {state.recent_loss():.3f}")
@@ -143,10 +148,14 @@ def _agree(model: Any, loss: Tensor, seconds: float, stop: bool) -> tuple[float,
     return totals[0], totals[1], totals[2] > 0
 
 
-def _update(model: Any, state: State, rate: float) -> None:
+def _clip(model: Any, state: State) -> bool:
+    """Whether the gradient is finite."""
+    state.scaler.unscale_(state.optimizer)
+    return bool(torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=model.device.type != "mps").isfinite())
+
+
+def _update(state: State, rate: float) -> None:
     for group in state.optimizer.param_groups:
         group["lr"] = rate
-    state.scaler.unscale_(state.optimizer)
-    torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=model.device.type != "mps")
     state.scaler.step(state.optimizer)
     state.scaler.update()

@@ -1,14 +1,13 @@
-"""`hubkit train`: pretraining a masked language model within a budget."""
+"""`hubkit train`: pretraining a language model within a budget."""
 
 import shutil
 import signal
 import time
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
-
-import torch
 
 from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, up_to_date, work_folder
 from hubkit.corpus.view import open_dataset
@@ -16,21 +15,27 @@ from hubkit.errors import HubkitError
 from hubkit.progress import say
 from hubkit.settings import path_as_text
 from hubkit.training import sizing
-from hubkit.training.architectures import set_dropout, stock_model
-from hubkit.training.blocks import MaskedBatches, SpecialIds, token_stream
+from hubkit.training.architectures import set_dropout
+from hubkit.training.blocks import MaskedBatches, token_stream
+from hubkit.training.causal import initialise_causal
+from hubkit.training.causal_blocks import CausalBatches
 from hubkit.training.checkpoints import has_checkpoint, restore_checkpoint
 from hubkit.training.export import export
-from hubkit.training.forward import summed_masked_loss
 from hubkit.training.hardware import Hardware, choose_hardware, processes
-from hubkit.training.held_out import fixed_masks
+from hubkit.training.held_out import fixed_chunks, fixed_masks
 from hubkit.training.initialise import initialise
-from hubkit.training.loop import Plan, fit, new_state
+from hubkit.training.logs import check_tracker, logging_losses
+from hubkit.training.loop import Batch, Diverged, Plan, SummedLoss, fit, new_state
+from hubkit.training.losses import summed_loss, summed_student_loss
 from hubkit.training.run_record import RunRecord
 from hubkit.training.settings import TrainSettings
 from hubkit.training.start import Given, Start, prepare
 from hubkit.training.watch import Watch, stopping_on_signals
 
 WATCHED_TOKENS = 8192
+MAX_ROLLBACKS = 2
+PLAIN_ATTENTION_LENGTH = 512
+TOKENS_WORTH_COMPILING = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ def train(dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused | 
     settings = TrainSettings.parse({key: path_as_text(value) for key, value in options.items()})
     check_destination(out, "model")
     _refuse_losing_an_input(settings, Path(out))
+    check_tracker(settings.log_to)
     given, hardware = Given.load(open_dataset(dataset), settings), choose_hardware(settings.precision)
     work, main = work_folder(out, "training"), processes().is_main_process
     hashes = {role: read.sha256 for role, read in given.inputs.items()}
@@ -70,43 +76,40 @@ def train(dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused | 
                 if main:
                     record.save(work)
             deadline = began + settings.stop_after if settings.stop_after else None
-            return _run(settings, start, record, hardware, deadline, out, work)
+            while True:
+                try:
+                    return _run(start, record, hardware, deadline, out, work)
+                except Diverged:
+                    processes().wait_for_everyone()
+                    if record.choices.rollbacks == MAX_ROLLBACKS or not has_checkpoint(work):
+                        raise
+                say("Training diverged, so it goes back to its last checkpoint with half the learning rate.")
+                record.choices = replace(record.choices, rollbacks=record.choices.rollbacks + 1)
+                if main:
+                    record.save(work)
         finally:
             if main and not has_checkpoint(work):
                 shutil.rmtree(work, ignore_errors=True)
 
 
 def _refuse_losing_an_input(settings: TrainSettings, out: Path) -> None:
-    for role, given in {"model": settings.from_model, "tokenizer": settings.tokenizer}.items():
+    inputs = {"model": settings.from_model, "tokenizer": settings.tokenizer, "teacher": settings.teacher}
+    for role, given in inputs.items():
         if given and out.exists() and Path(given).exists() and out.samefile(given):
             raise HubkitError(f"{out} holds the {role} to start from, and would be replaced: choose another folder.")
 
 
 def _run(
-    settings: TrainSettings,
-    start: Start,
-    record: RunRecord,
-    hardware: Hardware,
-    deadline: float | None,
-    out: StrPath,
-    work: Path,
+    start: Start, record: RunRecord, hardware: Hardware, deadline: float | None, out: StrPath, work: Path
 ) -> Artifact | Paused | None:
-    shape, stream, choices, special = start.shape, start.stream, record.choices, SpecialIds.of(start.tokenizer)
-    batch_tokens = choices.batch_size * shape.length
-    steps = max(1, settings.tokens // batch_tokens) if settings.tokens else settings.steps
-    micro_batch = sizing.micro_batch(shape, hardware)
-    plan = Plan(choices.learning_rate, steps, settings.time, seed=settings.seed, micro_batch=micro_batch)
-    model = _starting_model(settings, start, special)
-    set_dropout(model, choices.dropout)
-    view, validation = start.given.view, None
-    if "validation" in view.files:
-        held_out = token_stream(view, "validation", start.tokenizer)
-        validation = fixed_masks(held_out, special, shape.length, WATCHED_TOKENS)
-    else:
-        say(
-            f"Warning: {view.identity.name} has no validation split, so the model cannot be pushed as it is. "
-            "`hubkit dataset build` makes one, and also removes duplicates and personal data."
-        )
+    settings, shape, stream, batches = start.settings, start.shape, start.stream, _batches(start, record.choices)
+    steps = settings.steps
+    if settings.tokens:
+        steps = max(1, settings.tokens * batches.passes.blocks // batches.tokens_read(batches.passes.blocks))
+    rate, micro_batch = record.choices.learning_rate / 2**record.choices.rollbacks, sizing.micro_batch(shape, hardware)
+    plan = Plan(rate, steps, settings.time, seed=settings.seed, micro_batch=micro_batch)
+    model = _starting_model(start, hardware)
+    set_dropout(model, record.choices.dropout)
     watch = Watch(
         model,
         plan,
@@ -114,8 +117,8 @@ def _run(
         settings.checkpoint_every,
         deadline,
         frequency_loss=float(-(stream.counts * stream.log_frequencies()).sum() / len(stream.ids)),
-        steps_per_pass=len(stream.ids) / batch_tokens,
-        validation=validation,
+        steps_per_pass=batches.passes.blocks / batches.batch_size,
+        validation=_validation(start),
     )
     state = new_state(model, plan, hardware)
     name = f"{shape.layers}x{shape.width} {model.config.model_type}"
@@ -123,10 +126,9 @@ def _run(
     if restore_checkpoint(work, model, state, watch.best):
         say(f"Going on from step {state.step:,}.")
 
-    batches = MaskedBatches(stream, special, shape.length, choices.batch_size, sizing.MASK_RATE, settings.seed)
-    with stopping_on_signals(state) as signals:
+    with stopping_on_signals(state) as signals, logging_losses(state, work, out, settings.log_to) as log:
         if not watch.overfitted(state):
-            fit(model, batches, summed_masked_loss, plan, hardware, watch, state)
+            fit(model, batches, _loss(start, hardware), plan, hardware, lambda _: (log(), watch(state)), state)
         watch.save(state)  # also of a finished run, in case what follows fails
     if signal.SIGINT in signals:
         say(f"Saved step {state.step:,}: the same command goes on from there.")
@@ -137,15 +139,41 @@ def _run(
         return Paused(state.step, spent, work)
     if (kept_step := watch.keep_best(state)) < state.step:
         say(f"The corpus ran out of things to teach, so the weights of step {kept_step:,} are kept: add more text.")
-    artifact = export(model, start, record, state, kept_step, hardware, out)
+    artifact = export(model, start, batches, record, state, kept_step, hardware, out)
     shutil.rmtree(work)
     return artifact
 
 
-def _starting_model(settings: TrainSettings, start: Start, special: SpecialIds) -> Any:
-    if start.given.base:
-        return start.given.base.model
-    torch.manual_seed(settings.seed)
-    model = stock_model(settings.architecture, start.shape, special)
-    initialise(model, start.stream, start.shape.length)
+def _batches(start: Start, choices: sizing.Choices) -> MaskedBatches | CausalBatches:
+    settings, cut = start.settings, (start.stream, start.special, start.shape.length, choices.batch_size)
+    if settings.causal:
+        return CausalBatches(*cut, settings.documents == "separate", settings.seed)
+    return MaskedBatches(*cut, sizing.MASK_RATE, settings.seed)
+
+
+def _starting_model(start: Start, hardware: Hardware) -> Any:
+    model = start.model()
+    if not start.origin:
+        (initialise_causal if start.settings.causal else initialise)(model, start.stream, start.shape.length)
+    if start.settings.causal and hardware.device.type == "cpu" and start.shape.length <= PLAIN_ATTENTION_LENGTH:
+        model.set_attn_implementation("eager")  # the fused kernel's backward pass is slower there
     return model
+
+
+def _loss(start: Start, hardware: Hardware) -> SummedLoss:
+    teacher = start.given.teacher
+    loss = partial(summed_student_loss, teacher.model.to(hardware.device)) if teacher else summed_loss
+    tokens = sizing.expected_tokens(start.settings, start.shape, hardware)
+    return hardware.compiled(loss) if tokens >= TOKENS_WORTH_COMPILING else loss
+
+
+def _validation(start: Start) -> Batch | None:
+    view = start.given.view
+    if "validation" not in view.files:
+        say(
+            f"Warning: {view.identity.name} has no validation split, so the model cannot be pushed as it is. "
+            "`hubkit dataset build` makes one, and also removes duplicates and personal data."
+        )
+        return None
+    cut = fixed_chunks if start.settings.causal else fixed_masks
+    return cut(token_stream(view, "validation", start.tokenizer), start.special, start.shape.length, WATCHED_TOKENS)

@@ -1,10 +1,12 @@
 """The settings of `hubkit train`."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from hubkit.settings import Count, Seconds, Settings
+
+CAUSAL_ARCHITECTURES = ("gpt2", "gru")
 
 
 class TrainSettings(Settings):
@@ -14,10 +16,19 @@ class TrainSettings(Settings):
     size: Literal["tiny", "small", "medium", "base"] | None = Field(
         None, description="The model's size; by default the budget, the hardware and the corpus choose it."
     )
-    architecture: Literal["roberta", "modernbert"] = Field("roberta", description="The stock class to train.")
-    objective: Literal["mlm"] = Field("mlm", description="What the model learns: mlm fills masks.")
+    architecture: Literal["roberta", "modernbert", "bert", "reformer", "gpt2", "gru"] | None = Field(
+        None, description="The class to train; by default roberta, or gpt2 for the objective clm."
+    )
+    objective: Literal["mlm", "clm"] = Field("mlm", description="mlm fills masks; clm writes the next token.")
+    documents: Literal["joined", "separate"] | None = Field(
+        None, description="For clm: join documents with the end token (the default), or cut each by itself."
+    )
     tokenizer: str | None = Field(None, description="A tokenizer's folder or Hub id; by default one is trained.")
-    from_model: str | None = Field(None, alias="from", description="An encoder to go on training: folder or Hub id.")
+    kind: Literal["byte-bpe", "wordpiece", "unigram", "char"] | None = Field(
+        None, description="The kind of tokenizer to train; by default byte-bpe, or wordpiece for bert."
+    )
+    from_model: str | None = Field(None, alias="from", description="A model to go on training: folder or Hub id.")
+    teacher: str | None = Field(None, description="A model to distil into one with fewer layers: folder or Hub id.")
     layers: int | None = Field(None, ge=1, le=96, description="The number of layers, instead of the size's.")
     width: int | None = Field(None, ge=64, le=8192, multiple_of=64, description="The width, instead of the size's.")
     length: int | None = Field(None, ge=8, le=8192, description="Tokens a block, instead of the size's.")
@@ -28,19 +39,53 @@ class TrainSettings(Settings):
     precision: Literal["auto", "fp32", "bf16", "fp16"] = Field("auto", description="The precision of products.")
     stop_after: Seconds | None = Field(None, description="Save and stop after this long; the same command goes on.")
     checkpoint_every: Seconds = Field(600, description="The seconds between checkpoints.")
+    log_to: Literal["tensorboard", "trackio"] | None = Field(None, description="Also send the losses there.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _architecture_implies_objective(cls, values: Any) -> Any:
+        causal = isinstance(values, dict) and values.get("architecture") in CAUSAL_ARCHITECTURES
+        return {"objective": "clm", **values} if causal else values
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if sum(budget is not None for budget in (self.time, self.tokens, self.steps)) != 1:
             raise ValueError("Give exactly one budget: time (as in --time 10m), tokens or steps")
-        fixed = [name for name in ("size", "layers", "width", "vocab_size", "tokenizer") if getattr(self, name)]
-        if self.from_model and (fixed := fixed or ["architecture"] * (self.architecture != "roberta")):
+        if self.causal != (self.new_architecture in CAUSAL_ARCHITECTURES):
+            raise ValueError(f"{self.architecture} cannot learn {self.objective}: leave one of the two settings out")
+        if self.documents and not self.causal:
+            raise ValueError("The setting documents is for the objective clm: add that, or leave it out")
+        fixed = self._given("size", "layers", "width", "vocab_size", "tokenizer", "kind")
+        fixed += ["architecture"] * (self.architecture not in (None, "roberta"))
+        if self.from_model and fixed:
             raise ValueError(f"A model that goes on training keeps its own {fixed[0]}: leave that setting out")
-        if self.tokenizer and self.vocab_size:
-            raise ValueError("The tokenizer fixes the vocabulary: give tokenizer or vocab_size, not both")
+        for owner in self._given("tokenizer", "teacher"):
+            for name in self._given("vocab_size", "kind"):
+                raise ValueError(f"The {owner} fixes the vocabulary: give {owner} or {name}, not both")
         return self
 
+    def _given(self, *names: str) -> list[str]:
+        return [name for name in names if getattr(self, name)]
+
+    @property
+    def causal(self) -> bool:
+        return self.objective == "clm"
+
+    @property
+    def new_architecture(self) -> str:
+        return self.architecture or ("gpt2" if self.causal else "roberta")
+
+    @property
+    def tokenizer_kind(self) -> str:
+        return self.kind or ("wordpiece" if self.architecture == "bert" else "byte-bpe")
+
+    @property
+    def cuts_teacher(self) -> bool:
+        """Whether the student is some of its teacher's layers, and not a new or a given model."""
+        return bool(self.teacher) and not self._given("from_model", "size", "width", "architecture")
+
     def recorded(self) -> dict[str, object]:
-        """What decides the model. Inputs are recorded by hash, and slicing changes nothing."""
-        left_out = {"tokenizer", "from_model", "stop_after", "checkpoint_every"}
-        return self.model_dump(mode="json", exclude=left_out, exclude_none=True)
+        """What decides the model. Inputs are recorded by hash, and slicing and logging change nothing."""
+        left_out = {"tokenizer", "from_model", "teacher", "stop_after", "checkpoint_every", "log_to"}
+        implied = {} if self.cuts_teacher else {"architecture": self.new_architecture}
+        return self.model_dump(mode="json", exclude=left_out, exclude_none=True) | implied

@@ -18,9 +18,8 @@ class Shape:
     def layer_parameters(self) -> int:
         return 12 * self.layers * self.width**2
 
-    @property
-    def operations_per_token(self) -> float:
-        return 6 * (self.layer_parameters + MASK_RATE * self.vocab_size * self.width)
+    def operations_per_token(self, causal: bool) -> float:
+        return 6 * (self.layer_parameters + (1 if causal else MASK_RATE) * self.vocab_size * self.width)
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Choices:
     batch_size: int
     learning_rate: float
     dropout: float
+    rollbacks: int = 0  # each one halves the rate from its checkpoint on
 
 
 SIZES = {
@@ -50,7 +50,7 @@ _OTHER_SPEED = 2e12
 def expected_tokens(settings: TrainSettings, shape: Shape, hardware: Hardware) -> float:
     if settings.time:
         speed = _SPEED.get((hardware.device.type, hardware.precision), _OTHER_SPEED) * hardware.processors
-        return settings.time * speed / shape.operations_per_token
+        return settings.time * speed / shape.operations_per_token(settings.causal)
     steps = settings.steps or 0
     return settings.tokens or steps * (settings.batch_size or _batch_size((1.5 * steps) ** 2, shape)) * shape.length
 
@@ -64,14 +64,16 @@ def choose_shape(settings: TrainSettings, hardware: Hardware, corpus_bytes: int)
         if min(expected_tokens(settings, shape, hardware), readable) >= TOKENS_PER_PARAMETER * shape.layer_parameters
     ]
     given = settings.model_dump(include={"layers", "width", "vocab_size", "length"}, exclude_none=True)
-    return replace(SIZES[settings.size or (fed[-1] if fed else "tiny")], **given)
+    implied = {"layers": 1} if settings.architecture == "gru" else {}
+    return replace(SIZES[settings.size or (fed[-1] if fed else "tiny")], **implied | given)
 
 
 def choose(settings: TrainSettings, shape: Shape, hardware: Hardware, corpus_tokens: int) -> Choices:
     tokens = expected_tokens(settings, shape, hardware)
     batch_size = settings.batch_size or _batch_size(tokens, shape)
     from_scratch = min(1e-3, 1e-3 * 256 / shape.width * (batch_size * shape.length / 2048) ** 0.25)
-    rate = settings.learning_rate or from_scratch / (5 if settings.from_model else 1)
+    factor = 1 / 5 if settings.from_model else 5 if settings.architecture == "gru" else 1
+    rate = settings.learning_rate or from_scratch * factor
     return Choices(batch_size, rate, 0.1 if tokens > PASSES_WITHOUT_DROPOUT * corpus_tokens else 0.0)
 
 

@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow.compute as pc
+import torch
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 
+from hubkit.corpus.licenses import inherited_license
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
 from hubkit.measures.record import Input
@@ -14,9 +17,12 @@ from hubkit.tokenizer.encode import TokenStream
 from hubkit.tokenizer.loading import LoadedTokenizer, load_tokenizer
 from hubkit.tokenizer.splitting import measure_splitting
 from hubkit.tokenizer.train import train_tokenizer
-from hubkit.training.blocks import token_stream
+from hubkit.training.architectures import stock_model
+from hubkit.training.blocks import SpecialIds, token_stream
+from hubkit.training.causal import causal_model, make_tokenizer_causal
+from hubkit.training.distil import cut_down, refuse_unfit_teacher, student_layers
 from hubkit.training.hardware import Hardware
-from hubkit.training.loading import Loaded, load_model
+from hubkit.training.loading import Loaded, load_model, model_kind, save_model
 from hubkit.training.settings import TrainSettings
 from hubkit.training.sizing import Shape, choose_shape
 
@@ -30,40 +36,85 @@ class Given:
     view: DatasetView
     tokenizer: LoadedTokenizer | None
     base: Loaded | None
+    teacher: Loaded | None
 
     @classmethod
     def load(cls, view: DatasetView, settings: TrainSettings) -> "Given":
         tokenizer = load_tokenizer(settings.tokenizer) if settings.tokenizer else None
-        return cls(view, tokenizer, load_model(settings.from_model) if settings.from_model else None)
+        base, teacher = (_load(name, settings) if name else None for name in (settings.from_model, settings.teacher))
+        return cls(view, tokenizer, base, teacher)
+
+    @property
+    def license(self) -> str | None:
+        """One that meets the terms of the data and of each model that the result learns from."""
+        terms = self.view.identity.license
+        for model in filter(None, (self.base, self.teacher)):
+            terms = inherited_license(model.identity.license, terms)
+        return terms
 
     @property
     def inputs(self) -> dict[str, Input]:
-        roles = {"dataset": self.view, "tokenizer": self.tokenizer, "base_model": self.base}
+        roles = {"dataset": self.view, "tokenizer": self.tokenizer, "base_model": self.base, "teacher": self.teacher}
         return {role: read.identity for role, read in roles.items() if read is not None}
+
+
+def _load(name: str, settings: TrainSettings) -> Loaded:
+    if not settings.causal and model_kind(name) == "causal":
+        raise HubkitError(f"{name} predicts the next token and fills no masks: add --objective clm.")
+    return load_model(name, AutoModelForCausalLM if settings.causal else AutoModelForMaskedLM)
 
 
 @dataclass(frozen=True)
 class Start:
+    settings: TrainSettings
     given: Given
     tokenizer: Any
     tokenizer_measures: TokenizerMeasures | None
     shape: Shape
     stream: TokenStream
 
+    @property
+    def special(self) -> SpecialIds:
+        return SpecialIds.of(self.tokenizer, self.settings.causal)
+
+    @property
+    def origin(self) -> Loaded | None:
+        """The model whose weights this one starts from."""
+        return self.given.teacher if self.settings.cuts_teacher else self.given.base
+
+    def model(self) -> Any:
+        """With the weights of its origin, or else with its class's own starting values."""
+        torch.manual_seed(self.settings.seed)
+        if self.origin:
+            return cut_down(self.origin, self.shape.layers) if self.settings.cuts_teacher else self.origin.model
+        build = causal_model if self.settings.causal else stock_model
+        return build(self.settings.new_architecture, self.shape, self.special)
+
+    def save(self, model: Any, folder: Path) -> None:
+        save_model(model, self.tokenizer, folder, self.origin.max_length if self.origin else self.shape.length)
+
 
 def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Shape | None, work: Path) -> Start:
     """`shape` is that of the unfinished run, if there is one."""
-    view = given.view
+    view, teacher, named = given.view, given.teacher, given.base or given.tokenizer or given.teacher
     source: Loaded | LoadedTokenizer
     if given.base:
         source, shape = given.base, _shape_of(given.base, settings.length)
+    elif teacher and settings.cuts_teacher:
+        source = given.tokenizer or teacher
+        shape = replace(_shape_of(teacher, settings.length), layers=student_layers(teacher, settings.layers))
     else:
         own = work / "tokenizer"
         resumed, shape = shape is not None, shape or choose_shape(settings, hardware, _corpus_bytes(view))
-        if not (given.tokenizer or resumed):
-            train_tokenizer(view, out=own, vocab_size=shape.vocab_size)
-        source = given.tokenizer or load_tokenizer(own)
+        if not (named or resumed):
+            train_tokenizer(view, out=own, vocab_size=shape.vocab_size, kind=settings.tokenizer_kind)
+        source = named or load_tokenizer(own)
         shape = replace(shape, vocab_size=max(source.tokenizer.get_vocab().values()) + 1)
+        if settings.causal:
+            make_tokenizer_causal(source.tokenizer)
+    if teacher:
+        shape = shape if settings.length else replace(shape, length=min(shape.length, teacher.max_length))
+        refuse_unfit_teacher(teacher, source.tokenizer, shape.length)
     stream = token_stream(view, "train", source.tokenizer)
     if len(stream.ids) < shape.length - 2:
         raise HubkitError(
@@ -71,9 +122,9 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
             f"{shape.length}: add more text."
         )
     measures = source.artifact.manifest.measured.tokenizer if source.artifact else None
-    if measures and (given.base or given.tokenizer):  # its own figures may be those of another corpus
+    if measures and named:  # its own figures may be those of another corpus
         measures = measures.model_copy(update=measure_splitting(source.tokenizer.backend_tokenizer, view))
-    return Start(given, source.tokenizer, measures, shape, stream)
+    return Start(settings, given, source.tokenizer, measures, shape, stream)
 
 
 def _shape_of(base: Loaded, length: int | None) -> Shape:

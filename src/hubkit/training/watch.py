@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hubkit.errors import CheckFailed
 from hubkit.training.checkpoints import Best, save_checkpoint, set_weights
 from hubkit.training.hardware import processes
-from hubkit.training.held_out import masked_loss_and_accuracy
-from hubkit.training.loop import Batch, Plan, State
+from hubkit.training.held_out import loss_and_accuracy
+from hubkit.training.loop import Batch, Diverged, Plan, State
 
 PLATEAU_STEPS = 200  # a healthy run is well below word frequencies long before this
 PLATEAU_MARGIN = 0.05
+STEPS_JUDGED = 5  # before a checkpoint
 PASSES_BEFORE_VALIDATING = 4
 MIN_STEPS_BETWEEN_VALIDATIONS = 50
 PATIENCE = 5  # validations without a new best
@@ -41,7 +41,8 @@ class Watch:
             self._validate(state)
         if self.overfitted(state) or (self.deadline is not None and time.monotonic() >= self.deadline):
             state.stop = True
-        if time.monotonic() - self.saved_at >= self.checkpoint_every:
+        # A checkpoint of a run that has just gone wrong would take the place of one to go back to.
+        if time.monotonic() - self.saved_at >= self.checkpoint_every and not self._stalled(state, STEPS_JUDGED):
             self.save(state)
 
     @property
@@ -67,18 +68,19 @@ class Watch:
     def _validate(self, state: State) -> None:
         if self.validation is None:
             return
-        loss, _ = masked_loss_and_accuracy(self.model, self.validation)
+        loss, _ = loss_and_accuracy(self.model, self.validation)
         if self.best.loss is None or loss < self.best.loss:
             self.best.loss, self.best.step = loss, state.step
             self.best.weights = {name: weight.detach().cpu().clone() for name, weight in self.model.named_parameters()}
 
+    def _stalled(self, state: State, steps: int) -> bool:
+        warm = state.step >= 2 * PLATEAU_STEPS and self.plan.spent(state.step, state.seconds) >= 2 * self.plan.warmup
+        return warm and state.recent_loss(steps) > self.frequency_loss - PLATEAU_MARGIN
+
     def _refuse_plateau(self, state: State) -> None:
-        due = state.step % PLATEAU_STEPS == 0 and state.step >= 2 * PLATEAU_STEPS
-        if not due or self.plan.spent(state.step, state.seconds) < 2 * self.plan.warmup:
-            return
-        loss = state.recent_loss(PLATEAU_STEPS // 2)
-        if loss > self.frequency_loss - PLATEAU_MARGIN:
-            raise CheckFailed(
+        if state.step % PLATEAU_STEPS == 0 and self._stalled(state, PLATEAU_STEPS // 2):
+            loss = state.recent_loss(PLATEAU_STEPS // 2)
+            raise Diverged(
                 f"Training was stopped at step {state.step}, since its loss of {loss:.2f} is no better than word "
                 f"frequencies alone ({self.frequency_loss:.2f}): lower the learning rate, or check the texts."
             )
