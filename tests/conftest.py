@@ -13,6 +13,7 @@ settings.load_profile("quick")
 
 # The suite runs one process a core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ["HUBKIT_LANG"] = "en"  # whatever the developer's locale
 
 
 @pytest.fixture(scope="session", autouse=True)

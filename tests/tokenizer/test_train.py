@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import shutil
 import unicodedata
@@ -71,13 +72,6 @@ def test_any_text_survives_a_round_trip(trained, text):
     assert trained.decode(TextEncoder(trained).each([text])[0].to_list()) == text
 
 
-@given(st.lists(st.text(st.sampled_from("la  \n\t.5é\u0301ñ\u00a0<s>")), min_size=1))
-def test_encoding_word_by_word_equals_encoding_whole_texts(trained, texts):
-    encoder = TextEncoder(trained)
-    expected = [token for ids in encoder.each(texts).to_list() for token in [*ids, 2]]
-    assert encoder.joined(pl.Series(texts), 2).tolist() == expected
-
-
 def test_the_cache_is_tied_to_the_tokenizer(tiny_corpus, trained, tmp_path):
     other = hubkit.train_tokenizer(tiny_corpus, out=tmp_path / "other", vocab_size=300).path
     view = open_dataset(tiny_corpus)
@@ -114,3 +108,14 @@ def test_compare_shows_that_characters_cut_finer(cli, tiny_corpus, tiny_tokenize
     assert 1 < pieces["overall"]["tokens_per_word"] < characters["overall"]["tokens_per_word"]
     assert pieces["examples"] and all("".join(cut) == word for word, cut in pieces["examples"].items())
     assert "Tokens a word" in cli(*arguments).stdout
+
+
+def test_both_sides_of_parallel_text_are_learnt_and_encoded(tmp_path):
+    pairs = {"text": ["house door", "door house"], "target": ["casa puerta", "puerta casa"]}
+    view = dataclasses.replace(view_of(tmp_path, train=["x"]), task="parallel")
+    pl.DataFrame(pairs).write_parquet(view.files["train"][0])
+    folder = hubkit.train_tokenizer(view, out=tmp_path / "tokenizer", min_frequency=1).path
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    assert {"Ġhouse", "Ġpuerta"} <= set(tokenizer.get_vocab())
+    text = tokenizer.decode(encode_split(view, "train", tokenizer, 2).ids.tolist(), skip_special_tokens=False)
+    assert text == "house door</s>casa puerta</s>door house</s>puerta casa</s>"

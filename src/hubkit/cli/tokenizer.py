@@ -1,11 +1,10 @@
 """`hubkit tokenizer`."""
 
-import shlex
 from typing import Annotated, Any
 
 import typer
 
-from hubkit.cli.options import Json, Out, new_app, print_json, print_table, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.progress import say
 from hubkit.tokenizer.settings import TokenizerSettings
 
@@ -22,8 +21,8 @@ def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None
     if as_json:
         print_json(artifact)
     elif measures := artifact.manifest.measured.tokenizer:
-        print(f"{out}: {measures.vocab_size:,} tokens, {measures.overall.tokens_per_word:.2f} a word")
-    say(f"Next: hubkit train {shlex.join([dataset, '--tokenizer', str(out)])} --time 10m --out model")
+        print_message(f"{out}: {measures.vocab_size:,} tokens, {measures.overall.tokens_per_word:.2f} a word")
+    say(f"Next: hubkit train {quoted(dataset, '--tokenizer', out)} --time 10m --out model")
 
 
 @app.command()

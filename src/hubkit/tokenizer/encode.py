@@ -15,10 +15,10 @@ from hubkit.artifact import json_sha256
 from hubkit.corpus.view import DatasetView
 from hubkit.progress import track
 from hubkit.resources import cache_folder
-from hubkit.tokenizer.kinds import byte_level_splitter
+from hubkit.tokenizer.documents import documents, text_columns
+from hubkit.tokenizer.words import WordEncoder, words_are_independent
 
 BYTES_AT_ONCE = 8_000_000
-MAX_REMEMBERED_WORDS = 2_000_000
 COUNTED_AT_ONCE = 1 << 22
 
 
@@ -32,10 +32,11 @@ class TextEncoder:
         self._tokenizer.encode_special_tokens = True
         parts = json.loads(self._tokenizer.to_str())
         self.digest = json_sha256(parts)
-        self._words_are_independent = parts["pre_tokenizer"] == json.loads(
-            byte_level_splitter().__getstate__()
-        ) and all(token["special"] for token in parts["added_tokens"])
-        self._known = pl.DataFrame(schema={"word": pl.String, "ids": pl.List(pl.UInt32)})
+        self._words_are_independent = words_are_independent(parts)
+
+    @cached_property
+    def _by_word(self) -> WordEncoder:
+        return WordEncoder(self._tokenizer)
 
     def each(self, texts: list[str]) -> pl.Series:
         """A list of ids for each text."""
@@ -45,27 +46,11 @@ class TextEncoder:
     def joined(self, texts: pl.Series, separator: int) -> np.ndarray:
         """The ids of all the texts, each followed by `separator`."""
         if self._words_are_independent:
-            ids, ends = self._by_word(texts)
+            ids, ends = self._by_word.encode(texts.to_arrow())
         else:
-            ids, ends = self.each(texts.to_list()), np.arange(len(texts))
-        lengths = ids.list.len().to_numpy().cumsum(dtype=np.int64)
-        return np.insert(ids.to_arrow().flatten().to_numpy(), lengths[ends], separator)
-
-    def _by_word(self, texts: pl.Series) -> tuple[pl.Series, np.ndarray]:
-        """Most words repeat, so each distinct one is encoded once and the rest is a join."""
-        split = texts.str.split(" ")
-        counts = split.list.len().to_numpy().astype(np.int64)
-        ends = counts.cumsum()
-        spaces = np.ones(ends[-1], dtype=bool)
-        spaces[ends - counts] = False
-        words = pl.DataFrame({"word": split.explode(), "spaced": spaces}).select(
-            word=pl.when("spaced").then(" " + pl.col("word")).otherwise("word")
-        )
-        if len(self._known) > MAX_REMEMBERED_WORDS:
-            self._known = self._known.clear()
-        new = words.unique().join(self._known, on="word", how="anti")
-        self._known = pl.concat([self._known, new.with_columns(self.each(new["word"].to_list()))], rechunk=True)
-        return words.join(self._known, on="word", how="left", maintain_order="left")["ids"], ends - 1
+            lists = self.each(texts.to_list())
+            ids, ends = lists.to_arrow().flatten().to_numpy(), lists.list.len().to_numpy().cumsum(dtype=np.int64)
+        return np.insert(ids, ends, separator)
 
 
 @dataclass(frozen=True)
@@ -88,7 +73,8 @@ class TokenStream:
 def encode_split(view: DatasetView, split: str, tokenizer: Tokenizer, separator: int) -> TokenStream:
     encoder, vocab_size = TextEncoder(tokenizer), max(tokenizer.get_vocab().values()) + 1
     dtype = np.dtype(np.uint16 if vocab_size <= 1 << 16 else np.uint32)
-    path = cache_folder("tokens") / f"{json_sha256([view.identity.sha256, split, encoder.digest, separator])}.{dtype}"
+    key = json_sha256([view.identity.sha256, split, text_columns(view), encoder.digest, separator])
+    path = cache_folder("tokens") / f"{key}.{dtype}"
     if not path.exists():
         _write_ids(path, dtype, view, split, encoder, separator)
     return TokenStream(np.memmap(path, dtype, "r") if path.stat().st_size else np.empty(0, dtype), vocab_size)
@@ -98,20 +84,20 @@ def _write_ids(
     path: Path, dtype: np.dtype, view: DatasetView, split: str, encoder: TextEncoder, separator: int
 ) -> None:
     aside, done = path.with_suffix(f".{os.getpid()}"), 0
-    batches = view.batches(split, ["text"], rows=4096)
+    total = view.rows(split) * len(text_columns(view)) if split in view.files else 0
     try:
         with (
             aside.open("wb") as file,
-            track(f"Encoding {split}", view.rows(split) if split in view.files else 0) as update,
+            track(f"Encoding {split}", total) as update,
         ):
-            for batch in batches:
-                frame = pl.DataFrame(batch).drop_nulls()
+            for frame in documents(view, split, rows=4096):
                 portion = pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum() // BYTES_AT_ONCE
                 for _, part in frame.group_by(portion.alias("portion"), maintain_order=True):
                     file.write(encoder.joined(part["text"], separator).astype(dtype).tobytes())
-                update(done := done + batch.num_rows)
+                update(done := done + len(frame))
             file.flush()
             os.fsync(file.fileno())
-        aside.replace(path)
+        if not path.exists():  # else another process wrote the same ids, and Windows replaces no mapped file
+            aside.replace(path)
     finally:
         aside.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
-from hubkit.tokenizer.settings import TokenizerSettings
+from hubkit.tokenizer.settings import Kind, TokenizerSettings
 
 SPECIAL_TOKENS = {"bos": "<s>", "pad": "<pad>", "eos": "</s>", "unk": "<unk>", "mask": "<mask>"}  # in id order
 
@@ -15,13 +15,21 @@ SPECIAL_TOKENS = {"bos": "<s>", "pad": "<pad>", "eos": "</s>", "unk": "<unk>", "
 WORD_PATTERN = r" ?[\p{L}\p{M}]{1,64}| ?\p{N}{1,4}| ?[^\s\p{L}\p{M}\p{N}]{1,16}| ?[^\S ]{1,16}| "
 
 
-def byte_level_splitter() -> Any:
-    return pre_tokenizers.Sequence(
-        [
-            pre_tokenizers.Split(Regex(WORD_PATTERN), "isolated"),
-            pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
-        ]
-    )
+def splitter(kind: Kind) -> Any:
+    """What cuts text into the pieces that no token reaches across."""
+
+    def isolating(pattern: str) -> Any:
+        return pre_tokenizers.Split(Regex(pattern), "isolated")
+
+    if kind == "char":
+        return isolating(r"[\s\S]")
+    cap = isolating(r".{1,64}")
+    steps = {
+        "byte-bpe": [isolating(WORD_PATTERN), pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)],
+        "wordpiece": [pre_tokenizers.BertPreTokenizer(), cap],
+        "unigram": [pre_tokenizers.Metaspace(), isolating(r"▁?[^\p{L}\p{M}\p{N}▁]"), cap],
+    }
+    return pre_tokenizers.Sequence(steps[kind])
 
 
 def learn(texts: Iterable[str], settings: TokenizerSettings) -> Tokenizer:
@@ -30,6 +38,7 @@ def learn(texts: Iterable[str], settings: TokenizerSettings) -> Tokenizer:
     tokenizer, trainer = _untrained(settings, {"vocab_size": size, "special_tokens": special, "show_progress": False})
     casing = [normalizers.Lowercase()] if settings.lowercase else []
     tokenizer.normalizer = normalizers.Sequence([*casing, normalizers.NFC()])
+    tokenizer.pre_tokenizer = splitter(settings.kind)
     tokenizer.train_from_iterator(texts, trainer)
     tokenizer.add_tokens(settings.added_tokens)
     start, end = ((text, tokenizer.get_vocab()[text]) for text in (SPECIAL_TOKENS["bos"], SPECIAL_TOKENS["eos"]))
@@ -41,25 +50,20 @@ def learn(texts: Iterable[str], settings: TokenizerSettings) -> Tokenizer:
 
 def _untrained(settings: TokenizerSettings, shared: dict[str, Any]) -> tuple[Tokenizer, Any]:
     unknown = SPECIAL_TOKENS["unk"]
-    cap = pre_tokenizers.Split(Regex(r".{1,64}"), "isolated")
     merging = {"min_frequency": settings.min_frequency, **shared}
     if settings.kind == "byte-bpe":
         tokenizer = Tokenizer(models.BPE())
-        tokenizer.pre_tokenizer, tokenizer.decoder = byte_level_splitter(), decoders.ByteLevel()
+        tokenizer.decoder = decoders.ByteLevel()
         return tokenizer, trainers.BpeTrainer(initial_alphabet=pre_tokenizers.ByteLevel.alphabet(), **merging)
     if settings.kind == "wordpiece":
         tokenizer = Tokenizer(models.WordPiece(unk_token=unknown))
-        tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.BertPreTokenizer(), cap])
         tokenizer.decoder = decoders.WordPiece(cleanup=False)
         return tokenizer, trainers.WordPieceTrainer(**merging)
     if settings.kind == "unigram":
         tokenizer = Tokenizer(models.Unigram())
-        marks = pre_tokenizers.Split(Regex(r"▁?[^\p{L}\p{M}\p{N}▁]"), "isolated")
-        tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Metaspace(), marks, cap])
         tokenizer.decoder = decoders.Metaspace()
         return tokenizer, trainers.UnigramTrainer(unk_token=unknown, **shared)
     tokenizer = Tokenizer(models.WordLevel(unk_token=unknown))
-    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(r"[\s\S]"), "isolated")
     tokenizer.decoder = decoders.Fuse()
     return tokenizer, trainers.WordLevelTrainer(**shared)
 

@@ -8,6 +8,7 @@ from typing import Any
 from transformers import AutoTokenizer
 
 from hubkit.artifact import Artifact, StrPath
+from hubkit.cards.licenses import declared_terms
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, locate
 from hubkit.measures.record import Input
@@ -29,7 +30,8 @@ def load_tokenizer(reference: StrPath) -> LoadedTokenizer:
         raise HubkitError(f"{located.name} is a dataset, but a tokenizer is needed here.")
     tokenizer = stock_tokenizer(located)
     digest = TextEncoder(tokenizer.backend_tokenizer).digest
-    identity = Input(name=located.name, sha256=digest, hub_id=located.hub_id, revision=located.revision)
+    terms = declared_terms(located.path)
+    identity = Input(name=located.name, sha256=digest, hub_id=located.hub_id, revision=located.revision, **terms)
     return LoadedTokenizer(tokenizer, identity, artifact)
 
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-import pyarrow.compute as pc
 
 from hubkit.corpus.view import DatasetView
+from hubkit.tokenizer.documents import documents
 
 PIECE_CHARACTERS = 4000
 
 
 def sample_text(view: DatasetView, split: str, budget: int, seed: int = 0) -> pl.DataFrame:
     """Columns `text` and `variety`: the whole split if it fits in `budget` bytes, else about that much of it."""
-    total = sum(pc.sum(pc.binary_length(batch[0])).as_py() or 0 for batch in view.batches(split, ["text"]))
+    total = sum(frame["text"].str.len_bytes().cast(pl.Int64).sum() for frame in documents(view, split))
     random = np.random.default_rng(seed)
     kept = [frame.filter(random.random(len(frame)) * total <= budget) for frame in _pieces(view, split)]
     return pl.concat(kept)
@@ -21,12 +21,9 @@ def sample_text(view: DatasetView, split: str, budget: int, seed: int = 0) -> pl
 
 def _pieces(view: DatasetView, split: str) -> Iterator[pl.DataFrame]:
     """Rows, with long ones cut at a space, so that a sample never hangs on one book."""
-    columns = ["text", *(["variety"] if "variety" in view.columns(split) else [])]
-    for batch in view.batches(split, columns):
-        frame = pl.DataFrame(batch).drop_nulls("text")
-        variety = pl.col("variety") if "variety" in columns else pl.lit(None)
+    for frame in documents(view, split):
         rows = []
-        for text, name in frame.select("text", variety.cast(pl.String).alias("variety")).iter_rows():
+        for text, name in frame.iter_rows():
             start = 0
             while start < len(text):
                 limit = start + PIECE_CHARACTERS

@@ -6,9 +6,11 @@ from pydantic import Field
 
 from hubkit.settings import Bytes, Settings
 
+Kind = Literal["byte-bpe", "wordpiece", "unigram", "char"]
+
 
 class TokenizerSettings(Settings):
-    kind: Literal["byte-bpe", "wordpiece", "unigram", "char"] = Field("byte-bpe", description="How words are cut.")
+    kind: Kind = Field("byte-bpe", description="How words are cut.")
     vocab_size: int = Field(8192, ge=261, le=1_000_000, description="The most tokens; a small corpus gives fewer.")
     min_frequency: int = Field(2, ge=1, description="How often a pair must occur to merge (byte-bpe, wordpiece).")
     lowercase: bool = Field(False, description="Lower-case all text. Accents stay.")
