@@ -7,6 +7,7 @@ from hubkit.tasks.assess import assess_task
 from hubkit.tasks.baselines import collapsed
 from hubkit.tasks.data import Example, read_task
 from hubkit.tasks.decode import decode
+from hubkit.tasks.runs import Run
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.tuner import Tuner, default_rate, load_encoder
 
@@ -53,7 +54,8 @@ def test_validation_alone_chooses_the_epoch(encoder_folder, tmp_path):
         make_view(tmp_path, train=make_rows("classification", 96, 0), validation=wrong, test=rows), settings
     )
     tuner = Tuner(load_encoder(encoder_folder), data, settings)
-    model, on_validation = tuner.run(0, "")
+    trained = tuner.run(Run(0))
+    model, on_validation = trained.model, trained.on_validation
     kept = [found.value for found in decode(model, tuner.encoder, data.validation, tuner.validation)]
     assert tuner.main_score(kept, data.validation) == on_validation > 0
     assert tuner.main_score(tuner.predict_test(model), data.test) < 0.8

@@ -1,3 +1,4 @@
+import random
 import re
 import statistics
 import string
@@ -5,6 +6,7 @@ import warnings
 
 import numpy as np
 import pytest
+import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -14,6 +16,7 @@ from hubkit.errors import HubkitError
 from hubkit.tasks.metrics import load_metric
 from hubkit.tasks.metrics.intervals import estimates
 from hubkit.tasks.metrics.scores import ALL_ROWS, classification_scores, qa_scores, regression_scores, tagging_scores
+from hubkit.tasks.metrics.texts import text_scores
 
 
 def sentences(marks):
@@ -135,3 +138,29 @@ def test_an_interval_covers_few_rows_and_unlucky_seeds():
     shaky = estimates([run_with(right, 400) for right in (160, 200, 240)], 400)["accuracy"]
     assert shaky.value == pytest.approx(0.5)
     assert shaky.low < 0.3 and shaky.high > 0.7
+
+
+def test_chrf_and_bleu_are_sacrebleus_on_any_sample_of_rows():
+    chance, words = random.Random(0), ["¿qué", "año", "ano", "niño,", "es", "«sí»", "el", "día?"]
+    given, wanted = ([" ".join(chance.choices(words, k=chance.randint(0, 9))) for _ in range(60)] for _ in range(2))
+    for rows in (list(range(60)), chance.choices(range(60), k=60)):
+        texts = [given[row] for row in rows], [[wanted[row] for row in rows]]
+        found = text_scores(given, wanted)(rows)
+        assert found["chrf"] == pytest.approx(sacrebleu.corpus_chrf(*texts).score / 100)
+        assert found["bleu"] == pytest.approx(sacrebleu.corpus_bleu(*texts, tokenize="intl").score / 100)
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted", "rouge"),
+    [
+        ("año", "a o", (0, 0, 0)),  # rouge-score drops the ñ, and finds them equal
+        ("¿El NIN\u0303O come?", "el niño come", (1, 1, 1)),
+        ("pan come el niño", "el niño come pan hoy", (8 / 9, 2 / 7, 4 / 9)),
+        ("किताब नई", "किताब", (2 / 3, 0, 2 / 3)),
+        ("猫が好き", "犬が好き", (3 / 4, 2 / 3, 3 / 4)),
+        ("", "hoy", (0, 0, 0)),
+    ],
+)
+def test_rouge_counts_words_in_any_script(given, wanted, rouge):
+    found = load_metric("parallel").compute(predictions=[given], references=[wanted])
+    assert (found["rouge1"], found["rouge2"], found["rougeL"]) == pytest.approx(rouge)

@@ -3,18 +3,50 @@
 from hubkit.measures.dataset import Task
 from hubkit.measures.record import Estimate, Input, Record
 
+COPY = "copying the input"  # the baseline of parallel text
+
+
+class Effort(Record):
+    """What the run that did best on validation took, and how its loss fell."""
+
+    parameters: int
+    steps: int
+    kept_step: int  # the step that validation chose
+    seconds: float
+    total_seconds: float  # of every seed and untrained baseline together
+    hardware: str
+    device: str  # cpu, cuda or mps
+    processors: int  # CPU threads, or GPUs
+    precision: str
+    loss_curve: list[tuple[int, float]]  # step, training loss
+
+
+class Seq2Seq(Record):
+    """What is particular to a model that writes a target for a text."""
+
+    architecture: str  # encoder-decoder, bart, t5, ...
+    warm_started: bool  # whether both halves began as one encoder
+    shared_weights: bool  # whether the halves were trained as one; the file holds a copy for each
+    beams: int
+    max_new_tokens: int
+    cut_sources: int = 0  # training texts that were read only up to the length
+    long_targets: int = 0  # training rows left out, since their target is over the length
+    added_characters: str = ""  # those that the tokenizer lacked and was given
+
 
 class Finetuning(Record):
     """How each run was trained."""
 
     train_rows: int
-    epochs: int
+    epochs: int | float  # a fraction where the budget was time or steps
     batch_size: int
     learning_rate: float
     length: int  # tokens in a window
     selected_on: str  # the rows that chose the epoch: validation, or part of train
     paired: bool = False  # whether it reads two texts, for pairs or a regression on them
     abstains: bool = False  # for QA: whether it learnt that some questions have no answer
+    effort: Effort | None = None
+    seq2seq: Seq2Seq | None = None
 
 
 class TaskResult(Record):
@@ -33,3 +65,11 @@ class TaskResult(Record):
     train_overlap: int = 0  # test rows that the train split also holds
     labels: list[str] = []
     training: Finetuning | None = None
+    # For parallel text, every metric by method: beam search (as in `scores`), greedy, copying the input and,
+    # where asked for, "untrained, beam search" and "untrained, greedy".
+    compared: dict[str, dict[str, float]] = {}
+    collapsed: bool = False  # whether the run that did best on validation, which is the one saved, collapsed
+
+    @property
+    def beats_copying(self) -> bool:
+        return COPY not in self.baselines or self.scores[self.metric].value > self.baselines[COPY]

@@ -1,20 +1,65 @@
 """How well a model learns a task: several seeds, an interval, and the baselines that it has to beat."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hubkit.artifact import StrPath
-from hubkit.measures.tasks import TaskResult
+from hubkit.artifact import Artifact, StrPath
+from hubkit.corpus.view import DatasetView
+from hubkit.hub.fetch import locate
+from hubkit.measures.tasks import COPY, Effort, Finetuning, TaskResult
 from hubkit.progress import say
 from hubkit.tasks.baselines import baseline_predictions, collapsed
-from hubkit.tasks.data import read_task
+from hubkit.tasks.data import TaskData, examples_of, open_task, read_task, sample
 from hubkit.tasks.metrics.intervals import estimates
-from hubkit.tasks.metrics.scores import ALL_ROWS
+from hubkit.tasks.metrics.scores import ALL_ROWS, Scores
 from hubkit.tasks.overlap import pretraining_corpus, pretraining_overlap, train_overlap
+from hubkit.tasks.runs import Run, Stopped
+from hubkit.tasks.seq2seq.models import load_base
+from hubkit.tasks.seq2seq.tuner import Seq2SeqTuner, method_scores
+from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.settings import TaskSettings
-from hubkit.tasks.tuner import Tuner, language_of, load_encoder
+from hubkit.tasks.tuner import Tuner, load_encoder
+from hubkit.training.loading import Loaded
+
+
+@dataclass(frozen=True)
+class Job:
+    """A model and a dataset that suit each other."""
+
+    loaded: Loaded
+    view: DatasetView
+    settings: TaskSettings
+    language: str | None  # the model's
+
+    @classmethod
+    def open(cls, model: StrPath, dataset: Any, settings: TaskSettings) -> "Job":
+        artifact = Artifact.find(locate(model, "model").path)
+        language = artifact.manifest.language if artifact else None
+        view = open_task(dataset, settings, language)
+        settings = settings.suited_to(view.task)
+        return cls(load_base(model) if view.task == "parallel" else load_encoder(model), view, settings, language)
+
+    def data(self) -> TaskData:
+        return read_task(self.view, self.settings, self.language)
+
+    def tuner(self) -> Tuner | Seq2SeqTuner:
+        return (Seq2SeqTuner if self.view.task == "parallel" else Tuner)(self.loaded, self.data(), self.settings)
+
+
+@dataclass(frozen=True)
+class Tested:
+    methods: dict[str, Scores]  # by way of predicting; the first is the model's own
+    collapsed: bool
+    on_validation: float = 0.0
+
+    @property
+    def scores(self) -> Scores:
+        return next(iter(self.methods.values()))
 
 
 @dataclass(frozen=True)
@@ -24,50 +69,115 @@ class Assessed:
 
 
 def assess_task(model: StrPath, dataset: Any, **options: Any) -> TaskResult:
-    """Fine-tune once for each seed and report the mean on the test split. Nothing is saved."""
-    settings = TaskSettings.parse(options)
-    loaded = load_encoder(model)
-    data = read_task(dataset, settings, language_of(loaded))
-    corpus = pretraining_corpus(loaded, settings.corpus)
-    return run_seeds(Tuner(loaded, data, settings), settings, corpus).result
+    """Fine-tune once for each seed and report the mean on the test split. Nothing is saved.
+
+    A model that hubkit has fine-tuned on parallel text is measured as it is.
+    """
+    job = Job.open(model, dataset, TaskSettings.parse(options))
+    own = job.loaded.artifact.manifest.measured.finetuning if job.loaded.artifact else None
+    if own and own.task == "parallel":
+        return _as_it_is(job, own)
+    return run_seeds(job.tuner(), pretraining_corpus(job.loaded, job.settings.corpus)).result
 
 
-def run_seeds(tuner: Tuner, settings: TaskSettings, corpus: Any, keep_best: bool = False) -> Assessed:
-    data, name = tuner.data, tuner.data.identity.name
-    overlap = pretraining_overlap(corpus, data)
-    baselines = {kind: tuner.main_score(found, data.test) for kind, found in baseline_predictions(data).items()}
-    seeds = range(settings.seed, settings.seed + settings.seeds)
-    runs, selection, collapses, best = [], [], 0, None
-    for number, seed in enumerate(seeds, 1):
-        model, on_validation = tuner.run(seed, f"Fine-tuning on {name}, run {number} of {len(seeds)}")
-        predictions = tuner.predict_test(model)
-        runs.append(tuner.scores(predictions, data.test))
-        selection.append(on_validation)
-        collapses += collapsed(data.task, predictions, data.test)
-        if keep_best and np.argmax(selection) == number - 1:
-            best = model.cpu()
-        del model
+def run_seeds(
+    tuner: Tuner | Seq2SeqTuner, corpus: Any, work: Path | None = None, deadline: float = math.inf
+) -> Assessed:
+    """With `work` for checkpoints, the runs can stop and go on, and the best one is kept and reported."""
+    data, settings = tuner.data, tuner.settings
+    runs = _runs(settings, data.identity.name, work, deadline)
+    tested: list[Tested] = []
+    efforts: list[Effort] = []
+    best, model = 0, None
+    for number, run in enumerate(runs):
+        try:
+            trained = tuner.run(run)
+        except Stopped as stopped:
+            raise Stopped(
+                stopped.step + sum(one.steps for one in efforts), (number + stopped.spent) / len(runs)
+            ) from None
+        predictions, methods = tuner.measure(trained.model)
+        tested.append(Tested(methods, collapsed(data.task, predictions, data.test), trained.on_validation))
+        efforts.append(trained.effort)
+        if run.pretrained and (number == 0 or trained.on_validation > tested[best].on_validation):
+            best, model = number, trained.model.cpu() if work else None
+        del trained
+    effort = efforts[best].model_copy(update={"total_seconds": round(sum(one.seconds for one in efforts), 1)})
+    recipe = tuner.recipe.model_copy(update={"effort": effort})
+    if settings.time or settings.steps:
+        recipe.epochs = round(effort.steps / tuner.epoch_steps, 2)
+    seeds = sum(run.pretrained for run in runs)
+    result = _result(data, tuner.metric, tuner.scores, tested[:seeds], tested[seeds:], best, bool(work), recipe)
+    result.pretraining_overlap, result.train_overlap = pretraining_overlap(corpus, data), train_overlap(data)
+    for warning in warnings_of(result):
+        say(f"Warning: {warning}")
+    return Assessed(result, model)
+
+
+def _runs(settings: TaskSettings, name: str, work: Path | None, deadline: float) -> list[Run]:
+    seeds = range(settings.seed, settings.seed + (settings.seeds or 1))
+    runs = [Run(seed, f"Fine-tuning on {name}, run {number} of {len(seeds)}") for number, seed in enumerate(seeds, 1)]
     if settings.untrained:
-        blank = (tuner.run(seed, f"Training random weights on {name}", pretrained=False)[0] for seed in seeds)
-        baselines["untrained"] = float(np.mean([tuner.main_score(tuner.predict_test(one), data.test) for one in blank]))
-    result = TaskResult(
+        runs += [Run(seed, f"Training random weights on {name}", pretrained=False) for seed in seeds]
+    return [
+        replace(run, checkpoints=work / f"run-{number}" if work and number > 1 else work, deadline=deadline)
+        for number, run in enumerate(runs, 1)
+    ]
+
+
+def _result(
+    data: TaskData,
+    metric: str,
+    score: Any,
+    seeds: list[Tested],
+    untrained: list[Tested],
+    best: int,
+    only_best: bool,
+    recipe: Finetuning | None,
+) -> TaskResult:
+    reported = [seeds[best]] if only_best else seeds
+    simple = {name: score(found, data.test)(ALL_ROWS) for name, found in baseline_predictions(data).items()}
+    blank = _means(untrained)
+    baselines = {name: scores[metric] for name, scores in simple.items()}
+    if blank:
+        baselines["untrained"] = next(iter(blank.values()))[metric]
+    compared = _means(reported) | simple | {f"untrained, {name}": scores for name, scores in blank.items()}
+    return TaskResult(
         dataset=data.identity,
         task=data.task,
         split=data.tested_on,
         rows=len(data.test),
-        metric=tuner.metric,
-        scores=estimates([runs[int(np.argmax(selection))]] if keep_best else runs, len(data.test)),
-        by_seed=[run(ALL_ROWS)[tuner.metric] for run in runs],
+        metric=metric,
+        scores=estimates([run.scores for run in reported], len(data.test)),
+        by_seed=[run.scores(ALL_ROWS)[metric] for run in seeds],
         baselines=baselines,
-        collapsed_runs=collapses,
-        pretraining_overlap=overlap,
-        train_overlap=train_overlap(data),
+        collapsed_runs=sum(run.collapsed for run in seeds),
+        collapsed=seeds[best].collapsed,
         labels=data.labels,
-        training=tuner.recipe,
+        training=recipe,
+        compared=compared if data.task == "parallel" else {},
     )
-    for warning in warnings_of(result):
-        say(f"Warning: {warning}")
-    return Assessed(result, best)
+
+
+def _means(runs: Sequence[Tested]) -> dict[str, dict[str, float]]:
+    means = {}
+    for method in runs[0].methods if runs else ():
+        found = [run.methods[method](ALL_ROWS) for run in runs]
+        means[method] = {name: float(np.mean([scores[name] for scores in found])) for name in found[0]}
+    return means
+
+
+def _as_it_is(job: Job, own: TaskResult) -> TaskResult:
+    view = job.view
+    if view.identity.sha256 == own.dataset.sha256:
+        data = job.data()
+    else:
+        split = next(name for name in ("test", "validation", *view.files) if name in view.files)
+        test = sample(examples_of(view, split, "parallel"), job.settings.test_rows)
+        data = TaskData(view.identity, view.language, "parallel", [], [], [], test, "", split)
+    predictions, methods = method_scores(Writer.of(job.loaded), data.test)
+    tested = Tested(methods, collapsed(data.task, predictions, data.test))
+    return _result(data, own.metric, Seq2SeqTuner.scores, [tested], [], 0, True, None)
 
 
 def warnings_of(result: TaskResult) -> list[str]:
@@ -77,6 +187,8 @@ def warnings_of(result: TaskResult) -> list[str]:
             f"{result.collapsed_runs} of {len(result.by_seed)} runs on {name} collapsed, and give nearly every row the "
             "same answer: try a lower learning rate, more epochs or a model that has trained for longer."
         )
+    if not result.beats_copying:
+        found.append(f"On {name} the model does no better than {COPY}: add rows, train for longer, or start from T5.")
     for count, place in ((result.train_overlap, "train split"), (result.pretraining_overlap, "pretraining corpus")):
         if count:
             found.append(

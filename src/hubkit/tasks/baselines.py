@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from hubkit.measures.dataset import Task
+from hubkit.measures.tasks import COPY
 from hubkit.tasks.data import Example, TaskData, flat_targets
 from hubkit.tasks.metrics.scores import answer_words
 from hubkit.tasks.words import word_spans
@@ -22,6 +23,8 @@ _SENTENCE_END = regex.compile(r"(?<=\p{Sentence_Terminal})\s+")
 
 def baseline_predictions(data: TaskData) -> dict[str, list[Any]]:
     """Each baseline's predictions for the test rows, learnt from the rows that the model trains on."""
+    if data.task == "parallel":
+        return {COPY: [example.text for example in data.test]}
     if data.task == "qa":
         return {"word overlap": [_nearest_phrase(example) for example in data.test]}
     targets = flat_targets((example.target for example in data.train), data.task)
@@ -78,6 +81,10 @@ def collapsed(task: Task, predictions: Sequence[Any], examples: Sequence[Example
     references = [example.target for example in examples]
     if task == "regression":
         return bool(np.std(predictions) < COLLAPSED_BELOW * np.std(references))
+    if task == "parallel":
+        # One text for half the rows, where the right texts vary, is as useless as one label for all.
+        most_given, most_wanted = (max(Counter(texts).values()) for texts in (predictions, references))
+        return most_given > max(len(predictions) / 2, 2 * most_wanted)
     if task == "qa":
         references = [answers[0] if answers else "" for answers in references]
     given, wanted = Counter(flat_targets(predictions, task)), Counter(flat_targets(references, task))

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 
+from hubkit.corpus.keys import exact_key
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Task
@@ -23,6 +25,7 @@ COLUMNS: dict[Task, list[str]] = {
     "pairs": ["text", "text_pair", "label"],
     "classification": ["text", "label"],
     "regression": ["text", "label"],
+    "parallel": ["text", "target"],
 }
 HELD_OUT_SHARE = 0.1
 
@@ -31,7 +34,7 @@ HELD_OUT_SHARE = 0.1
 class Example:
     text: str
     second: str | None = None  # the other text of a pair, or a question's context
-    target: Any = None  # a label's name, a number, a tag for each word, or the answers' texts
+    target: Any = None  # a label's name, a number, a tag for each word, the answers' texts, or a text
     spans: Sequence[tuple[int, int]] = ()  # in characters: the words of `text`, or the first answer in `second`
 
 
@@ -48,19 +51,22 @@ class TaskData:
     tested_on: str
 
 
-def read_task(dataset: Any, settings: TaskSettings, language: str | None = None) -> TaskData:
-    """`language` is the model's. It stands in for the dataset's, where that is unknown."""
+def open_task(dataset: Any, settings: TaskSettings, language: str | None = None) -> DatasetView:
     view, *others = open_tasks([dataset], language, settings.suite_folder)
     if others:
         raise HubkitError("A model learns one task at a time: name one, such as suite:topic.")
+    return view
+
+
+def read_task(dataset: Any, settings: TaskSettings, language: str | None = None) -> TaskData:
+    """`language` is the model's. It stands in for the dataset's, where that is unknown."""
+    view = open_task(dataset, settings, language)
     name = view.identity.name
     task = view.task
     if task is None:
         raise HubkitError(f"{name} has no labels: build it with `hubkit dataset build --task KIND`.")
-    if task not in COLUMNS:
-        raise HubkitError(f"{name} holds {task} text, but fine-tuning covers {', '.join(COLUMNS)}.")
     splits: dict[str, list[Example]] = {
-        split: _examples(view, split, task) for split in view.files if split in ("train", "validation", "test")
+        split: examples_of(view, split, task) for split in view.files if split in ("train", "validation", "test")
     }
     if "train" not in splits and "validation" in splits:
         say(f"{name} has no train split, so its validation split is trained on.")
@@ -77,17 +83,27 @@ def read_task(dataset: Any, settings: TaskSettings, language: str | None = None)
     validation, selected_on = splits.get("validation"), "validation"
     if not validation:
         (train, validation), selected_on = _hold_out(train, task, name), "part of train"
-    validation, test = _sample(validation, settings.test_rows), _sample(test, settings.test_rows)
-    train = _sample(train, settings.train_rows)
+    if task == "parallel":
+        train = _without_texts_of(train, validation + test, name)
+    validation, test = sample(validation, settings.test_rows), sample(test, settings.test_rows)
+    train = sample(train, settings.train_rows)
     return TaskData(
         view.identity, view.language or language, task, labels, train, validation, test, selected_on, tested_on
     )
 
 
-def _examples(view: DatasetView, split: str, task: Task) -> list[Example]:
+def examples_of(view: DatasetView, split: str, task: Task) -> list[Example]:
     paired = task == "regression" and "text_pair" in view.columns(split)
     rows = view.table(split, COLUMNS["pairs" if paired else task]).to_pylist()
-    return [_example(row, task, view.labels) for row in rows]
+    examples = [_example(row, task, view.labels) for row in rows]
+    if task != "parallel":
+        return examples
+    whole = [example for example in examples if example.text.strip() and example.target.strip()]
+    if not whole:
+        raise HubkitError(f"No row of {split} in {view.identity.name} has both a text and a target: fill them in.")
+    if len(whole) < len(examples):
+        say(f"{len(examples) - len(whole)} rows of {split} lack a text or a target, so they are left out.")
+    return whole
 
 
 def _example(row: dict[str, Any], task: Task, names: Sequence[str]) -> Example:
@@ -95,6 +111,8 @@ def _example(row: dict[str, Any], task: Task, names: Sequence[str]) -> Example:
         texts, starts = row["answers"]["text"], row["answers"]["answer_start"]
         spans = [(starts[0], starts[0] + len(texts[0]))] if texts else []
         return Example(row["question"], row["context"], texts, spans)
+    if task == "parallel":
+        return Example(row["text"] or "", None, row["target"] or "")
     if task == "tagging":
         text, spans = join_words(row["tokens"])
         return Example(text, None, [names[tag] for tag in row["tags"]], spans)
@@ -107,7 +125,7 @@ def flat_targets(targets: Iterable[Any], task: Task) -> list[Any]:
 
 
 def _labels(view: DatasetView, task: Task, train: list[Example], others: dict[str, list[Example]]) -> list[str]:
-    if task == "qa":
+    if task in ("qa", "parallel"):
         return []
     name = view.identity.name
     seen = set(flat_targets((example.target for example in train), task))
@@ -135,5 +153,21 @@ def _hold_out(examples: list[Example], task: Task, name: str) -> tuple[list[Exam
     return [example for example, key in pairs if key not in held], [example for example, key in pairs if key in held]
 
 
-def _sample(examples: list[Example], rows: int | None) -> list[Example]:
+def text_keys(examples: list[Example]) -> pl.Series:
+    """Equal for rows whose inputs differ only in case, spacing or composition."""
+    texts = pl.DataFrame({"text": [f"{example.text} {example.second or ''}" for example in examples]})
+    return texts.select(exact_key(pl.col("text"))).to_series()
+
+
+def _without_texts_of(train: list[Example], held_out: list[Example], name: str) -> list[Example]:
+    """A sentence often has several translations, and splits that were made row by row share it."""
+    shared = text_keys(train).is_in(text_keys(held_out).implode())
+    if shared.all():
+        raise HubkitError(f"Every text of train in {name} is also held out: give each split its own texts.")
+    if shared.any():
+        say(f"{shared.sum()} rows of train in {name} have a text that is held out, so they are not trained on.")
+    return [example for example, found in zip(train, shared, strict=True) if not found]
+
+
+def sample(examples: list[Example], rows: int | None) -> list[Example]:
     return [examples[row] for row in sorted(np.random.default_rng(0).permutation(len(examples))[:rows])]

@@ -2,14 +2,11 @@
 
 from typing import Any
 
-import polars as pl
-
 from hubkit.artifact import Artifact
-from hubkit.corpus.keys import exact_key
 from hubkit.corpus.overlap import count_overlap
 from hubkit.corpus.view import DatasetView, open_dataset
 from hubkit.progress import say
-from hubkit.tasks.data import Example, TaskData
+from hubkit.tasks.data import TaskData, text_keys
 from hubkit.training.loading import Loaded
 
 
@@ -34,8 +31,4 @@ def pretraining_overlap(corpus: DatasetView | None, data: TaskData) -> int | Non
 
 
 def train_overlap(data: TaskData) -> int:
-    def keys(examples: list[Example]) -> pl.Series:
-        texts = pl.DataFrame({"text": [f"{example.text} {example.second or ''}" for example in examples]})
-        return texts.select(exact_key(pl.col("text"))).to_series()
-
-    return int(keys(data.test).is_in(keys(data.train).implode()).sum())
+    return int(text_keys(data.test).is_in(text_keys(data.train).implode()).sum())

@@ -13,11 +13,13 @@ from hubkit.measures.dataset import Task
 from hubkit.tasks.data import Example
 from hubkit.tasks.decode import Decoded, decode
 from hubkit.tasks.metrics.scores import entities, marks_entities
+from hubkit.tasks.seq2seq.models import load_seq2seq
+from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.settings import PredictSettings
 from hubkit.tasks.tuner import head_class
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
 from hubkit.tasks.words import join_words, word_spans
-from hubkit.training.loading import Loaded, load_model
+from hubkit.training.loading import load_model
 
 MAX_CHARACTERS = 1_000_000
 _TASK_OF_HEAD: dict[str, Task] = {
@@ -29,7 +31,7 @@ _TASK_OF_HEAD: dict[str, Task] = {
 
 @dataclass(frozen=True)
 class Prediction:
-    """A label, a value, or a stretch of the text. What a task does not give is None."""
+    """A label, a value, a stretch of the text, or a text that was written. What a task does not give is None."""
 
     label: str | None = None
     probability: float | None = None
@@ -40,7 +42,7 @@ class Prediction:
 
 
 def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
-    """Every label, likeliest first; or one value; or each entity or tagged word; or the answer, if there is one."""
+    """Every label, likeliest first; or one value; or each entity or tagged word; or the answer, if any; or a text."""
     settings = PredictSettings.parse(options)
     second = settings.context if settings.pair is None else settings.pair
     for given in [text] if second is None else [text, second]:
@@ -50,7 +52,10 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
             raise HubkitError(f"The text is over the limit of {MAX_CHARACTERS:,} characters: give it in parts.")
         if given.encode(errors="replace").decode() != given:
             raise HubkitError("The text is not valid Unicode: set the terminal's encoding to UTF-8.")
-    loaded, task = _load(model)
+    task = _task_of(model)
+    if task == "parallel":
+        return [Prediction(text=_written(model, text, settings))]
+    loaded = load_model(model, head_class(task))
     result = loaded.artifact.manifest.measured.finetuning if loaded.artifact else None
     training = result.training if result else None
     _check_texts(loaded.identity.name, task, training.paired if training else None, settings)
@@ -71,7 +76,15 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     ]
 
 
-def _load(model: StrPath) -> tuple[Loaded, Task]:
+def _written(model: StrPath, text: str, settings: PredictSettings) -> str:
+    loaded = load_seq2seq(model)
+    _check_texts(loaded.identity.name, "parallel", False, settings)
+    writer = Writer.of(loaded)
+    writer.encode(text)
+    return writer.write([text], settings.beams)[0]
+
+
+def _task_of(model: StrPath) -> Task:
     located = locate(model, "model")
     try:
         config = transformers.AutoConfig.from_pretrained(located.path, trust_remote_code=False)
@@ -79,6 +92,8 @@ def _load(model: StrPath) -> tuple[Loaded, Task]:
         raise HubkitError(f"{located.name} is not a model that transformers knows: check its config.json.") from None
     head = "".join(config.architectures or [])
     task = next((task for ending, task in _TASK_OF_HEAD.items() if head.endswith(ending)), None)
+    if task is None and config.is_encoder_decoder:
+        return "parallel"
     if task is None:
         raise HubkitError(
             f"{located.name} has not learnt a task: run `hubkit finetune` on it, or use `hubkit fill-mask`."
@@ -87,9 +102,7 @@ def _load(model: StrPath) -> tuple[Loaded, Task]:
         raise HubkitError(
             f"{located.name} gives a text several labels, but predict gives one: use it from transformers."
         )
-    if task == "classification" and config.num_labels == 1:
-        task = "regression"
-    return load_model(model, head_class(task)), task
+    return "regression" if task == "classification" and config.num_labels == 1 else task
 
 
 def _check_texts(name: str, task: Task, paired: bool | None, settings: PredictSettings) -> None:
@@ -97,6 +110,8 @@ def _check_texts(name: str, task: Task, paired: bool | None, settings: PredictSe
         raise HubkitError(f"{name} answers questions: give the passage with --context.")
     if task != "qa" and settings.context is not None:
         raise HubkitError(f"{name} does not answer questions: leave out --context.")
+    if task != "parallel" and settings.beams is not None:
+        raise HubkitError(f"{name} does not write texts: leave out --beams.")
     if paired and settings.pair is None:
         raise HubkitError(f"{name} compares two texts: give the second with --pair.")
     if settings.pair is not None and (paired is False or task in ("qa", "tagging")):

@@ -19,14 +19,14 @@ from hubkit.tasks.decode import decode
 from hubkit.tasks.forward import only_embeddings_of
 from hubkit.tasks.losses import Objective
 from hubkit.tasks.metrics import scores
-from hubkit.tasks.settings import TaskSettings
-from hubkit.tasks.windows import MAX_LENGTH, Encoder
+from hubkit.tasks.metrics.scores import Scores
+from hubkit.tasks.runs import Lesson, Run, Trained, plan_of, rows_at_once, train, window_length
+from hubkit.tasks.settings import BATCH_SIZE, TaskSettings
+from hubkit.tasks.windows import Encoder
 from hubkit.training.hardware import choose_hardware
 from hubkit.training.loading import Loaded, load_model
-from hubkit.training.loop import Plan, State, fit
 
 WANTED_STEPS = 300  # a small dataset gets more epochs, to come nearer to this
-_STATES_AT_ONCE = 20_000_000  # tokens x layers x width: about 3 GB of activations
 _HEADS = {"tagging": "TokenClassification", "qa": "QuestionAnswering"}
 
 
@@ -42,10 +42,6 @@ def load_encoder(model: StrPath) -> Loaded:
     return loaded
 
 
-def language_of(loaded: Loaded) -> str | None:
-    return loaded.artifact.manifest.language if loaded.artifact else None
-
-
 def default_rate(config: Any) -> float:
     """A power law through 7e-4 for 4 layers of 256 and 4e-5 for 12 of 768."""
     size = config.num_hidden_layers * config.hidden_size**2 / (4 * 256**2)
@@ -54,19 +50,18 @@ def default_rate(config: Any) -> float:
 
 class Tuner:
     def __init__(self, loaded: Loaded, data: TaskData, settings: TaskSettings) -> None:
-        if (settings.length or 0) > loaded.max_length:
-            raise HubkitError(f"{loaded.identity.name} reads {loaded.max_length} tokens at most: lower the length.")
-        self.loaded, self.data, self.hardware = loaded, data, choose_hardware(settings.precision)
-        self.encoder = Encoder(loaded.tokenizer, data.task, settings.length or min(loaded.max_length, MAX_LENGTH))
+        self.loaded, self.data, self.settings = loaded, data, settings
+        self.hardware, size = choose_hardware(settings.precision), settings.batch_size or BATCH_SIZE
+        self.encoder = Encoder(loaded.tokenizer, data.task, window_length(loaded, settings))
         self.train, self.validation, self.test = map(self.encoder.windows, (data.train, data.validation, data.test))
         if not (self.train and self.validation and self.test):
             raise HubkitError(f"A split of {data.identity.name} has only empty sentences: add tagged words to it.")
         self.objective = Objective(data, self.encoder)
-        self.epoch_steps = math.ceil(len(self.train) / settings.batch_size)
+        self.epoch_steps = math.ceil(len(self.train) / size)
         self.recipe = Finetuning(
             train_rows=len(data.train),
             epochs=settings.epochs or min(10, max(3, math.ceil(WANTED_STEPS / self.epoch_steps))),
-            batch_size=settings.batch_size,
+            batch_size=size,
             learning_rate=settings.learning_rate or default_rate(loaded.model.config),
             length=self.encoder.length,
             selected_on=data.selected_on,
@@ -80,7 +75,7 @@ class Tuner:
             return "f1_conll" if scores.marks_entities(self.data.labels) else "accuracy"
         return {"qa": "f1", "regression": "pearson"}.get(self.data.task, "macro_f1")
 
-    def scores(self, predictions: Sequence[Any], examples: Sequence[Example]) -> scores.Scores:
+    def scores(self, predictions: Sequence[Any], examples: Sequence[Example]) -> Scores:
         references = [example.target for example in examples]
         if self.data.task == "qa":
             return scores.qa_scores(predictions, references, self.data.language)
@@ -95,44 +90,35 @@ class Tuner:
     def predict_test(self, model: Any) -> list[Any]:
         return [found.value for found in decode(model, self.encoder, self.data.test, self.test, self.recipe.abstains)]
 
-    def run(self, seed: int, description: str, pretrained: bool = True) -> tuple[Any, float]:
-        """The model of the best epoch, and its validation score."""
-        model, size = self.new_model(seed, pretrained), self.recipe.batch_size
-        best_score, best_weights = -math.inf, {}
+    def measure(self, model: Any) -> tuple[list[Any], dict[str, Scores]]:
+        predictions = self.predict_test(model)
+        return predictions, {"model": self.scores(predictions, self.data.test)}
+
+    def run(self, run: Run) -> Trained:
+        model, size = self.new_model(run.seed, run.pretrained), self.recipe.batch_size
 
         @lru_cache(1)
         def order(epoch: int) -> np.ndarray:
-            return np.random.default_rng([seed, epoch]).permutation(len(self.train))
+            return np.random.default_rng([run.seed, epoch]).permutation(len(self.train))
 
         def batches(step: int) -> dict[str, torch.Tensor]:
             epoch, place = divmod(step, self.epoch_steps)
             return self.objective.batch([self.train[row] for row in order(epoch)[place * size : (place + 1) * size]])
 
-        def select(state: State) -> None:
-            nonlocal best_score, best_weights
-            if state.step % self.epoch_steps == 0:
-                with self.hardware.autocast():
-                    found = decode(model, self.encoder, self.data.validation, self.validation, self.recipe.abstains)
-                score = self.main_score([one.value for one in found], self.data.validation)
-                if score >= best_score:
-                    best_score = score
-                    best_weights = {name: part.to("cpu", copy=True) for name, part in model.state_dict().items()}
+        def validate() -> float:
+            found = decode(model, self.encoder, self.data.validation, self.validation, self.recipe.abstains)
+            return self.main_score([one.value for one in found], self.data.validation)
 
-        plan = Plan(
-            self.recipe.learning_rate,
-            steps=self.recipe.epochs * self.epoch_steps,
-            warmup=0.1,
-            decay=0.9,
-            description=description,
-            seed=seed,
-            micro_batch=self._rows_at_once(),
-        )
+        settings, epochs = self.settings, int(self.recipe.epochs)
+        at_once = rows_at_once(model.config, [len(window.ids) for window in self.train], self.hardware)
+        schedule = {"warmup": 0.1, "decay": 0.9, "micro_batch": at_once}
+        plan = plan_of(run, settings, self.recipe.learning_rate, epochs * self.epoch_steps, **schedule)
+        lesson = Lesson(batches, self.objective.summed_loss, validate, epochs, model.num_parameters())
         used = np.unique(np.concatenate([window.ids for window in [*self.train, *self.validation]]))
         with only_embeddings_of(model, torch.from_numpy(used).long()):
-            fit(model, batches, self.objective.summed_loss, plan, self.hardware, select)
-            model.load_state_dict(best_weights)
+            trained = train(model, lesson, plan, run, self.hardware, settings.checkpoint_every)
         self.objective.restore_units(model)
-        return model, best_score
+        return trained
 
     def new_model(self, seed: int, pretrained: bool = True) -> Any:
         task, config = self.data.task, copy.deepcopy(self.loaded.model.config)
@@ -150,10 +136,3 @@ class Tuner:
         if pretrained:
             model.base_model.load_state_dict(self.loaded.model.state_dict(), strict=False)
         return model
-
-    def _rows_at_once(self) -> int | None:
-        """A CPU gives no error to recover from when memory runs out, so the limit is set beforehand."""
-        if self.hardware.device.type != "cpu":
-            return None
-        config, tokens = self.loaded.model.config, np.percentile([len(window.ids) for window in self.train], 90)
-        return max(1, int(_STATES_AT_ONCE / (config.num_hidden_layers * config.hidden_size * tokens)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from hubkit.errors import HubkitError
 
-MODULES = ("classification", "regression", "tagging", "qa")
+MODULES = ("classification", "regression", "tagging", "qa", "parallel")
 
 
 def load_metric(name: str) -> Any:

@@ -20,8 +20,8 @@ ALL_ROWS = slice(None)
 
 _ENTITY_TAG = regex.compile(r"[BIESLU]-.+")
 # Scripts without spaces are compared by character, as MLQA does for Chinese.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_ANSWER_WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[^\s{_UNSPACED}]+")
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_ANSWER_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\s{UNSPACED}]+")
 _PUNCTUATION = regex.compile(r"[\p{P}$+<=>^`|~]")
 
 

@@ -1,0 +1,1 @@
+"""Models that write a target for a text: translation, titles, summaries."""

@@ -1,0 +1,77 @@
+"""Making sure that a tokenizer can write the targets. T5's has no ñ or ¿, and would drop them without a word."""
+
+import json
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer, models
+
+from hubkit.errors import HubkitError
+from hubkit.progress import say
+from hubkit.training.loading import Loaded
+
+MAX_UNWRITABLE_SHARE = 0.01
+
+
+def add_missing_characters(base: Loaded, texts: Sequence[str]) -> str:
+    """Give a SentencePiece tokenizer, and its model, a token for each character that it lacks. Return those."""
+    core = base.tokenizer.backend_tokenizer
+    if not isinstance(core.model, models.Unigram):
+        return ""
+    stored = json.loads(core.to_str())
+    pieces, known = stored["model"]["vocab"], core.get_vocab()
+    present = " ".join(sorted({letter for text in texts for letter in text + unicodedata.normalize("NFC", text)}))
+    present = core.normalizer.normalize_str(present) if core.normalizer else present
+    missing = sorted(letter for letter in set(present) if letter not in known and not letter.isspace())
+    if not missing or stored["model"].get("byte_fallback"):
+        return ""
+    # As pieces, not added tokens, which would start a new word after each. Added tokens keep their ids.
+    rarest = min(score for _, score in pieces)
+    pieces += [[core.id_to_token(number), rarest] for number in range(len(pieces), len(known))]
+    pieces += [[letter, rarest] for letter in missing]
+    core.model = Tokenizer.from_str(json.dumps(stored)).model
+    _new_embeddings(base.model, len(known), len(pieces))
+    say(f"The tokenizer of {base.identity.name} gains {len(missing)} characters: {' '.join(missing[:40])}")
+    return "".join(missing)
+
+
+@torch.no_grad()
+def _new_embeddings(model: Any, first: int, after: int) -> None:
+    """Drawn like the other rows, so that they are of the usual size and can be told apart from the start."""
+    if after > model.get_input_embeddings().num_embeddings:
+        # Resizing ties whatever the configuration says is tied, and Flan-T5's says so wrongly.
+        claimed = model.config.tie_word_embeddings
+        model.config.tie_word_embeddings = model.get_input_embeddings().weight is model.get_output_embeddings().weight
+        model.resize_token_embeddings(after, mean_resizing=False)
+        model.config.tie_word_embeddings = claimed
+    chance = torch.Generator().manual_seed(0)
+    for table in (model.get_input_embeddings().weight, model.get_output_embeddings().weight):
+        noise = torch.randn(after - first, table.shape[1], generator=chance)
+        table[first:after] = table[:first].mean(0) + table[:first].std(0) * noise
+
+
+def check_writable(base: Loaded, targets: Sequence[str], encoded: Sequence[Sequence[int]]) -> None:
+    written = base.tokenizer.backend_tokenizer.decode_batch(encoded, skip_special_tokens=True)
+    changed = [pair for pair in zip(targets, written, strict=True) if not _same(*pair)]
+    if not changed:
+        return
+    wanted, given = min(changed, key=lambda pair: len(pair[0]))
+    problem = (
+        f"The tokenizer of {base.identity.name} cannot write {len(changed)} of {len(targets)} targets "
+        f"({wanted[:80]!r} comes out as {given[:80]!r})"
+    )
+    if len(changed) > MAX_UNWRITABLE_SHARE * len(targets):
+        raise HubkitError(f"{problem}: start from a model with a cased byte-level tokenizer, as `hubkit train` makes.")
+    say(f"Warning: {problem}.")
+
+
+def _same(first: str, second: str) -> bool:
+    """But for spacing, invisible marks and compatibility forms such as … or º, which SentencePiece folds."""
+
+    def plain(text: str) -> list[str]:
+        seen = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+        return unicodedata.normalize("NFKC", seen).split()
+
+    return first == second or plain(first) == plain(second)
