@@ -12,7 +12,10 @@ _EXTRA_OF = {
     **dict.fromkeys(["dask", "distributed"], "cluster"),
 }
 # Libraries in C++ and Rust raise errors of their own, which quote the system's words: POSIX's, or Windows's numbers.
-_FULL_DISK = re.compile(r"No space left on device|Dis[ck] quota exceeded|(?:os|Windows) error 112\b|WinError 112\b")
+_FULL_DISK = re.compile(
+    r"No space left on device|Dis[ck] quota exceeded|(?:os error|Windows error|WinError) 112\b"
+    r"|^\d+ requested and \d+ written|^Not enough free space"  # NumPy's
+)
 
 
 class HubkitError(Exception):

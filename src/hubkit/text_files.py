@@ -20,10 +20,10 @@ def detect_encoding(data: bytes) -> str | None:
 
 
 def _is_damaged_utf8(data: bytes) -> bool:
-    """chardet rules UTF-8 out for a single bad byte, so it is also shown the longest stretch without one."""
+    """chardet rules UTF-8 out for a single bad byte, and then names a legacy encoding."""
     stretch = max(re.split("[\udc80-\udcff]+", data.decode("utf-8", "surrogateescape")), key=len).encode()
     long_enough = len(stretch) >= min(max(len(data) // 10, 40), 2000)  # a short one can be UTF-8 by chance
-    return long_enough and not stretch.isascii() and chardet.detect(stretch)["encoding"] == "utf-8"
+    return long_enough and not stretch.isascii()
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -54,7 +54,7 @@ def test_an_unchanged_build_does_nothing_and_a_changed_source_is_seen(tmp_path):
         ("", {}, "no text to build from"),
         ('{"text": " "}\n{"text": "####"}\n', {"text_column": "text"}, "every row was dropped"),
         ('{"text": "Uno."}\n{"text": \n{"text": "Tres."}\n', {}, r"a\.jsonl, line 2"),
-        ('{"text": "Uno."}\n', {"license": "cc-by-4"}, r"did you mean cc-by-4\.0"),
+        ('{"text": "Uno."}\n', {"license": "cc-by-4"}, r"such as cc-by-4\.0"),
         ('{"text": "Uno."}\n', {"language": "español"}, "not a language code"),
         ('{"text": "Uno."}\n', {"label_column": "x"}, "give the task too"),
         ('{"text": "Uno."}\n', {"task": "classification", "clean": "web"}, "applies to a corpus"),

@@ -3,7 +3,8 @@ import json
 import datasets
 import pytest
 
-from hubkit.corpus.check import check_dataset, count_overlap
+from hubkit.corpus.check import check_dataset
+from hubkit.corpus.overlap import count_overlap
 from hubkit.corpus.view import open_dataset
 
 SENTENCE = "El río baja turbio después de las lluvias de octubre."

@@ -1,5 +1,7 @@
 """Whoever does the work, and however often it is interrupted, the dataset is the same."""
 
+import os
+import signal
 import socket
 import subprocess
 import threading
@@ -57,6 +59,17 @@ def test_a_killed_build_leaves_no_workers_and_resumes(corpus, tmp_path, hubkit_c
     assert build(sources, tmp_path / "out").manifest == expected.manifest
     assert len(cleaned) == 12 - finished < 12
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
+
+
+@pytest.mark.skipif(not hasattr(os, "killpg"), reason="a terminal's Ctrl-C is sent to a group of processes")
+def test_ctrl_c_while_the_workers_start_prints_no_traceback(corpus, tmp_path, hubkit_command):
+    options = ["--language", "es", "--license", "cc-by-4.0", "--workers", "2", "--out", tmp_path / "out"]
+    command = [*hubkit_command, "dataset", "build", *corpus[0], *options]
+    process = psutil.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", start_new_session=True)
+    while process.poll() is None and not any(sum(child.cpu_times()[:2]) > 0.1 for child in process.children()):
+        time.sleep(0.01)
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate()[1].strip().startswith("Stopped.") and process.returncode == 130
 
 
 def test_two_processes_give_the_same_files_and_pass_on_a_mistake(corpus, tmp_path):

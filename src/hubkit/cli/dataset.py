@@ -1,7 +1,6 @@
 """`hubkit dataset build` and `hubkit dataset check`."""
 
-import glob
-import shlex
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,9 +8,10 @@ import typer
 
 from hubkit.artifact import Artifact
 from hubkit.cli.dataset_check import check
-from hubkit.cli.options import Json, Out, new_app, print_json, print_table, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_table, quoted, with_settings
 from hubkit.corpus.settings import DatasetSettings, Source, SourceList
 from hubkit.measures.dataset import DatasetMeasures
+from hubkit.messages import user_language
 from hubkit.progress import say
 
 app = new_app()
@@ -43,52 +43,76 @@ def build(
         sizes = [
             (name, f"{size.rows:,}", f"{size.words:,}", f"{size.bytes:,}") for name, size in measures.splits.items()
         ]
-        print_table(["split", "rows", "words", "bytes"], sizes)
+        print_table(["split", "rows", "words", "bytes"], sizes, worded=(1, 2, 3))
     for note in _notes(artifact, measures, artifact.path / DROPPED):
         say(note)
-    say(f"Read the card in {artifact.path / 'README.md'}, then publish: hubkit push {shlex.quote(out)} ORG/NAME")
+    folder = quoted(out)
+    say(f"Read the card in {artifact.path / 'README.md'}, and add what only you know: hubkit card {folder} --interview")
+    say(f"Then publish it: hubkit push {folder} ORG/NAME")
+    if measures.task:
+        say(f"Or teach a model with it: hubkit finetune MODEL {folder} --out my-model")
+    else:
+        say(f"Or train a model on it: hubkit train {folder} --time 10m --out my-model")
 
 
 app.command()(check)
 
 
 def _listed_in(path: Path) -> list[Source]:
-    """A path in the list is relative to the list. A URL or a Hub id matches no file there, and stays as it is."""
-    from hubkit.yaml_files import read_yaml
+    from hubkit.yaml_files import beside, read_yaml
 
-    def placed(source: Source) -> Source:
-        found = (path.parent / source.path).exists() or glob.glob(source.path, root_dir=path.parent, recursive=True)  # noqa: PTH207
-        return source.model_copy(update={"path": str(path.parent / source.path)}) if found else source
-
-    return [placed(source) for source in read_yaml(path, SourceList).sources]
+    sources = read_yaml(path, SourceList).sources
+    return [source.model_copy(update={"path": beside(path.parent, source.path)}) for source in sources]
 
 
-def _counts(counts: dict[str, int]) -> str:
-    return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items(), key=lambda item: -item[1]))
+def _counts(counts: Mapping[str, int], group: str) -> str:
+    """In English the names are those of the settings and files. In another language they are the card's."""
+    from hubkit.cards.wording import wording_for
+
+    wording = wording_for(user_language())
+    ranked = sorted(counts.items(), key=lambda item: -item[1])
+    if wording.language == "en":
+        return ", ".join(f"{name} {count:,}" for name, count in ranked)
+    return ", ".join(f"{wording.name(group, name)} ({wording.number(count)})" for name, count in ranked)
 
 
-def _notes(artifact: Artifact, measures: DatasetMeasures, dropped_file: Path) -> list[str]:
-    notes = [f"Not used: {name}: {reason}." for name, reason in measures.unused_files.items()]
-    if len(notes) > _MOST_FILES_NAMED:
-        notes[_MOST_FILES_NAMED:] = [f"{len(notes) - _MOST_FILES_NAMED} more unused files are listed in hubkit.json."]
+def _notes(artifact: Artifact, measures: DatasetMeasures, dropped_file: Path) -> Iterator[str]:
+    from hubkit.corpus.read.gather import SYSTEM_FILE
+
+    unused = [(name, reason) for name, reason in measures.unused_files.items() if reason != SYSTEM_FILE]
+    yield from (f"Not used: {name}: {reason}." for name, reason in unused[:_MOST_FILES_NAMED])
+    if unnamed := len(measures.unused_files) - len(unused[:_MOST_FILES_NAMED]):
+        yield f"Hidden and other unused files, listed in hubkit.json: {unnamed:,}."
     if measures.dropped:
-        notes.append(f"Dropped, of {measures.rows_read:,} rows: {_counts(measures.dropped)}. See {dropped_file}.")
+        yield f"Dropped, of {measures.rows_read:,} rows: {_counts(measures.dropped, 'rule')}. See {dropped_file}."
     if measures.boilerplate_lines:
-        notes.append(f"Removed {measures.boilerplate_lines:,} lines of boilerplate.")
-    headings = {
-        "Rows repaired": measures.repaired,
-        "Redacted": measures.redacted,
-        "Repeated rows, kept": measures.duplicates,
-        "Rows that are also in train, kept": measures.leakage,
-    }
-    notes += [
-        f"{heading}: {_counts(counts)}." for heading, counts in headings.items() if counts and any(counts.values())
-    ]
-    others = {
-        code: rows for code, rows in measures.languages.items() if code not in ("und", artifact.manifest.language)
-    }
-    if others:
-        notes.append(f"Of {sum(measures.languages.values()):,} rows sampled, some seem foreign: {_counts(others)}.")
-    if "validation" not in measures.splits and measures.task is None and measures.split_plan:
-        notes += ["There is too little text for a validation split."] if measures.split_plan.validation else []
-    return notes
+        yield f"Removed {measures.boilerplate_lines:,} lines of boilerplate."
+    if measures.repaired:
+        yield f"Rows repaired: {_counts(measures.repaired, 'repair')}."
+    if measures.redacted:
+        yield f"Redacted: {_counts(measures.redacted, 'personal')}."
+    if any((measures.duplicates or {}).values()):
+        yield f"Repeated rows, kept: {_counts(measures.duplicates, 'split')}."
+    if any((measures.leakage or {}).values()):
+        yield f"Rows that are also in train, kept: {_counts(measures.leakage, 'split')}."
+    own = ("und", artifact.manifest.language)
+    if others := {code: rows for code, rows in measures.languages.items() if code not in own}:
+        yield f"Of {sum(measures.languages.values()):,} rows sampled, some seem foreign: {_counts(others, 'language')}."
+    wanted = measures.split_plan and measures.split_plan.validation
+    if wanted and not measures.task and "validation" not in measures.splits:
+        yield "There is too little text for a validation split."
+    if columns := _other_columns(artifact):
+        yield f"These columns would be published too: {columns}. Leave one out with --drop-column."
+
+
+def _other_columns(artifact: Artifact) -> str:
+    """A volunteer gives a spreadsheet for its texts, and may not think of what else it holds."""
+    import pyarrow.parquet as pq
+
+    from hubkit.corpus.read.columns import listed
+    from hubkit.corpus.sources import own_columns
+
+    data = next(name for name in artifact.manifest.files if name.endswith(".parquet"))
+    measures = artifact.manifest.measured.dataset
+    own = own_columns(measures.task if measures else None)
+    return listed([name for name in pq.read_schema(artifact.path / data).names if name not in own])

@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from hubkit.cli.options import Json, print_json, print_table, with_settings
+from hubkit.artifact import Artifact
+from hubkit.cli.options import Json, print_json, print_message, print_table, quoted, with_settings
 from hubkit.corpus.labelled.settings import CheckSettings
 from hubkit.errors import CheckFailed
 from hubkit.progress import say
@@ -28,8 +29,12 @@ def check(
         )
         clear = [f"No row of {test.test_set} ({test.split}) was found." for test in report.overlap if not test.shared]
         for line in [*report.problems, *report.warnings, *clear]:
-            print(line)
+            print_message(line)
     if not report.ok:
         remedy = "`hubkit dataset build` redacts personal data" if report.personal_data else "see the report"
         raise CheckFailed(f"{report.name} did not pass: {remedy}.")
-    say("No personal data of the kinds that hubkit detects, and no leakage. Names and addresses are not looked for.")
+    say("No personal data of the kinds that hubkit detects, and no leakage. Names inside a text are not looked for.")
+    if Artifact.find(dataset):
+        say(f"Next: hubkit review {quoted(dataset)}")
+    else:
+        say(f"Next: hubkit dataset build {quoted(dataset)} --language CODE --license ID --out my-dataset")

@@ -2,6 +2,9 @@
 
 import inspect
 import json
+import shlex
+import subprocess
+import sys
 from collections.abc import Callable, Collection, Sequence
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -60,6 +63,12 @@ def _option(name: str, field: FieldInfo) -> inspect.Parameter:
         repeatable = any(get_origin(kind) is list for kind in kinds)
         annotation = Annotated[list[str] | None, option] if repeatable else Annotated[str | None, option]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def quoted(*words: object) -> str:
+    """Words as the user's shell takes them, for a command that they may copy."""
+    texts = [str(word) for word in words]
+    return subprocess.list2cmdline(texts) if sys.platform == "win32" else shlex.join(texts)
 
 
 def print_json(value: Any) -> None:

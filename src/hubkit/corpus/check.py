@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from hubkit.corpus.duplicates import BANDS, FEWEST_RUNS, RUN, near_copies, signatures
+from hubkit.corpus.duplicates import BANDS, RUN, long_enough, near_copies, signatures
 from hubkit.corpus.labelled.read import LABEL_COLUMN
 from hubkit.corpus.labelled.settings import CheckSettings, ViewSettings
-from hubkit.corpus.overlap import TextSearch, among, count_overlap, example_keys, frames, input_texts, unique_ids
+from hubkit.corpus.overlap import TextSearch, among, example_keys, frames, input_texts, unique_ids
+from hubkit.corpus.personal.columns import personal_cells
 from hubkit.corpus.personal.redact import redact_column, redact_text, redact_tokens
 from hubkit.corpus.personal.rules import languages_with_rules
 from hubkit.corpus.report import DatasetReport, Leak, Overlap, PersonalData, problems_in, warnings_in
@@ -19,8 +20,6 @@ from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.view import DatasetView, open_dataset
 from hubkit.corpus.words import Hashes, find_words
 from hubkit.progress import track
-
-__all__ = ["DatasetReport", "check_dataset", "count_overlap"]
 
 MOST_PLACES = 5
 
@@ -103,7 +102,7 @@ def _train_first(splits: dict[str, pl.DataFrame]) -> list[str]:
 
 def _test_splits(view: DatasetView) -> list[_TestSplit]:
     """A test set's held-out splits. Where it has none, all of it is the test."""
-    held_out = [split for split in view.files if split != "train"]
+    held_out = view.held_out_splits
     tests = []
     for splits in [[split] for split in held_out] or [list(view.files)]:
         frame = pl.concat((frame for split in splits for frame in frames(view, split)), how="diagonal_relaxed")
@@ -123,7 +122,7 @@ def _keys(view: DatasetView, frame: pl.DataFrame, texts: list[pl.Series]) -> pl.
 def _signatures(texts: list[pl.Series]) -> list[pl.Series]:
     """The build's MinHash, for examples of one text. Questions on one context would all look alike."""
     words = find_words(texts[0] if len(texts) == 1 else texts[0].str.head(0))
-    signed = words.counts - RUN + 1 >= FEWEST_RUNS
+    signed = long_enough(words.counts)
     bands = np.zeros((len(signed), BANDS), np.uint64)
     bands[signed] = signatures(*words.runs(RUN), signed).T
     return [pl.Series("signed", signed), pl.Series("bands", bands)]
@@ -149,6 +148,7 @@ def _note_personal(
     frame: pl.DataFrame, split: str, start: int, languages: list[str], notes: dict[tuple[str, str], PersonalData]
 ) -> None:
     names = [pl.Series("names", frame.columns, pl.String)] if start == 0 else []
+    headed = {name: (kind, cells) for code in languages for name, kind, cells in personal_cells(frame, code)}
     for column in (*frame.iter_columns(), *names):
         in_rows = not any(column is header for header in names)
         if column.dtype not in (pl.String, pl.List(pl.String)):
@@ -157,6 +157,9 @@ def _note_personal(
         for language in languages:
             redacted, found = (redact_column if column.dtype == pl.String else redact_tokens)(redacted, language)
             counts += found
+        if in_rows and column.name in headed:
+            kind, filled = headed[column.name]
+            redacted, counts = redacted.set(filled, None).fill_null(""), +Counter({kind: int(filled.sum())})
         if counts:
             empty = PersonalData(split=split, column=column.name, kinds={}, first_rows=[])
             note = notes.setdefault((split, column.name), empty)

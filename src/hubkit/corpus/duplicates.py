@@ -22,6 +22,10 @@ _EMPTY = np.iinfo(np.uint32).max
 Keyed = Callable[[], Iterable[tuple[Counts, Hashes]]]
 
 
+def long_enough(words: Counts) -> NDArray[np.bool_]:
+    return words - RUN + 1 >= FEWEST_RUNS
+
+
 def signatures(runs: Hashes, rows: Counts, wanted: NDArray[np.bool_]) -> Hashes:
     """The bands, shaped (BANDS, rows), of the `wanted` rows. Each of those needs at least one run."""
     count = int(wanted.sum())

@@ -22,7 +22,7 @@ def save_test_sets(references: Sequence[str], language: str, path: Path) -> Inpu
     views = [open_dataset(reference) for reference in references]
     parts = []
     for view in views:
-        for split in [name for name in view.files if name != "train"] or view.files:
+        for split in view.held_out_splits or view.files:
             for frame in frames(view, split):
                 parts += [pl.DataFrame({"text": texts, "id": unique_ids(frame)}) for texts in input_texts(view, frame)]
                 # Rows are compared after redaction, so a test text is looked for in that form too.

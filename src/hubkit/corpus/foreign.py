@@ -1,6 +1,5 @@
 """A dataset that hubkit did not build is read once into the cache, in hubkit's form. Nothing in it is cleaned."""
 
-import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -14,12 +13,16 @@ import polars as pl
 from pydantic import Field
 
 from hubkit.artifact import json_sha256
+from hubkit.cards.document import read_card
+from hubkit.cards.licenses import declared_terms
 from hubkit.corpus.labelled.guess import guess_task, recorded_labels
 from hubkit.corpus.labelled.read import read_labelled
 from hubkit.corpus.labelled.settings import ViewSettings
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD, splits_of_files
-from hubkit.corpus.read.documents import Unusable, read_documents
-from hubkit.corpus.read.gather import Gathered, SourceFile, gather
+from hubkit.corpus.read.documents import read_documents
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.gather import ABOUT_FILE, SYSTEM_FILE, Gathered, gather
+from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
@@ -28,7 +31,6 @@ from hubkit.measures.dataset import Task
 from hubkit.measures.record import Input, Record
 from hubkit.progress import say
 from hubkit.resources import cache_folder
-from hubkit.text_files import read_text
 
 _INDEX = "view.json"
 
@@ -79,9 +81,10 @@ def open_foreign(source: Any, options: Mapping[str, Any]) -> DatasetView:
         hub_id=located.hub_id if located else None,
         revision=located.revision if located else None,
         license=card.single("license"),
+        **(declared_terms(located.path) if located else {}),
     )
     files = {split: [folder / file for file in names] for split, names in converted.files.items()}
-    passed_over = {name: why for name, why in found.unused.items() if not re.search("describes the|hidden or", why)}
+    passed_over = {name: why for name, why in found.unused.items() if why not in (ABOUT_FILE, SYSTEM_FILE)}
     unused = passed_over | converted.unused
     return DatasetView(identity, files, language, converted.task, converted.labels, unused, converted.own_labels)
 
@@ -95,15 +98,10 @@ def _cached(folder: Path) -> _Converted | None:
 
 
 def _read_card(folder: Path) -> _Card:
-    from huggingface_hub import DatasetCard
-    from yaml import YAMLError
-
-    if not (folder / "README.md").is_file():
-        return _Card()
-    try:
-        return _Card(DatasetCard(read_text(folder / "README.md"), ignore_metadata_errors=True).data.to_dict())
-    except (YAMLError, ValueError, TypeError, RecursionError):
-        raise HubkitError(f"The front matter of {folder / 'README.md'} is not valid YAML: mend it.") from None
+    card = read_card(folder / "README.md")
+    if card and card.problem:
+        raise HubkitError(f"The front matter of {folder / 'README.md'} is not valid YAML: mend it.")
+    return _Card(card.metadata if card else {})
 
 
 def _gather_located(located: Located, card: _Card, work: Path, settings: ViewSettings) -> Gathered:

@@ -34,8 +34,8 @@ def source_license(text: str) -> str:
     if name in HUB_LICENSES or name == "public-domain":
         return name
     close = difflib.get_close_matches(name, HUB_LICENSES, n=3, cutoff=0.7)
-    advice = f"did you mean {' or '.join(close)}? If none fits," if close else "give one such as cc-by-4.0, or"
-    raise ValueError(f"{text!r} is not a licence id of the Hub: {advice} use other")
+    like = ", ".join(sorted(close, key=lambda known: not known.startswith(name))) or "cc-by-4.0"
+    raise ValueError(f"{text!r} is not a licence id of the Hub: give one such as {like} or, if none fits, other")
 
 
 def dataset_license(text: str) -> str:
@@ -79,14 +79,16 @@ def inherited_license(of_model: str | None, of_data: str | None) -> str | None:
     return next(fitting, "other")
 
 
-def declared_license(card: Path) -> str | None:
+def declared_license(path: Path) -> str | None:
     """What a card's metadata declares. Anything but one known id counts as `other`."""
-    from huggingface_hub import metadata_load
-    from yaml import YAMLError
+    from hubkit.cards.document import read_card  # the settings import this module, and help must not wait for it
 
+    card = read_card(path)
+    if card is None or card.problem:
+        return "other" if card else None
+    stated = card.metadata.get("license")
     try:
-        stated = (metadata_load(card) or {}).get("license") if card.is_file() else None
         names = [source_license(str(name)) for name in (stated if isinstance(stated, list) else [stated]) if name]
-    except (ValueError, YAMLError):
+    except ValueError:
         return "other"
     return "other" if len(names) > 1 else next(iter(names), None)

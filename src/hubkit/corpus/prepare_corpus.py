@@ -12,10 +12,11 @@ import pyarrow as pa
 from hubkit.artifact import json_sha256
 from hubkit.corpus.clean import CLEANING
 from hubkit.corpus.job import Job, Prepared, nothing_to_read
+from hubkit.corpus.read.columns import find_column, listed
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import SHARD_BYTES, Report, Shard, adopt, even_frames, nth, once, prepare, read_batch
-from hubkit.corpus.sources import Origin, find_column, unused_files
+from hubkit.corpus.sources import Origin, kept_columns, unused_files
 from hubkit.corpus.verdicts import write_verdicts
 from hubkit.corpus.workers import Future, results
 from hubkit.errors import HubkitError
@@ -51,7 +52,9 @@ def prepare_corpus(job: Job) -> Prepared:
     _check_named_columns(reports[len(old) :], settings)
     _check_loss(new, settings)
     write_verdicts(old, new, settings)
-    columns = dict.fromkeys(["text", "source", *(name for report in reports for name in report.columns)])
+    found = dict.fromkeys(["text", "source", *(name for report in reports for name in report.columns)])
+    published = [name for report in reports[: len(old)] for name in report.columns]
+    columns = kept_columns(list(found), settings, published)
     notices = list(dict.fromkeys(line for report in reports for line in report.boilerplate_samples))
     measures = DatasetMeasures(
         splits={},
@@ -121,10 +124,10 @@ def _earlier_shards(job: Job) -> list[Shard]:
 
 
 def _check_named_columns(reports: list[Report], settings: DatasetSettings) -> None:
-    seen = pl.DataFrame(schema=list(dict.fromkeys(name for report in reports for name in report.columns)))
+    seen = list(dict.fromkeys(name for report in reports for name in report.columns))
     for name in (settings.group_column, settings.split_column, settings.variety_column):
         if name and not find_column(seen, name):
-            raise HubkitError(f"No source has a column {name}: the columns are {', '.join(seen.columns)}.")
+            raise HubkitError(f"No source has a column {name}: the columns are {listed(seen)}.")
 
 
 def _check_loss(shards: list[Shard], settings: DatasetSettings) -> None:

@@ -10,7 +10,7 @@ from hubkit.corpus.keys import exact_key
 from hubkit.corpus.labelled.read import INPUTS, LABEL_COLUMN, read_labelled
 from hubkit.corpus.overlap import comparable
 from hubkit.corpus.shards import INDEX, Shard, first_reason, public_columns
-from hubkit.corpus.sources import unused_files, with_metadata
+from hubkit.corpus.sources import kept_columns, unused_files, with_metadata
 from hubkit.corpus.words import spaced_words
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import DatasetMeasures, Task
@@ -49,7 +49,8 @@ def prepare_labelled(job: Job, task: Task) -> Prepared:
         redacted=dict(sorted(read.redacted.items())) if settings.redact else None,
     )
     measured = {"qa": "context", "parallel": "target"}.get(task, INPUTS[task][0])
-    return Prepared(shards, _schema(frame, task, read.labels), measured, measures)
+    columns = kept_columns(public_columns(frame), settings)
+    return Prepared(shards, _schema(frame.select(columns), task, read.labels), measured, measures)
 
 
 def _indexed(frame: pl.DataFrame, task: Task, job: Job) -> pl.DataFrame:
@@ -72,7 +73,7 @@ def _schema(frame: pl.DataFrame, task: Task, labels: list[str]) -> pa.Schema:
     """The schema carries the labels' names, so `load_dataset` gives a ClassLabel."""
     from datasets import ClassLabel, Features, List
 
-    fields = frame.select(public_columns(frame)).head(0).to_arrow().schema
+    fields = frame.head(0).to_arrow().schema
     features = Features.from_arrow_schema(pa.schema(field.with_type(_ordinary(field.type)) for field in fields))
     if task in LABEL_COLUMN:
         names = ClassLabel(names=labels)

@@ -55,14 +55,16 @@ class DatasetReport(Record):
 
 
 def _at(rows: list[int]) -> str:
-    return f"first at row{'s' * (len(rows) > 1)} {', '.join(map(str, rows))}"
+    if len(rows) > 1:
+        return f"first at rows {', '.join(map(str, rows))}"
+    return f"first at row {rows[0]}" if rows else "in the header"
 
 
 def problems_in(report: DatasetReport, view: DatasetView) -> list[str]:
     problems = [
         f"Personal data in {found.split}, column {found.column}: "
         f"{', '.join(f'{count} {kind}' for kind, count in found.kinds.items())} "
-        f"({_at(found.first_rows) if found.first_rows else 'in the header'})."
+        f"({_at(found.first_rows)})."
         for found in report.personal_data
     ]
     problems += [
@@ -73,7 +75,7 @@ def problems_in(report: DatasetReport, view: DatasetView) -> list[str]:
     problems += [
         f"Overlap: {found.shared} of the {found.rows} rows of {found.test_set} ({found.split}) are in this dataset: "
         f"{found.by_text} by their text, {found.by_id} by their id "
-        f"({_at(found.first_rows) if found.first_rows else 'in the header'})."
+        f"({_at(found.first_rows)})."
         for found in report.overlap
         if found.shared
     ]

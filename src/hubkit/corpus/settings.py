@@ -66,6 +66,9 @@ class DatasetSettings(LabelledSettings):
         [], description="A test set: rows that overlap it are dropped."
     )
     redact: bool = Field(True, description="Replace e-mail addresses, phones and other personal data.")
+    drop_column: Annotated[list[str], BeforeValidator(_listed)] = Field(
+        [], description="A column of the sources to leave out of the dataset; repeatable."
+    )
     validation: float | None = Field(
         None, ge=0, le=0.4, description="The share for validation: 0.05 of a corpus, 0.1 of labelled data."
     )
@@ -96,4 +99,5 @@ class DatasetSettings(LabelledSettings):
 
     def published(self) -> dict[str, Any]:
         """The settings that shape the result. Paths stay out: what they name is among the manifest's inputs."""
-        return self.model_dump(mode="json", exclude={"workers", "cluster", "extends", "exclude"})
+        unused = set() if self.drop_column else {"drop_column"}  # so a dataset built without it stays up to date
+        return self.model_dump(mode="json", exclude={"workers", "cluster", "extends", "exclude", *unused})

@@ -17,17 +17,19 @@ import polars as pl
 
 from hubkit.artifact import replace_file
 from hubkit.corpus.clean import Rows, broken_rules, without_boilerplate
-from hubkit.corpus.duplicates import FEWEST_RUNS, RUN, signatures
+from hubkit.corpus.duplicates import RUN, long_enough, signatures
 from hubkit.corpus.exclude import overlapping
 from hubkit.corpus.identify import in_another_language
 from hubkit.corpus.keys import exact_key, folded, stable_hash
 from hubkit.corpus.personal.redact import redact_frame, without_personal_names
-from hubkit.corpus.read.documents import Unusable, read_documents
+from hubkit.corpus.read.columns import find_column
+from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.repair import repair
 from hubkit.corpus.settings import DatasetSettings
-from hubkit.corpus.sources import Origin, find_column, with_metadata
+from hubkit.corpus.sources import Origin, with_metadata
 from hubkit.corpus.split import standard_split
 from hubkit.corpus.words import find_words, spaced_words
 from hubkit.errors import HubkitError
@@ -52,7 +54,7 @@ class Shard:
             if isinstance(content, pl.DataFrame):
                 content.write_ipc(file)
             else:
-                content.tofile(file)
+                file.write(content.tobytes())  # NumPy's own writer would hide why a write failed
         aside.replace(self.file(part))
 
 
@@ -103,7 +105,7 @@ def _documents(origin: Origin, keep_splits: bool, unused: dict[str, str]) -> Ite
 
 
 def _given_split(frame: pl.DataFrame, file: SourceFile, settings: DatasetSettings) -> pl.Expr:
-    column = find_column(frame, settings.split_column)
+    column = find_column(frame.columns, settings.split_column)
     if column is None:
         return standard_split(pl.lit(file.split, pl.String))
     unknown = frame.filter(standard_split(pl.col(column)).is_null(), pl.col(column).str.strip_chars() != "")
@@ -178,7 +180,7 @@ def public_columns(frame: pl.DataFrame) -> list[str]:
 
 def group_hashes(frame: pl.DataFrame, group_column: str | None) -> pl.Series:
     documents = stable_hash(frame["_document"])
-    if (column := find_column(frame, group_column)) is None:
+    if (column := find_column(frame.columns, group_column)) is None:
         return documents
     named = pl.col(column).str.strip_chars() != ""
     return frame.select(pl.when(named).then(exact_key(pl.col(column))).otherwise(documents)).to_series()
@@ -196,7 +198,7 @@ def _rows(texts: pl.Series) -> Rows:
 
 
 def _store(shard: Shard, frame: pl.DataFrame, rows: Rows, reasons: pl.Series, settings: DatasetSettings) -> None:
-    signed = (rows.words.counts - RUN + 1 >= FEWEST_RUNS) & reasons.is_null().to_numpy()
+    signed = long_enough(rows.words.counts) & reasons.is_null().to_numpy()
     signed &= settings.duplicates == "near"
     frame = frame.with_columns(
         _key=stable_hash(rows.folded),

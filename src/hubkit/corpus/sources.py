@@ -1,7 +1,7 @@
 """From what the user named to the files of each source, with its licence, variety and credit settled."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,14 +10,18 @@ from typing import Any
 import polars as pl
 
 from hubkit.artifact import Artifact, json_sha256
+from hubkit.corpus.labelled.read import INPUTS
 from hubkit.corpus.licenses import check_combination, declared_license, source_license
-from hubkit.corpus.read.gather import Gathered, SourceFile, gather
+from hubkit.corpus.names import fold
+from hubkit.corpus.read.columns import find_column, listed
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.gather import Gathered, gather
 from hubkit.corpus.settings import DatasetSettings, Source
 from hubkit.corpus.varieties import language_of, variety_in_cell
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import download
-from hubkit.measures.dataset import Size, SourceMeasures
+from hubkit.measures.dataset import Size, SourceMeasures, Task
 from hubkit.measures.record import Input
 
 
@@ -40,10 +44,10 @@ class Origin:
 
 def declared(sources: Any) -> list[tuple[Any, Source]]:
     """Each source's content (a reference, or data in memory) with what is said of it."""
-    listed = list(sources) if isinstance(sources, list | tuple) else [sources]
-    if not listed:
+    given = list(sources) if isinstance(sources, list | tuple) else [sources]
+    if not given:
         raise HubkitError("There is no source: name a file, a folder, a URL or a Hub dataset.")
-    return [_declare(source) for source in listed]
+    return [_declare(source) for source in given]
 
 
 def _declare(source: Any) -> tuple[Any, Source]:
@@ -105,11 +109,21 @@ def unused_files(origins: list[Origin], refused: Mapping[tuple[int, str], str]) 
     return dict(sorted(named.items()))
 
 
-def find_column(frame: pl.DataFrame, wanted: str | None) -> str | None:
-    """A column by a name in any letter case."""
-    if wanted is None or wanted in frame.columns:
-        return wanted
-    return next((name for name in frame.columns if name.casefold() == wanted.strip().casefold()), None)
+def own_columns(task: Task | None) -> set[str]:
+    """The columns that training reads, and those by which the card counts and credits rows."""
+    answers = ["id", "answers"] if task == "qa" else ["tags"] if task == "tagging" else ["label"]
+    return {*([*INPUTS[task], *answers] if task else ["text"]), "source", "variety", "domain", "license"}
+
+
+def kept_columns(columns: Sequence[str], settings: DatasetSettings, published: Collection[str] = ()) -> list[str]:
+    """The sources' columns without those of `drop_column`. A new version keeps those that were `published`."""
+    needed = {*own_columns(settings.task), *published}
+    others = [name for name in columns if name not in needed]
+    for wanted in settings.drop_column:
+        if not find_column(others, wanted):
+            raise HubkitError(f"There is no column {wanted} to drop: those that can go are {listed(others) or '-'}.")
+    dropped = set(map(fold, settings.drop_column))
+    return [name for name in columns if name in needed or fold(name) not in dropped]
 
 
 def _known_licenses(cells: pl.Series) -> list[str]:
@@ -125,7 +139,7 @@ def with_metadata(frame: pl.DataFrame, origin: Origin, file_name: str) -> pl.Dat
     settings = origin.settings
     # Polars would read these names as patterns.
     frame = frame.rename(lambda name: f"column {name}" if re.fullmatch(r"\*|\^.*\$", name) else name)
-    if column := find_column(frame, settings.variety_column or "variety"):
+    if column := find_column(frame.columns, settings.variety_column or "variety"):
         tags: dict[str, str | None] = {}
         for cell in frame[column].drop_nulls().unique(maintain_order=True):
             try:
@@ -137,7 +151,7 @@ def with_metadata(frame: pl.DataFrame, origin: Origin, file_name: str) -> pl.Dat
             if not settings.variety_column and language_of(tags[cell] or "") != settings.language_code:
                 tags[cell] = cell  # the column may only happen to have this name: `Red` is a wine, and a language
         frame = frame.with_columns(variety=pl.col(column).replace_strict(tags, default=None, return_dtype=pl.String))
-    if column := find_column(frame, "license"):
+    if column := find_column(frame.columns, "license"):
         check_combination(
             [(f"A row of {file_name}", name) for name in _known_licenses(frame[column])], settings.license
         )

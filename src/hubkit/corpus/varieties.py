@@ -1,5 +1,11 @@
 """One spelling for each language and variety: `es-MX`, `es_mx` and `ES-mx` are the same, and so are `spa` and `es`."""
 
+from functools import cache
+from itertools import product
+from string import ascii_uppercase
+
+from hubkit.corpus.names import fold
+
 
 def standard_tag(text: str) -> str:
     """The BCP 47 form of a tag. Raises ValueError for anything else."""
@@ -21,7 +27,7 @@ def language_of(tag: str) -> str:
 
 
 def variety_in_cell(cell: str, language: str) -> str:
-    """What a table's cell means: a tag, a country of the dataset's language (`MX`), or a name (`español`)."""
+    """What a table's cell means: a tag, a country of the dataset's language (`MX`, `México`), or `español`."""
     import langcodes
 
     cell = cell.strip()
@@ -32,4 +38,16 @@ def variety_in_cell(cell: str, language: str) -> str:
         names = {langcodes.Language.get(language).language_name(spoken).casefold() for spoken in (language, "en")}
         if cell.casefold() in names:
             return language
+        if country := _countries(language).get(fold(cell)):
+            return f"{language}-{country}"
         raise
+
+
+@cache
+def _countries(language: str) -> dict[str, str | None]:
+    """Codes by whole names, where `langcodes.find` would take "México y Perú" for Mexico."""
+    from langcodes import Language
+
+    # Reading a tag replaces a retired code with today's.
+    places = [Language.get(f"und-{first}{second}") for first, second in product(ascii_uppercase, repeat=2)]
+    return {fold(place.territory_name(spoken)): place.territory for spoken in ("en", language) for place in places}

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hubkit.artifact import Artifact
+from hubkit.cards.licenses import declared_terms
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, locate
 from hubkit.measures.dataset import Task
@@ -26,6 +27,10 @@ class DatasetView:
     # Of a dataset that hubkit did not build:
     unused: Mapping[str, str] = field(default_factory=dict)  # the reason, by file name
     own_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by split, where its files number them
+
+    @property
+    def held_out_splits(self) -> list[str]:
+        return [split for split in self.files if split != "train"]
 
     def columns(self, split: str) -> list[str]:
         return pq.read_schema(self.files[split][0]).names
@@ -74,6 +79,7 @@ def open_dataset(dataset: Any, **options: Any) -> DatasetView:
         revision=located.revision,
         license=manifest.license,
         credit=list(dict.fromkeys(source.credit for source in measures.sources if source.credit)),
+        **declared_terms(artifact.path),
     )
     files = {
         split: [artifact.path / name for name in manifest.files if name.startswith(f"data/{split}-")]

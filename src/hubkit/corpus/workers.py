@@ -1,6 +1,7 @@
 """Where the work on shards runs: in this process, in local processes, or on a Dask cluster."""
 
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -70,6 +71,8 @@ def _in_processes(workers: int) -> Iterator[Submit]:
     threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
     pool = ProcessPoolExecutor(workers, env=threads, initializer=_end_with_parent, initargs=(os.getpid(),))
     try:
+        with _interrupts_ignored():
+            pool.submit(int)  # this starts the workers
         yield pool.submit
     except BrokenProcessPool:
         raise WorkerLost(
@@ -79,9 +82,24 @@ def _in_processes(workers: int) -> Iterator[Submit]:
         pool.shutdown(kill_workers=True)
 
 
+@contextmanager
+def _interrupts_ignored() -> Iterator[None]:
+    """Ctrl-C reaches workers too, and each would print a traceback. Those started here inherit ignoring it."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
 def _end_with_parent(parent: int) -> None:
     """A killed build must not leave workers behind."""
     import psutil
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass that on
 
     def watch() -> None:
         try:

@@ -9,7 +9,7 @@ import pytest
 from reading import read, read_file, saved, texts, zipped
 
 from hubkit.corpus.read import limits
-from hubkit.corpus.read.documents import Unusable
+from hubkit.corpus.read.limits import Unusable
 from hubkit.errors import HubkitError
 
 DEEP = 50_000

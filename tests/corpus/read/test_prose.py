@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from reading import read, read_file, texts, zipped
 
 from hubkit.corpus.read import files, plain
-from hubkit.corpus.read.documents import Unusable
+from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.pieces import LONGEST, cut
 from hubkit.corpus.read.warnings import encoding_warning
 

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from reading import read, read_file, saved, texts
 
 from hubkit.corpus.read import files
-from hubkit.corpus.read.documents import Unusable
 from hubkit.corpus.read.files import SourceFile, zstd
+from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.tables import read_table
 from hubkit.errors import HubkitError

@@ -2,7 +2,7 @@
 
 import re
 
-from hubkit.corpus.read.columns import fold
+from hubkit.corpus.names import fold
 from hubkit.corpus.read.files import SourceFile
 
 SPLIT_OF_WORD = {

@@ -7,7 +7,8 @@ import polars as pl
 
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
-from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, fold, lacks_header
+from hubkit.corpus.names import fold
+from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, find_column, lacks_header, listed
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import WITH_NAMED_FIELDS
 from hubkit.corpus.read.limits import Unusable
@@ -52,16 +53,14 @@ class Table:
 
     def chosen(self, wanted: str | None, option: str) -> str | None:
         """The column that an option names, by its name or its number."""
-        if wanted is None or wanted in self.frame.columns:
-            return wanted
-        if column := self.find([fold(wanted)]):
+        if (column := find_column(self.frame.columns, wanted)) or wanted is None:
             return column
         if wanted.isdecimal() and 0 < int(wanted) <= self.frame.width:
             return self.frame.columns[int(wanted) - 1]
         raise HubkitError(f"{self.name} has no column {wanted}: give {option} one of {self.listed()}.")
 
     def listed(self, taken: Collection[str] = ()) -> str:
-        return ", ".join(column[:40] for column in self.frame.columns[:30] if column not in taken)
+        return listed([column for column in self.frame.columns if column not in taken])
 
     def unclear(self, part: str, option: str, taken: Collection[str] = ()) -> HubkitError:
         if not self.listed(taken):

@@ -9,7 +9,7 @@ import polars as pl
 
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import Table, with_other_columns
-from hubkit.corpus.read.columns import fold
+from hubkit.corpus.names import fold
 from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable

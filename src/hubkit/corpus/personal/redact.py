@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from hubkit.corpus.personal.columns import personal_cells
 from hubkit.corpus.personal.find import Span, find_spans, merge_spans
 from hubkit.corpus.read.columns import distinct_names
 
@@ -58,6 +59,9 @@ def redact_frame(frame: pl.DataFrame, language: str | None) -> tuple[pl.DataFram
             column, found = redact_column(frame[name], language)
             frame = frame.with_columns(column)
             counts += found
+    for name, kind, filled in personal_cells(frame, language):
+        frame = frame.with_columns(frame[name].set(filled, placeholder(kind)))
+        counts += Counter({kind: int(filled.sum())})
     return frame, counts
 
 

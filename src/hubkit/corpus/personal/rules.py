@@ -29,7 +29,14 @@ class _WrittenRule(Settings):
     ambiguous: bool = False
 
 
+class ColumnRule(Settings):
+    kind: str = Field(pattern=r"^[a-z_]+$")
+    heading: re.Pattern[str]  # matched whole, in lower case and without accents or punctuation
+    ambiguous: bool = False
+
+
 class _RuleFile(Settings):
+    columns: list[ColumnRule] = Field(default_factory=list)
     cues: dict[str, re.Pattern[str]] = Field(default_factory=dict)
     not_after: re.Pattern[str] | None = None
     not_before: re.Pattern[str] | None = None
@@ -52,6 +59,7 @@ class Rules:
     any_cue: re.Pattern[str]
     not_after: re.Pattern[str]
     not_before: re.Pattern[str]
+    columns: list[ColumnRule]
 
     @property
     def kinds(self) -> list[str]:
@@ -87,4 +95,5 @@ def rules_for(language: str | None) -> Rules:
         any_cue=re.compile(_NOT_IN_A_WORD.format(_either([cue for file in files for cue in file.cues.values()]))),
         not_after=re.compile(rf"(?<![^\W\d_])(?:{_either([f.not_after for f in files])})[ .:=]*{_NUMBER_SIGN}[ :]*$"),
         not_before=re.compile(rf" ?(?:{_either([file.not_before for file in files])})(?![\w.:]?\w|:)"),
+        columns=[rule for file in files for rule in file.columns],
     )

@@ -7,6 +7,11 @@ cues:
   iban: 'iban'
 not_after: '[$€£¥₹]|usd|eur|isbn(?:-1[03])?|issn|doi|pmid|id|ref|pp?'
 not_before: '[$€£¥₹%]|usd|eur|[kcm]?m[23²³]?|k?g|[kmg]?hz|[kmg]?b|bytes|s'
+columns:
+  - {kind: name, heading: '(?:what is )?your (?:full )?name|(?:your )?(?:(?:first|last|given|family) ?name|surname)'}
+  - {kind: name, ambiguous: true, heading: '(?:full ?)?name'}
+  - {kind: address, heading: 'your address|(?:your )?home address'}
+  - {kind: address, ambiguous: true, heading: '(?:postal |street )?address'}
 rules:
   - kind: access_token
     near: secret

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from hubkit.corpus.read.files import DAMAGE, SourceFile, open_binary
+from hubkit.corpus.read.files import DAMAGE, SourceFile, cut_short, open_binary
 from hubkit.corpus.read.limits import BLOCK, MAX_MEMBERS, Unusable, check_expansion
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
@@ -60,7 +60,7 @@ def _explained(reading: Iterator, archive: SourceFile) -> Iterator:
     try:
         yield from reading
     except (tarfile.TarError, RecursionError, *ZIP_DAMAGE):
-        raise HubkitError(f"{archive.name} is damaged or cut short: copy or download it again.") from None
+        raise cut_short(archive.name) from None
 
 
 def _zip_members(archive: SourceFile) -> Iterator[Member]:

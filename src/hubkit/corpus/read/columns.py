@@ -1,11 +1,11 @@
 """Naming a table's columns, and finding the one that holds the text."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 
+from hubkit.corpus.names import fold
 from hubkit.corpus.read.limits import Unusable
 from hubkit.errors import HubkitError
 
@@ -15,11 +15,6 @@ PROSE_WORDS = 3  # in an average cell
 UNNAMED = re.compile(r"column_\d+")
 _STOPS = (".", "!", "。", "…")
 CLEAR_LEAD = 3  # times the words of the next column
-
-
-def fold(name: str) -> str:
-    """A column's name without its case, accents and surrounding space."""
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.strip().casefold()))
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
@@ -32,14 +27,21 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
+def find_column(columns: Sequence[str], wanted: str | None) -> str | None:
+    """The column of that name, or else the first that differs from it only in case, accents or surrounding space."""
+    if wanted is None or wanted in columns:
+        return wanted
+    return next((column for column in columns if fold(column) == fold(wanted)), None)
+
+
 def find_text_column(frame: pl.DataFrame, name: str, wanted: str | None) -> str:
     for spelling in [wanted] if wanted else TEXT_NAMES:
-        if matches := [column for column in frame.columns if fold(column) == fold(spelling)]:
-            return spelling if spelling in matches else matches[0]
+        if column := find_column(frame.columns, spelling):
+            return column
     words = _mean_words(frame)
     ranked = sorted(words, key=lambda column: -words[column])
     if wanted:
-        raise HubkitError(f"{name} has no column {wanted}: give --text-column one of {_listed(ranked)}.")
+        raise HubkitError(f"{name} has no column {wanted}: give --text-column one of {listed(ranked)}.")
     prose = [column for column in ranked if words[column] >= PROSE_WORDS]
     candidates = prose or [column for column in ranked if words[column]]
     if not candidates:
@@ -49,7 +51,7 @@ def find_text_column(frame: pl.DataFrame, name: str, wanted: str | None) -> str:
         return best
     if [column for column in candidates if fold(column) in LIKELY_NAMES] == [best]:
         return best
-    raise HubkitError(f"The text column of {name} is unclear: give --text-column one of {_listed(candidates)}.")
+    raise HubkitError(f"The text column of {name} is unclear: give --text-column one of {listed(candidates)}.")
 
 
 def _mean_words(frame: pl.DataFrame) -> dict[str, float]:
@@ -63,7 +65,7 @@ def _mean_words(frame: pl.DataFrame) -> dict[str, float]:
     return words
 
 
-def _listed(columns: list[str]) -> str:
+def listed(columns: list[str]) -> str:
     return ", ".join(column[:40] for column in columns[:30])
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from hubkit.corpus.read.columns import TEXT_NAMES, UNNAMED, distinct_names, find_text_column, fold, lacks_header
+from hubkit.corpus.names import fold
+from hubkit.corpus.read.columns import TEXT_NAMES, UNNAMED, distinct_names, find_text_column, lacks_header
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
 from hubkit.corpus.read.gutenberg import without_gutenberg
@@ -19,8 +20,6 @@ from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.tables import read_table
 from hubkit.corpus.read.warnings import encoding_warning
 from hubkit.progress import say
-
-__all__ = ["Unusable", "read_documents"]
 
 _SAVE_AS = {
     ".doc": "docx",

@@ -34,6 +34,10 @@ _DECOMPRESSORS: dict[bytes, Any] = {
 }
 
 
+def cut_short(name: str) -> HubkitError:
+    return HubkitError(f"{name} is damaged or cut short: copy or download it again.")
+
+
 def suffix_of(name: str) -> str:
     """The format's suffix in lower case, under any compression: `.jsonl` for `A.JSONL.gz`."""
     return PurePosixPath(_COMPRESSED_NAME.sub("", name.lower())).suffix
@@ -73,7 +77,7 @@ class _Unpacking(io.RawIOBase):
             if not self.measured and self.given > self.ratio * self.packed.tell():
                 self._measure()
         except DAMAGE:
-            raise HubkitError(f"{self.file.name} is damaged or cut short: copy or download it again.") from None
+            raise cut_short(self.file.name) from None
         return count
 
     def _measure(self) -> None:

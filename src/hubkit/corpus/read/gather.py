@@ -11,17 +11,17 @@ from typing import Any
 
 from hubkit.artifact import MANIFEST, Artifact, json_sha256
 from hubkit.corpus.read.archives import ARCHIVES, Budget, unpack
-from hubkit.corpus.read.files import SourceFile, open_binary, open_text, suffix_of
+from hubkit.corpus.read.files import SourceFile, suffix_of
 from hubkit.corpus.read.formats import KNOWN
 from hubkit.corpus.read.limits import MAX_ARCHIVE_DEPTH
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import HUB_ID
 
-__all__ = ["Gathered", "SourceFile", "gather", "open_binary", "open_text"]
-
-_SYSTEM_FILE = re.compile(r"(^|/)(\.|~\$|__MACOSX(/|$)|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
-_ABOUT_FILE = re.compile(r"(^|/)(readme|l[eé][ae]me|licen[cs]e|copying)(\.(md|txt|rst))?$", re.IGNORECASE)
+SYSTEM_FILE = "it is a hidden or system file"
+ABOUT_FILE = "it describes the collection; to include it, give it as a source"
+_SYSTEM_NAME = re.compile(r"(^|/)(\.|~\$|__MACOSX(/|$)|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
+_ABOUT_NAME = re.compile(r"(^|/)(readme|l[eé][ae]me|licen[cs]e|copying)(\.(md|txt|rst))?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -92,10 +92,10 @@ def _printable(name: str) -> str:
 
 
 def _reason_to_pass_over(name: str) -> str | None:
-    if _SYSTEM_FILE.search(name):
-        return "it is a hidden or system file"
-    if _ABOUT_FILE.search(name):
-        return "it describes the collection; to include it, give it as a source"
+    if _SYSTEM_NAME.search(name):
+        return SYSTEM_FILE
+    if _ABOUT_NAME.search(name):
+        return ABOUT_FILE
     return None
 
 

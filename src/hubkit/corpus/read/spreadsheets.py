@@ -11,7 +11,8 @@ import openpyxl
 import polars as pl
 from openpyxl.utils.escape import unescape
 
-from hubkit.corpus.read.columns import TEXT_NAMES, fold
+from hubkit.corpus.names import fold
+from hubkit.corpus.read.columns import TEXT_NAMES
 from hubkit.corpus.read.files import SourceFile, whole_bytes
 from hubkit.corpus.read.grids import Row, grid_frames
 from hubkit.corpus.read.limits import MAX_COLUMNS, check_columns, check_whole

@@ -6,7 +6,8 @@ from itertools import chain
 
 from lxml import etree
 
-from hubkit.corpus.read.columns import TEXT_NAMES, fold
+from hubkit.corpus.names import fold
+from hubkit.corpus.read.columns import TEXT_NAMES
 from hubkit.corpus.read.files import SourceFile, open_text
 from hubkit.corpus.read.html import html_prose
 from hubkit.corpus.read.limits import check_whole
