@@ -1,4 +1,6 @@
+import errno
 import json
+from pathlib import Path
 
 import pytest
 
@@ -77,3 +79,35 @@ def test_a_manifest_that_cannot_be_trusted_is_refused(change, message, tmp_path)
     file.write_text(json.dumps(json.loads(file.read_bytes()) | change), encoding="utf-8")
     with pytest.raises(HubkitError, match=message):
         Artifact.open(file.parent)
+
+
+def refuse_renames(monkeypatch, source, times):
+    """As Windows does, while another program has a file open."""
+    real, refusals = Path.replace, iter(range(times))
+
+    def replace(path, target):
+        if path == source and next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return real(path, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+
+
+def test_a_file_that_is_open_for_a_moment_does_not_fail_the_write(tmp_path, monkeypatch):
+    refuse_renames(monkeypatch, work_folder(tmp_path / "out", "new"), times=3)
+    assert (make(tmp_path / "out", a="1").path / "a").read_bytes() == b"1"
+
+
+@pytest.mark.parametrize("held", ["out", ".out.hubkit-new"])
+def test_a_folder_that_stays_open_keeps_the_old_artifact_in_its_place(held, tmp_path, monkeypatch):
+    before = make(tmp_path / "out", a="1")
+    refuse_renames(monkeypatch, tmp_path / held, times=100)
+    with pytest.raises(HubkitError, match="close any program"):
+        make(tmp_path / "out", a="2")
+    assert Artifact.open(tmp_path / "out") == before and not before.changed_files()
+    assert names(tmp_path) == ["out"]
+
+
+def test_as_text_an_artifact_is_its_path(tmp_path):
+    assert f"{make(tmp_path / 'out', a='1')}" == str(tmp_path / "out")

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,13 +14,16 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
+from hubkit.display import as_html
 from hubkit.errors import HubkitError
 from hubkit.manifest import FORMAT_VERSION, FileRecord, Kind, Manifest
 from hubkit.measures.record import Input
+from hubkit.summary import summary
 
 MANIFEST = "hubkit.json"
 LOCAL = ".hubkit"  # a folder inside an artifact for what is never published: logs, dropped rows
 _DROPPED_SAMPLES = f"{LOCAL}/dropped-samples.json"
+RENAME_PAUSES = (0.05, 0.2, 0.75, 2.0)  # seconds
 
 StrPath = str | os.PathLike[str]
 
@@ -33,12 +37,37 @@ def json_sha256(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def rename(source: Path, target: Path) -> None:
+    """Windows renames nothing that is open, and its virus scanner opens each new file for a moment."""
+    for pause in RENAME_PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
+
+
+@contextmanager
+def _in_use_explained(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError:
+        raise HubkitError(
+            f"{os.fspath(path)} cannot be replaced: close any program that has it open, check that you may write "
+            "there, and run this again."
+        ) from None
+
+
 def replace_file(path: Path, text: str) -> None:
     """Write a text file so that a reader sees the old one or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     aside = path.with_name(f".{path.name}.{os.getpid()}")
-    aside.write_text(text, encoding="utf-8", newline="\n")
-    aside.replace(path)
+    try:
+        aside.write_text(text, encoding="utf-8", newline="\n")
+        with _in_use_explained(path):
+            rename(aside, path)
+    finally:
+        aside.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -77,8 +106,13 @@ class Artifact:
     def __fspath__(self) -> str:
         return str(self.path)
 
+    __str__ = __fspath__  # transformers and shell commands take a path as text
+
     def __repr__(self) -> str:
         return f"<{self.manifest.kind} in {self.path}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(summary(str(self.path), self.manifest))
 
     @property
     def digest(self) -> str:
@@ -176,7 +210,8 @@ def exclusive(out: StrPath, purpose: str = "lock") -> Iterator[None]:
         yield
     finally:
         lock.release()
-        Path(lock.lock_file).unlink(missing_ok=True)
+        with suppress(OSError):  # on Windows, while another process tries the lock
+            Path(lock.lock_file).unlink()
 
 
 @contextmanager
@@ -184,8 +219,7 @@ def writing(out: StrPath, kind: Kind) -> Iterator[Draft]:
     """Yield a draft that takes the place of `out` when the block ends well, and vanishes when it does not."""
     target, new, old = Path(out).resolve(), work_folder(out, "new"), work_folder(out, "old")
     with exclusive(out):
-        if old.exists() and not target.exists():
-            old.rename(target)  # a run was killed between the two renames below
+        _put_back(old, target)  # a run was killed between the two renames below
         check_destination(out, kind)
         for leftover in (new, old):
             shutil.rmtree(leftover, ignore_errors=True)
@@ -193,9 +227,16 @@ def writing(out: StrPath, kind: Kind) -> Iterator[Draft]:
         try:
             yield Draft(new, Artifact.find(target))
             Artifact.open(new)
-            if target.exists():
-                target.rename(old)
-            new.rename(target)
+            with _in_use_explained(out):
+                if target.exists():
+                    rename(target, old)
+                rename(new, target)
             shutil.rmtree(old, ignore_errors=True)
         finally:
+            _put_back(old, target)
             shutil.rmtree(new, ignore_errors=True)
+
+
+def _put_back(old: Path, target: Path) -> None:
+    if old.exists() and not target.exists():
+        rename(old, target)

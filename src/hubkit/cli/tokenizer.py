@@ -38,22 +38,7 @@ def compare(
     if as_json:
         print_json(results)
         return
-    print_table(
-        ["Tokenizer", "Vocabulary", "Text", "Tokens a word", "Whole words"],
-        [
-            [
-                result["tokenizer"],
-                result["vocab_size"],
-                name,
-                f"{cut.tokens_per_word:.3f}",
-                f"{cut.whole_word_share:.1%}",
-            ]
-            for result in results
-            for name, cut in {"all": result["overall"], **result["varieties"]}.items()
-        ],
-    )
+    figures, examples = results.tables()
+    print_table(*figures)
     print()
-    print_table(
-        [result["tokenizer"] for result in results],
-        [["·".join(result["examples"][word]) for result in results] for word in results[0]["examples"]],
-    )
+    print_table(*examples)

@@ -11,7 +11,7 @@ import polars as pl
 import pyarrow as pa
 from tokenizers import Tokenizer
 
-from hubkit.artifact import json_sha256
+from hubkit.artifact import json_sha256, rename
 from hubkit.corpus.view import DatasetView
 from hubkit.progress import track
 from hubkit.resources import cache_folder
@@ -98,6 +98,6 @@ def _write_ids(
             file.flush()
             os.fsync(file.fileno())
         if not path.exists():  # else another process wrote the same ids, and Windows replaces no mapped file
-            aside.replace(path)
+            rename(aside, path)
     finally:
         aside.unlink(missing_ok=True)
