@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint install-check
 
 demo: .venv/installed
 	$(BIN)/hubkit demo
 
+# With that variable, a test fails where hubkit leaves a file's encoding to the locale.
 test: .venv/installed
-	$(BIN)/pytest -q -n auto --dist loadfile
+	PYTHONWARNDEFAULTENCODING=1 $(BIN)/pytest -q -n auto --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -15,8 +16,12 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# The package takes a range of torch versions; this environment has the one that the figures were measured with.
+install-check: .venv/installed
+	$(BIN)/python .ci/install_check.py
+
+# This environment has the lowest declared versions, and install-check tries the newest.
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install torch==2.13.0 -e ".[train,cluster,dev]"
+	$(BIN)/python .ci/lowest.py > .venv/lowest.txt
+	$(BIN)/pip install -c .venv/lowest.txt -e ".[train,cluster,dev]"
 	touch $@

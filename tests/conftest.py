@@ -21,6 +21,12 @@ def private_cache(tmp_path_factory):
     os.environ["HUBKIT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def quiet_subprocesses():
+    """They lack pytest's filters, and would print other libraries' encoding warnings among hubkit's messages."""
+    os.environ.pop("PYTHONWARNDEFAULTENCODING", None)
+
+
 @pytest.fixture(scope="session")
 def real_data():
     folder = os.environ.get("HUBKIT_TEST_DATA")
