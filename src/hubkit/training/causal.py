@@ -16,7 +16,17 @@ from hubkit.training.gru import GruConfig, GruForCausalLM
 from hubkit.training.loading import quiet_transformers
 from hubkit.training.sizing import Shape
 
-K = dict(guess=0.15, logit=1.0, scale=2.0, early=1.5, last=2.5, bias=20.0, offsets=(0, -1, 0, 0), early_offsets=(-1, -2, -1, -3), first=False)
+K = dict(
+    guess=0.1,
+    logit=2.0,
+    scale=2.0,
+    early=1.5,
+    last=2.5,
+    bias=20.0,
+    offsets=(0, -1, 0, 0),
+    early_offsets=(-1, -2, -1, -3),
+    first=True,
+)
 
 
 def causal_model(architecture: str, shape: Shape, special: SpecialIds) -> Any:

@@ -3,8 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
 from hubkit.artifact import LOCAL, Artifact, StrPath, replace_file, writing
 from hubkit.cards.write import write_card
 from hubkit.manifest import Manifest, Measured
@@ -13,12 +11,10 @@ from hubkit.training.blocks import MaskedBatches
 from hubkit.training.causal_blocks import CausalBatches
 from hubkit.training.hardware import Hardware
 from hubkit.training.held_out import measure_held_out
-from hubkit.training.logs import LOSSES, loss_lines
+from hubkit.training.logs import LOSSES, loss_curve, loss_lines
 from hubkit.training.loop import State
 from hubkit.training.run_record import RunRecord
 from hubkit.training.start import Start
-
-CURVE_POINTS = 100
 
 
 def export(
@@ -31,8 +27,7 @@ def export(
     hardware: Hardware,
     out: StrPath,
 ) -> Artifact:
-    view, shape, losses = start.given.view, start.shape, np.array(state.losses)
-    spans = np.array_split(np.arange(state.step), min(CURVE_POINTS, state.step))
+    view, shape = start.given.view, start.shape
     measures = TrainingMeasures(
         architecture=model.config.model_type,
         objective=start.settings.objective,
@@ -49,7 +44,7 @@ def export(
         device=hardware.device.type,
         processors=hardware.processors,
         precision=hardware.precision,
-        loss_curve=[(batches.tokens_read(int(span[-1]) + 1), round(float(losses[span].mean()), 4)) for span in spans],
+        loss_curve=[(batches.tokens_read(step), loss) for step, loss in loss_curve(state.losses)],
         **asdict(record.choices),
     )
     if isinstance(batches, CausalBatches):

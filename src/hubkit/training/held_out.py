@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 import torch
 from torch import Tensor
 
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
+from hubkit.tokenizer.documents import documents
 from hubkit.tokenizer.encode import TokenStream
 from hubkit.training.blocks import SpecialIds, mask_blocks, token_stream
 from hubkit.training.causal_blocks import chunk_documents, next_token_rows
@@ -51,7 +51,7 @@ def measure_held_out(model: Any, tokenizer: Any, view: DatasetView, split: str, 
     baseline = float(-frequencies[labels].mean()), float((labels == frequencies.argmax()).mean())
     if not causal:
         return HeldOutScore(len(labels), loss, accuracy, *baseline)
-    text_bytes = sum(pc.sum(pc.binary_length(rows[0])).as_py() or 0 for rows in view.batches(split, ["text"]))
+    text_bytes = sum(int(rows["text"].str.len_bytes().sum()) for rows in documents(view, split))
     to_bits = len(stream.ids) / text_bytes / math.log(2)
     return HeldOutScore(len(labels), loss, accuracy, *baseline, loss * to_bits, baseline[0] * to_bits)
 

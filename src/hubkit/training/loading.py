@@ -12,6 +12,7 @@ from transformers.models.auto import modeling_auto
 from transformers.utils import logging
 
 from hubkit.artifact import Artifact, StrPath, file_sha256, json_sha256
+from hubkit.cards.licenses import declared_terms
 from hubkit.corpus.licenses import declared_license
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, locate
@@ -87,6 +88,7 @@ def load_model(reference: StrPath, auto_class: Any = AutoModelForMaskedLM, **con
         hub_id=located.hub_id,
         revision=located.revision,
         license=artifact.manifest.license if artifact else declared_license(located.path / "README.md"),
+        **declared_terms(located.path),
     )
     return Loaded(model.eval(), tokenizer, identity, artifact, located.path, _max_length(model, tokenizer))
 

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from accelerate import tracking
 
 from hubkit.artifact import StrPath
@@ -15,12 +16,19 @@ from hubkit.training.hardware import processes
 from hubkit.training.loop import State
 
 LOSSES = "losses.jsonl"
+CURVE_POINTS = 100
 TRACKED_EVERY = 10  # steps, whose mean is sent
 
 
 def loss_lines(losses: Sequence[float], first_step: int = 1) -> str:
     numbered = enumerate(losses, first_step)
     return "".join(json.dumps({"step": step, "loss": round(loss, 4)}) + "\n" for step, loss in numbered)
+
+
+def loss_curve(losses: Sequence[float]) -> list[tuple[int, float]]:
+    """The last step and the mean loss of each span of a run."""
+    each, spans = np.array(losses), np.array_split(np.arange(len(losses)), min(CURVE_POINTS, len(losses)))
+    return [(int(span[-1]) + 1, round(float(each[span].mean()), 4)) for span in spans]
 
 
 def check_tracker(name: str | None) -> None:

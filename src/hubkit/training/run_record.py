@@ -1,7 +1,7 @@
 """What an unfinished run was started with, so that it goes on as the same run or not at all."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 
@@ -15,17 +15,13 @@ from hubkit.training.sizing import Choices, Shape
 _FILE = "run.json"
 
 
-class RunRecord(Record):
+class Started(Record):
     format_version: int = FORMAT_VERSION
     settings: dict[str, Any]
     inputs: dict[str, str]  # hashes, by role
-    shape: Shape
-    choices: Choices
 
     @classmethod
-    def find(cls, folder: Path) -> "RunRecord | None":
-        if not has_checkpoint(folder):
-            return None
+    def read(cls, folder: Path) -> Self:
         try:
             return cls.model_validate_json((folder / _FILE).read_bytes())
         except (OSError, ValidationError):
@@ -47,3 +43,14 @@ class RunRecord(Record):
             raise HubkitError(
                 f"An unfinished run had another {changes[0]}: restore it to go on, or delete {folder} to start again."
             )
+
+
+class RunRecord(Started):
+    """Of pretraining."""
+
+    shape: Shape
+    choices: Choices
+
+    @classmethod
+    def find(cls, folder: Path) -> Self | None:
+        return cls.read(folder) if has_checkpoint(folder) else None

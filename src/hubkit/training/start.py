@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import pyarrow.compute as pc
 import torch
 from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 
@@ -13,11 +12,12 @@ from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
 from hubkit.measures.record import Input
 from hubkit.measures.training import TokenizerMeasures
+from hubkit.tokenizer.documents import documents, text_columns
 from hubkit.tokenizer.encode import TokenStream
 from hubkit.tokenizer.loading import LoadedTokenizer, load_tokenizer
 from hubkit.tokenizer.splitting import measure_splitting
 from hubkit.tokenizer.train import train_tokenizer
-from hubkit.training.architectures import stock_model
+from hubkit.training.architectures import match_tokenizer, stock_model
 from hubkit.training.blocks import SpecialIds, token_stream
 from hubkit.training.causal import causal_model, make_tokenizer_causal
 from hubkit.training.distil import cut_down, refuse_unfit_teacher, student_layers
@@ -112,6 +112,8 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
         shape = replace(shape, vocab_size=max(source.tokenizer.get_vocab().values()) + 1)
         if settings.causal:
             make_tokenizer_causal(source.tokenizer)
+        else:
+            match_tokenizer(source.tokenizer, settings.new_architecture)
     if teacher:
         shape = shape if settings.length else replace(shape, length=min(shape.length, teacher.max_length))
         refuse_unfit_teacher(teacher, source.tokenizer, shape.length)
@@ -136,5 +138,5 @@ def _shape_of(base: Loaded, length: int | None) -> Shape:
 
 def _corpus_bytes(view: DatasetView) -> int:
     """Estimated from the first rows, which is enough to choose a size."""
-    first = next(view.batches("train", ["text"]))
-    return int((pc.mean(pc.binary_length(first[0])).as_py() or 0) * view.rows("train"))
+    sizes = next(documents(view, "train"))["text"].str.len_bytes()
+    return int(sizes.sum()) * view.rows("train") * len(text_columns(view)) // max(1, len(sizes))
