@@ -1,0 +1,1 @@
+"""Cutting a multilingual model down to the tokens of one language."""
