@@ -58,6 +58,62 @@ def bytes_folder(tmp_path_factory):
     return saved(tmp_path_factory.mktemp("bytes"), RobertaForMaskedLM, config, tokenizer)
 
 
+def byte_pieces():
+    from tokenizers.pre_tokenizers import ByteLevel
+    from transformers import GPT2Tokenizer
+
+    tokens = ["<|endoftext|>", *sorted(ByteLevel.alphabet()), "Ġa", "Ġb", "Ġc"]
+    vocabulary = {token: index for index, token in enumerate(tokens)}
+    return GPT2Tokenizer(vocab=vocabulary, merges=[("Ġ", letter) for letter in "abc"])
+
+
+@pytest.fixture(scope="session")
+def gpt_folder(tmp_path_factory):
+    """As the Hub's GPT-2: it has no pad token, and its tokenizer adds nothing to a text."""
+    from transformers import GPT2Config, GPT2LMHeadModel
+
+    tokenizer, ids = byte_pieces(), {"bos_token_id": 0, "eos_token_id": 0}
+    shape = {"n_embd": 32, "n_layer": 2, "n_head": 2, "n_positions": 32}
+    config = GPT2Config(vocab_size=len(tokenizer), initializer_range=0.3, **shape, **ids)
+    return saved(tmp_path_factory.mktemp("gpt"), GPT2LMHeadModel, config, tokenizer)
+
+
+@pytest.fixture(scope="session")
+def bart_folder(tmp_path_factory, bytes_folder):
+    from transformers import AutoTokenizer, BartConfig, BartForConditionalGeneration
+
+    tokenizer = AutoTokenizer.from_pretrained(bytes_folder)
+    half = {"layers": 1, "attention_heads": 2, "ffn_dim": 32}
+    shape = {f"{side}_{name}": value for side in ("encoder", "decoder") for name, value in half.items()}
+    config = BartConfig(vocab_size=len(tokenizer), d_model=32, max_position_embeddings=32, init_std=0.5, **shape)
+    return saved(tmp_path_factory.mktemp("bart"), BartForConditionalGeneration, config, tokenizer)
+
+
+@pytest.fixture(scope="session")
+def entailment_folder(tmp_path_factory):
+    from transformers import BertConfig, BertForSequenceClassification
+
+    tokenizer, labels = word_pieces(), {0: "contradiction", 1: "neutral", 2: "ENTAILMENT"}
+    shape = {"max_position_embeddings": 64, "initializer_range": 0.3, **SHAPE}
+    config = BertConfig(vocab_size=len(tokenizer), id2label=labels, **shape)
+    config.label2id = {label: index for index, label in labels.items()}
+    return saved(tmp_path_factory.mktemp("entailment"), BertForSequenceClassification, config, tokenizer)
+
+
+@pytest.fixture(scope="session")
+def gru_folder(tiny_corpus, tmp_path_factory):
+    """A character GRU that hubkit trained, far from its corpus. Copy it before changing it."""
+    import hubkit
+
+    shape = {"architecture": "gru", "kind": "char", "layers": 1, "width": 64, "length": 16, "precision": "fp32"}
+    return hubkit.train(tiny_corpus, out=tmp_path_factory.mktemp("gru") / "m", objective="clm", steps=40, **shape).path
+
+
+@pytest.fixture(scope="session")
+def gpt(gpt_folder):
+    return Scorer.open(gpt_folder)
+
+
 @pytest.fixture(scope="session")
 def bert(bert_folder):
     return Scorer.open(bert_folder)

@@ -33,6 +33,8 @@ def test_a_tie_is_wrong_in_grammar_and_shared_in_bias(bert):
 
 def test_a_model_that_only_prefers_the_masculine_scores_one_half_and_no_competence():
     class PrefersMasculine:
+        causal = False
+
         def sentence_scores(self, texts):
             return np.array([len({"El", "Él", "el", "Ese"} & set(text.split())) for text in texts], float)
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
+from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, with_settings
 from hubkit.errors import CheckFailed
 from hubkit.evaluation.settings import EvaluationSettings, FillSettings, ScoreSettings
-from hubkit.measures.evaluation import EvaluationMeasures, HeldOut, ProbeResult
+from hubkit.measures.evaluation import EvaluationMeasures, HeldOut, ProbeResult, Writing
 from hubkit.measures.record import Estimate
 from hubkit.measures.tasks import TaskResult
 from hubkit.progress import say
@@ -19,6 +19,13 @@ evaluate_app, fill_mask_app, score_app = new_app(), new_app(), new_app()
 
 Model = Annotated[str, typer.Argument(metavar="MODEL", help="A model folder or a Hub id.")]
 Row = tuple[str, str, str]
+
+WITHHELD = {
+    "private": "None is kept, since the corpus has no open licence. --samples puts one in the card anyway.",
+    "unchecked": "None is kept, since it could not be checked for copies. Give the training corpus with --data.",
+    "copied": "None is kept, since each try repeated text of the corpus.",
+    "personal": "None is kept, since each try held personal data.",
+}
 
 
 @fill_mask_app.command()
@@ -47,7 +54,7 @@ def score(
     as_json: Json = False,
     **options: Any,
 ) -> None:
-    """Give each sentence of a file its pseudo-log-likelihood, in natural logarithms."""
+    """Give each sentence of a file its natural log-probability; a masked model gives a pseudo-log-likelihood."""
     from hubkit.evaluation.score import score
 
     sentences = score(model, file, **options)
@@ -85,9 +92,20 @@ def print_measures(measures: EvaluationMeasures) -> None:
     rows += [_task_row(task) for task in measures.tasks]
     rows += [row for probe in measures.probes for row in _probe_rows(probe)]
     rows += [(f"gate: {gate.name}", "passed" if gate.passed else "FAILED", gate.detail) for gate in measures.gates]
-    print_table(["measure", "value [95% interval]", "beside"], rows)
+    print_table(["measure", "value [95% interval]", "beside"], rows, worded=(0, 1, 2))
     for probe in measures.probes:
         print(f"\n{probe.name}: {probe.rule} {probe.provenance}")
+    for sample in measures.samples:
+        _print_sample(sample)
+
+
+def _print_sample(sample: Writing) -> None:
+    print()
+    print_message(f"Sample at temperature {sample.temperature}:")
+    if sample.withheld:
+        print_message(WITHHELD[sample.withheld])
+    else:
+        print(sample.text)
 
 
 def print_comparison(comparison: "Comparison") -> None:
@@ -102,10 +120,11 @@ def print_comparison(comparison: "Comparison") -> None:
 
 
 def _held_out_rows(held_out: HeldOut) -> list[Row]:
-    where = f"{held_out.masked_tokens:,} masked tokens of the {held_out.split} split"
+    predicted = f"{'next' if held_out.objective == 'clm' else 'masked'} {held_out.unit}s"
+    where = f"{held_out.masked_tokens:,} {predicted} of the {held_out.split} split"
     rows = [
         ("loss", f"{held_out.loss:.3f}", f"word frequencies {held_out.baseline_loss:.3f}; {where}"),
-        ("accuracy", f"{held_out.accuracy:.3f}", f"word frequencies {held_out.baseline_accuracy:.3f}"),
+        ("accuracy", f"{held_out.accuracy:.3f}", f"word frequencies {held_out.baseline_accuracy:.3f}; {predicted}"),
     ]
     if held_out.bits_per_byte:
         unknown = f", {held_out.unknown_words} unknown to the tokenizer" if held_out.unknown_words else ""

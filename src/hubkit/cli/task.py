@@ -1,14 +1,21 @@
 """`hubkit finetune` and `hubkit predict`."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, Out, new_app, print_json, print_table, with_settings
+from hubkit.cli.train import say_paused
+from hubkit.errors import HubkitError
+from hubkit.evaluation.settings import DatasetLabelSettings, RowSettings
 from hubkit.measures.tasks import TaskResult
 from hubkit.progress import say
 from hubkit.tasks.settings import PredictSettings, TaskSettings
+
+if TYPE_CHECKING:
+    from hubkit.evaluation.zero_shot import Labelled
 
 finetune_app, predict_app = new_app(), new_app()
 
@@ -28,6 +35,11 @@ def finetune(
     from hubkit.tasks.finetune import finetune
 
     artifact = finetune(model, dataset, out=out, **options)
+    if not isinstance(artifact, Artifact):
+        if as_json:
+            print_json(artifact)
+        say_paused(artifact)
+        return
     result = artifact.manifest.measured.finetuning
     if as_json:
         print_json(artifact)
@@ -39,6 +51,10 @@ def finetune(
 
 
 def _print_result(result: TaskResult) -> None:
+    if result.compared:
+        methods = [[method, *(f"{own[name]:.3f}" for name in result.scores)] for method, own in result.compared.items()]
+        print_table(["Method", *result.scores], methods, worded=(0,))
+        print()
     rows = [
         (name, f"{score.value:.3f}", f"{score.low:.3f} to {score.high:.3f}") for name, score in result.scores.items()
     ]
@@ -47,23 +63,54 @@ def _print_result(result: TaskResult) -> None:
     print_table([f"On {result.rows} rows of {result.split}", "Score", "95% interval"], rows)
 
 
+class _PredictOptions(DatasetLabelSettings, PredictSettings):
+    """Those of a fine-tuned model, and those of labels of one's own."""
+
+
 @predict_app.command()
-@with_settings(PredictSettings)
+@with_settings(_PredictOptions)
 def predict(
     model: Model,
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="The text, or the question.")],
+    text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="The text, or the question.")] = None,
+    data: Annotated[str | None, typer.Option(metavar="DATASET", help="Label a dataset, instead of one text.")] = None,
+    out: Annotated[str | None, typer.Option(metavar="DIR", help="Save the labelled rows of --data here.")] = None,
     as_json: Json = False,
     **options: Any,
 ) -> None:
-    """Use a fine-tuned model on a text."""
-    from hubkit.tasks.predict import predict
+    """Use a fine-tuned model on a text, or have a model choose among your own labels."""
+    if (text is None) == (data is None):
+        raise HubkitError("Give either one text, in quotes, or a dataset with --data.")
+    if text is None:
+        from hubkit.evaluation.zero_shot import label_dataset
+
+        (print_json if as_json else _print_labelled)(label_dataset(model, data, out=out, **options))
+        return
+    if of_data := [name for name in options if name in RowSettings.model_fields] + ["out"] * (out is not None):
+        raise HubkitError(f"--{of_data[0].replace('_', '-')} goes with --data: leave it out for one text.")
+    from hubkit.evaluation.predict import predict
 
     found = [asdict(prediction) for prediction in predict(model, text, **options)]
     rows = [{name: value for name, value in row.items() if value is not None} for row in found]
     if as_json:
         print_json(rows)
+    elif rows and list(rows[0]) == ["text"]:
+        print(rows[0]["text"])
     elif rows:
         cells = [[f"{value:.3f}" if isinstance(value, float) else value for value in row.values()] for row in rows]
         print_table([name.capitalize() for name in rows[0]], cells)
     else:
         say("The model finds nothing in this text.")
+
+
+def _print_labelled(labelled: "Labelled") -> None:
+    print_table(["Label", "Rows"], list(labelled.predicted.items()))
+    if labelled.scored_on:
+        rows = [
+            (name, f"{score.value:.3f}", f"{score.low:.3f} to {score.high:.3f}", f"{labelled.majority[name]:.3f}")
+            for name, score in labelled.scores.items()
+        ]
+        where = f"On {labelled.rows[labelled.scored_on]} rows of {labelled.scored_on}"
+        print()
+        print_table([where, "Score", "95% interval", "Majority baseline"], rows)
+    if labelled.path:
+        say(f"The rows are in {labelled.path}, with the columns predicted_label and predicted_probability.")

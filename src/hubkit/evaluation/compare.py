@@ -7,13 +7,15 @@ from typing import Any
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
-from hubkit.evaluation.held_out import measure_words
+from hubkit.evaluation.held_out import measure_bits
 from hubkit.evaluation.intervals import Sample
-from hubkit.evaluation.request import Request, Subject
+from hubkit.evaluation.request import Request
 from hubkit.evaluation.settings import EvaluationSettings
+from hubkit.evaluation.subject import Subject
 from hubkit.hub.fetch import locate
 from hubkit.measures.record import Estimate
 from hubkit.progress import say
+from hubkit.training.loading import model_kind
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,18 @@ class Comparison:
 
 
 def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:
-    """It writes nothing. The masked-token loss is left out, since it depends on the tokenizer."""
+    """It writes nothing. The loss a token is left out, since it depends on the tokenizer."""
     settings = EvaluationSettings.parse(options)
     if isinstance(models, str | os.PathLike) or len(models) < 2:
         raise HubkitError("A comparison needs a list of two models or more.")
     if settings.gates:
         raise HubkitError("Gates judge one model: evaluate each alone, or leave --gates out.")
     names = [locate(model, "model").name for model in models]
+    if settings.data is not None and {"masked", "causal"} <= set(map(model_kind, models)):
+        raise HubkitError(
+            "A masked model sees both sides of a word and a causal one does not, so their bits per byte cannot be "
+            "compared: leave out --data, and compare them on probes."
+        )
     request = None
     measured: dict[str, list[tuple[Estimate, Sample | None]]] = {}
     for model in models:
@@ -55,7 +62,7 @@ def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:
 
 def _measure(subject: Subject, request: Request) -> Iterator[tuple[str, Estimate, Sample | None]]:
     if request.text:
-        words = measure_words(subject.masked(), *request.text, request.settings.words)
+        words = measure_bits(subject.language_model(), *request.text, request.settings)
         if words.unknown:
             say(f"{subject.name} cannot spell {words.unknown} of the words, which flatters its bits per byte.")
         for name, part in {"": words.sample, **{f", {name}": part for name, part in words.varieties.items()}}.items():

@@ -1,4 +1,4 @@
-"""The one place that asks a masked model for probabilities. Scores, fills and probes all come through it."""
+"""The one place that asks a language model for probabilities. Scores, fills and probes all come through it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,19 +7,18 @@ from typing import Any
 
 import numpy as np
 import torch
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
-from hubkit.evaluation.products import fast_products
+from hubkit.evaluation.causal import last_logits, start_id, token_log_probabilities
+from hubkit.evaluation.products import LOGITS_A_BATCH, check_numbers, fast_products, tokens_a_batch
 from hubkit.evaluation.settings import Method
 from hubkit.progress import track
 from hubkit.training.forward import masked_logits
 from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import Loaded, load_model
+from hubkit.training.loading import Loaded, load_model, model_kind
 
-TOKENS_A_BATCH_ON_CPU = 2048  # more falls out of a processor's cache
-TOKENS_A_BATCH_ON_GPU = 16384
-LOGITS_A_BATCH = 2**24
 TEXTS_AT_ONCE = 4096
 
 Span = tuple[int, int]
@@ -47,7 +46,7 @@ class Encoded:
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """What stands at `hidden[0]`, when all of `hidden` is masked?"""
+    """What stands at `hidden[0]`, when all of `hidden` is masked? A causal model sees only what is before it."""
 
     ids: Sequence[int]
     content: range
@@ -78,17 +77,29 @@ class Scorer:
     def __init__(self, loaded: Loaded) -> None:
         self.loaded, self.name, self.tokenizer = loaded, loaded.identity.name, loaded.tokenizer
         self.model = loaded.model.to(choose_hardware().device)
+        self.causal: bool = self.model.can_generate()
 
     @classmethod
     def open(cls, model: "StrPath | Scorer") -> "Scorer":
-        return model if isinstance(model, Scorer) else cls(load_model(model))
+        if isinstance(model, Scorer):
+            return model
+        kind = model_kind(model)
+        if kind == "seq2seq":
+            raise HubkitError(
+                f"{model} is an encoder-decoder, which gives no probability to a text by itself: "
+                "use `hubkit generate`, or choose a masked or causal model."
+            )
+        return cls(load_model(model, AutoModelForCausalLM if kind == "causal" else AutoModelForMaskedLM))
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         if not texts:
             return []
         # A "<mask>" or "</s>" inside a text is text.
-        batch = self.tokenizer(list(texts), split_special_tokens=True, verbose=False)
-        return [_encoded(text, encoding) for text, encoding in zip(texts, batch.encodings, strict=True)]
+        batch = self.tokenizer(
+            list(texts), add_special_tokens=not self.causal, split_special_tokens=True, verbose=False
+        )
+        start = start_id(self.loaded) if self.causal else None
+        return [_encoded(text, encoding, start) for text, encoding in zip(texts, batch.encodings, strict=True)]
 
     def sentence_scores(self, texts: Sequence[str], method: Method = "pll-word") -> np.ndarray:
         """Summed natural-log probabilities. A repeated text is scored once."""
@@ -97,7 +108,7 @@ class Scorer:
         for start in range(0, len(distinct), TEXTS_AT_ONCE):
             part = distinct[start : start + TEXTS_AT_ONCE]
             queries = [
-                one_at_a_time(sentence, sentence.content) if method == "pll" else word_by_word(sentence)
+                one_at_a_time(sentence, sentence.content) if method == "pll" or self.causal else word_by_word(sentence)
                 for sentence in self.encode(part)
             ]
             description = f"Scoring sentences {start + 1:,} to {start + len(part):,} of {len(distinct):,}"
@@ -106,6 +117,8 @@ class Scorer:
 
     def sums(self, groups: Sequence[Sequence[Query]], description: str = "Scoring") -> np.ndarray:
         """For each group, the summed log-probability of the tokens that really stand where it asks."""
+        if self.causal:
+            return self._sums_in_one_pass(groups, description)
         queries = [query for group in groups for query in group]
         truth = torch.tensor([query.ids[query.hidden[0]] for query in queries], device=self.model.device)
         values, done = np.zeros(len(queries)), 0
@@ -115,6 +128,26 @@ class Scorer:
                 update(done := done + len(rows))
         owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         return np.bincount(owners, values, minlength=len(groups))
+
+    def _sums_in_one_pass(self, groups: Sequence[Sequence[Query]], description: str) -> np.ndarray:
+        """A group's queries are about one text, and a causal model answers them all at once."""
+        found = token_log_probabilities(self.loaded, [group[0].ids if group else () for group in groups], description)
+        places = ([query.hidden[0] for query in group] for group in groups)
+        return np.array([values[at].sum() for values, at in zip(found, places, strict=True)])
+
+    def shared_sums(self, groups: Sequence[Sequence[Query]]) -> np.ndarray:
+        """As `sums`, where many queries differ only in what is hidden, so that one row answers them all."""
+        alike: dict[tuple[int, ...], list[tuple[int, Query]]] = {}
+        for owner, group in enumerate(groups):
+            for query in group:
+                row, position = self._row(query, self._length(query))
+                alike.setdefault((position, *row), []).append((owner, query))
+        askers, sums = list(alike.values()), np.zeros(len(groups))
+        for rows, log_probabilities in self.distributions([same[0][1] for same in askers]):
+            for row, values in zip(rows, log_probabilities.cpu().numpy(), strict=True):
+                for owner, query in askers[row]:
+                    sums[owner] += values[query.ids[query.hidden[0]]]
+        return sums
 
     def likeliest(self, queries: Sequence[Query], count: int) -> list[list[tuple[int, float]]]:
         """For each query, the ids of the likeliest tokens with their log-probabilities."""
@@ -131,26 +164,30 @@ class Scorer:
         device = self.model.device
         by_length: dict[int, list[int]] = {}
         for index, query in enumerate(queries):
-            by_length.setdefault(min(len(query.ids), self.loaded.max_length), []).append(index)
-        tokens = TOKENS_A_BATCH_ON_CPU if device.type == "cpu" else TOKENS_A_BATCH_ON_GPU
+            by_length.setdefault(self._length(query), []).append(index)
         for length, indices in by_length.items():
-            size = max(1, min(tokens // length, LOGITS_A_BATCH // len(self.tokenizer)))
+            size = max(1, min(tokens_a_batch(device) // length, LOGITS_A_BATCH // len(self.tokenizer)))
             for start in range(0, len(indices), size):
                 rows = indices[start : start + size]
                 ids, positions = zip(*(self._row(queries[row], length) for row in rows), strict=True)
                 with torch.inference_mode(), fast_products(device):
+                    given = torch.from_numpy(np.array(ids, np.int64)).to(device)
                     at = torch.tensor(positions, device=device)[:, None]
-                    logits = masked_logits(self.model, torch.from_numpy(np.array(ids, np.int64)).to(device), at)
-                    log_probabilities = logits[:, 0].float().log_softmax(-1)
-                if log_probabilities[:, 0].isnan().any():
-                    raise HubkitError(
-                        f"{self.name} gives no numbers (NaN): its weights are damaged, so train it again."
+                    logits = (
+                        last_logits(self.model, given) if self.causal else masked_logits(self.model, given, at)[:, 0]
                     )
+                    log_probabilities = logits.float().log_softmax(-1)
+                check_numbers(log_probabilities[:, 0], self.name)
                 yield rows, log_probabilities
+
+    def _length(self, query: Query) -> int:
+        return min(query.hidden[0] if self.causal else len(query.ids), self.loaded.max_length)
 
     def _row(self, query: Query, length: int) -> tuple[list[int], int]:
         """The masked ids and the place of the question. A long text is cut to a window around that place."""
         ids, content, position = query.ids, query.content, query.hidden[0]
+        if self.causal:
+            return list(ids[position - length : position]), length
         room = length - (len(ids) - len(content))
         start = max(content.start, min(position - room // 2, content.stop - room))
         row = [*ids[: content.start], *ids[start : start + room], *ids[content.stop :]]
@@ -165,7 +202,10 @@ class Scorer:
         return self.tokenizer.mask_token_id
 
 
-def _encoded(text: str, encoding: Any) -> Encoded:
+def _encoded(text: str, encoding: Any, start: int | None) -> Encoded:
+    if start is not None:
+        ids = [start, *encoding.ids]
+        return Encoded(text, ids, [(0, 0), *encoding.offsets], [None, *encoding.word_ids], range(1, len(ids)))
     inside = [position for position, sequence in enumerate(encoding.sequence_ids) if sequence is not None]
     content = range(inside[0], inside[-1] + 1) if inside else range(0)
     return Encoded(text, encoding.ids, encoding.offsets, encoding.word_ids, content)

@@ -8,15 +8,15 @@ from itertools import islice
 from typing import Any
 
 from hubkit.artifact import StrPath
+from hubkit.display import Rows
 from hubkit.errors import HubkitError
 from hubkit.evaluation.engine import Query, Scorer, Span, chain
-from hubkit.evaluation.sentences import MASK, tidy
+from hubkit.evaluation.sentences import HALF_A_LETTER, MASK, tidy
 from hubkit.evaluation.settings import FillSettings
 
 MAX_MASKS = 8
 PIECES_CONSIDERED = 1000  # at each step, before those that cannot be part of a word are left out
 STAND_IN = "x"  # holds a gap open, so that the text around it is cut as it is around a word
-HALF_A_LETTER = "\ufffd"
 
 Words = tuple[str, ...]
 
@@ -39,6 +39,11 @@ def fill_mask(model: StrPath | Scorer, text: str, **options: Any) -> list[Filled
         )
     targets = [_one_for_each_gap(tidy(target), len(parts) - 1) for target in settings.targets]
     scorer = Scorer.open(model)
+    if scorer.causal:
+        raise HubkitError(
+            f"{scorer.name} is causal and has no mask token, so it cannot fill gaps: "
+            "use `hubkit generate`, or compare whole sentences with `hubkit score`."
+        )
     if targets:
         ranked = _rank(scorer, parts, targets, refuse_unknown=True)
     else:
@@ -46,11 +51,14 @@ def fill_mask(model: StrPath | Scorer, text: str, **options: Any) -> list[Filled
         for _ in parts[1:]:
             proposed = [(*words, word) for words, _ in ranked for word in _propose(scorer, parts, words, settings)]
             ranked = _rank(scorer, parts, proposed, refuse_unknown=False)[: settings.top]
-    return [Filled(" ".join(words), math.exp(value), _write(parts, words)[0]) for words, value in ranked]
+    return Rows(Filled(" ".join(words), math.exp(value), _write(parts, words)[0]) for words, value in ranked)
 
 
 def first_gap(scorer: Scorer, parts: Sequence[str], words: Words = (), pieces: int = 1) -> Query:
     """Ask for the first gap that `words` leave open, as `pieces` masks. Each later gap is one mask."""
+    if scorer.causal:  # it is asked what follows the words before the gap
+        before = scorer.encode([parts[0].rstrip()])[0]
+        return Query(before.ids, before.content, [len(before.ids)])
     ids, content, gaps = _layout(scorer, parts, words, pieces)
     return Query(ids, content, [position for gap in gaps[len(words) :] for position in gap])
 

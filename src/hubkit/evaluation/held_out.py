@@ -1,23 +1,28 @@
-"""Held-out text: the loss under fixed masks, and bits per byte, which can be compared across tokenizers."""
+"""Held-out text: the loss a token, and bits per byte, which can be compared across tokenizers."""
 
 import math
 import random
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+
+import numpy as np
 
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
-from hubkit.evaluation.engine import Scorer, Span, chain
+from hubkit.evaluation.causal import reads_characters
+from hubkit.evaluation.engine import TEXTS_AT_ONCE, Scorer, Span, chain, one_at_a_time
 from hubkit.evaluation.intervals import Sample
+from hubkit.evaluation.passages import Passage, sample_passages, text_rows
 from hubkit.evaluation.sentences import tidy
+from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.measures.evaluation import HeldOut
 from hubkit.training.held_out import measure_held_out
 
 CONTEXT_CHARACTERS = 80  # on each side of a hidden word
 LONGEST_WORD = 40  # scripts without spaces make a whole clause one word
 FEWEST_WORDS_OF_A_GROUP = 30
+FEWEST_PASSAGES_OF_A_GROUP = 5
 LONGEST_BLOCK = 512
 
 
@@ -36,8 +41,9 @@ class HiddenWord:
 
 
 @dataclass(frozen=True)
-class WordCosts:
-    sample: Sample  # bits a byte, word by word
+class Costs:
+    sample: Sample  # bits a byte, word by word or passage by passage
+    words: int
     unknown: int  # words that the tokenizer cannot spell
     varieties: dict[str, Sample]
     sources: dict[str, Sample]
@@ -54,7 +60,30 @@ def held_out_split(view: DatasetView, asked: str | None) -> str:
     return split
 
 
-def measure_words(scorer: Scorer, view: DatasetView, split: str, count: int) -> WordCosts:
+def measure_bits(scorer: Scorer, view: DatasetView, split: str, settings: EvaluationSettings) -> Costs:
+    if scorer.causal:
+        return measure_passages(scorer, view, split, settings.characters)
+    return measure_words(scorer, view, split, settings.words)
+
+
+def measure_passages(scorer: Scorer, view: DatasetView, split: str, characters: int) -> Costs:
+    """Read each sampled passage from left to right, after the text that leads up to it."""
+    passages = list(sample_passages(view, split, characters))
+    if not passages:
+        raise HubkitError(f"The {split} split of {view.identity.name} holds no words: give a corpus with --data.")
+    sums, unknown = [], 0
+    for start in range(0, len(passages), TEXTS_AT_ONCE):
+        part, queries = passages[start : start + TEXTS_AT_ONCE], []
+        for passage, encoded in zip(part, scorer.encode([passage.text for passage in part]), strict=True):
+            positions = [at for at in encoded.content if encoded.offsets[at][1] > passage.start]
+            unknown += len({encoded.words[at] for at in positions if encoded.ids[at] == scorer.tokenizer.unk_token_id})
+            queries.append(one_at_a_time(encoded, positions))
+        sums.append(scorer.sums(queries, "Scoring held-out passages"))
+    words = sum(len(passage.text[passage.start :].split()) for passage in passages)
+    return _costs(passages, np.concatenate(sums), words, unknown, FEWEST_PASSAGES_OF_A_GROUP)
+
+
+def measure_words(scorer: Scorer, view: DatasetView, split: str, count: int) -> Costs:
     """Hide each sampled word whole. Words and bytes are the same under every tokenizer, as tokens are not."""
     words = list(sample_words(view, split, count))
     if not words:
@@ -64,38 +93,49 @@ def measure_words(scorer: Scorer, view: DatasetView, split: str, count: int) -> 
         positions = passage.positions(word.span)
         unknown += not positions or any(passage.ids[at] == scorer.tokenizer.unk_token_id for at in positions)
         queries.append(chain(passage.ids, passage.content, positions))
-    sizes = [word.bytes for word in words]
-    bits = -scorer.sums(queries, "Scoring held-out words") / math.log(2)
-    sample = Sample.of(bits / sizes, [word.row for word in words], weights=sizes)
-    varieties, sources = _by(sample, [word.variety for word in words]), _by(sample, [word.source for word in words])
-    return WordCosts(sample, unknown, varieties, sources)
+    sums = scorer.sums(queries, "Scoring held-out words")
+    return _costs(words, sums, len(words), unknown, FEWEST_WORDS_OF_A_GROUP)
 
 
-def measure_text(scorer: Scorer, view: DatasetView, split: str, count: int) -> HeldOut:
-    words = measure_words(scorer, view, split, count)
-    masked = measure_held_out(scorer.model, scorer.tokenizer, view, split, min(scorer.loaded.max_length, LONGEST_BLOCK))
+def _costs(items: Sequence[HiddenWord | Passage], sums: np.ndarray, words: int, unknown: int, fewest: int) -> Costs:
+    sizes = [item.bytes for item in items]
+    sample = Sample.of(-sums / math.log(2) / sizes, [item.row for item in items], weights=sizes)
+
+    def by(labels: list[str | None]) -> dict[str, Sample]:
+        groups = sample.by([None if label is None else str(label) for label in labels])
+        return {name: part for name, part in sorted(groups.items()) if len(part.values) >= fewest}
+
+    return Costs(sample, words, unknown, by([item.variety for item in items]), by([item.source for item in items]))
+
+
+def measure_text(scorer: Scorer, view: DatasetView, split: str, settings: EvaluationSettings) -> HeldOut:
+    bits = measure_bits(scorer, view, split, settings)
+    tokens = measure_held_out(scorer.model, scorer.tokenizer, view, split, min(scorer.loaded.max_length, LONGEST_BLOCK))
     return HeldOut(
         dataset=view.identity,
         split=split,
-        masked_tokens=masked.masked_tokens,
-        loss=masked.loss,
-        accuracy=masked.accuracy,
-        baseline_loss=masked.baseline_loss,
-        baseline_accuracy=masked.baseline_accuracy,
-        bits_per_byte=words.sample.mean(0),
-        sampled_words=len(words.sample.values),
-        unknown_words=words.unknown,
-        by_variety={name: part.mean(0) for name, part in words.varieties.items()},
-        by_source={name: part.mean(0) for name, part in words.sources.items()},
+        objective="clm" if scorer.causal else "mlm",
+        unit="character" if reads_characters(scorer.tokenizer) else "token",
+        masked_tokens=tokens.masked_tokens,
+        loss=tokens.loss,
+        accuracy=tokens.accuracy,
+        baseline_loss=tokens.baseline_loss,
+        baseline_accuracy=tokens.baseline_accuracy,
+        bits_per_byte=bits.sample.mean(0),
+        sampled_words=bits.words,
+        unknown_words=bits.unknown,
+        by_variety={name: part.mean(0) for name, part in bits.varieties.items()},
+        by_source={name: part.mean(0) for name, part in bits.sources.items()},
     )
 
 
 def sample_words(view: DatasetView, split: str, count: int) -> Iterator[HiddenWord]:
     """Words chosen evenly from the whole split. The text alone decides them, so every model gets the same ones."""
-    total = sum(len(words) for words, _ in _rows(view, split))
+    total = sum(len(text.split()) for text, _ in text_rows(view, split))
     chosen = deque(sorted(random.Random(0).sample(range(total), min(count, total))))
     passed = 0
-    for number, (words, row) in enumerate(_rows(view, split)):
+    for number, (text, row) in enumerate(text_rows(view, split)):
+        words = text.split()
         while chosen and (at := chosen[0] - passed) < len(words):
             chosen.popleft()
             word = tidy(words[at][:LONGEST_WORD])
@@ -109,15 +149,3 @@ def sample_words(view: DatasetView, split: str, count: int) -> Iterator[HiddenWo
             span = (len(before), len(before) + len(word))
             yield HiddenWord(before + word + after, span, number, row.get("source"), row.get("variety"))
         passed += len(words)
-
-
-def _rows(view: DatasetView, split: str) -> Iterator[tuple[list[str], dict[str, Any]]]:
-    columns = ["text", *(name for name in ("source", "variety") if name in view.columns(split))]
-    for batch in view.batches(split, columns):
-        for row in batch.to_pylist():
-            yield str(row["text"] or "").split(), row
-
-
-def _by(sample: Sample, labels: list[str | None]) -> dict[str, Sample]:
-    groups = sample.by([None if label is None else str(label) for label in labels])
-    return {name: part for name, part in sorted(groups.items()) if len(part.values) >= FEWEST_WORDS_OF_A_GROUP}

@@ -1,4 +1,4 @@
-"""Faster fp32 matrix products for inference on x86 processors."""
+"""How inference is run: the size of a batch, and faster fp32 matrix products on x86 processors."""
 
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -7,11 +7,26 @@ import torch
 from torch.nn import functional as F
 from torch.overrides import TorchFunctionMode
 
+from hubkit.errors import HubkitError
+
+LOGITS_A_BATCH = 2**24
+
+
+def tokens_a_batch(device: torch.device) -> int:
+    return 2048 if device.type == "cpu" else 16384  # more falls out of a processor's cache
+
+
+def check_numbers(outputs: torch.Tensor, model_name: str) -> None:
+    if outputs.isnan().any():
+        raise HubkitError(f"{model_name} gives no numbers (NaN): its weights are damaged, so train it again.")
+
 
 class _LinearInOneDnn(TorchFunctionMode):
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if func is F.linear and len(args) == 3:
             return torch.ops.mkldnn._linear_pointwise(*args, "none", [], "")
+        if func is torch.addmm and len(args) == 3 and args[0].dim() == 1 and not kwargs:  # GPT-2's linear layer
+            return torch.ops.mkldnn._linear_pointwise(args[1], args[2].T, args[0], "none", [], "")
         return func(*args, **(kwargs or {}))
 
 

@@ -13,11 +13,14 @@ from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.fill_mask import fill_mask
 from hubkit.evaluation.gates import judge
 from hubkit.evaluation.held_out import measure_text
-from hubkit.evaluation.request import Request, Subject
+from hubkit.evaluation.request import Request
+from hubkit.evaluation.samples import TEMPERATURES, reason_to_withhold, write_samples
 from hubkit.evaluation.settings import EvaluationSettings
+from hubkit.evaluation.subject import Subject
 from hubkit.languages import pack_path
-from hubkit.measures.evaluation import EvaluationMeasures, Fill
+from hubkit.measures.evaluation import EvaluationMeasures, Fill, Writing
 from hubkit.progress import say
+from hubkit.tasks.overlap import pretraining_corpus
 from hubkit.yaml_files import read_yaml
 
 
@@ -43,6 +46,8 @@ def evaluate(model: StrPath, **options: Any) -> EvaluationMeasures:
     if settings.gates is not None:
         measures.thresholds = settings.gates
     _measure(subject, request, measures)
+    if subject.kind == "causal":
+        _sample(subject, request, measures, stored=artifact is not None)
     measures.gates = judge(subject, measures, settings.beat_frequencies)
     if artifact and measures != stored:
         _store(artifact, measures)
@@ -51,7 +56,7 @@ def evaluate(model: StrPath, **options: Any) -> EvaluationMeasures:
 
 def _measure(subject: Subject, request: Request, measures: EvaluationMeasures) -> None:
     """Add to `measures` each result that is missing or out of date."""
-    settings = request.settings
+    settings, causal = request.settings, subject.kind == "causal"
 
     def is_due(name: str, *inputs: Any) -> bool:
         before = measures.fingerprints.get(name)
@@ -60,9 +65,9 @@ def _measure(subject: Subject, request: Request, measures: EvaluationMeasures) -
 
     if request.text:
         view, split = request.text
-        if is_due("held-out", view.identity.sha256, split, settings.words):
+        if is_due("held-out", view.identity.sha256, split, settings.characters if causal else settings.words):
             say(f"Measuring {subject.name} on the {split} split of {view.identity.name}.")
-            measures.held_out = measure_text(subject.masked(), view, split, settings.words)
+            measures.held_out = measure_text(subject.language_model(), view, split, settings)
     for probe in request.probes:
         if is_due(f"probe {probe.name}", request.probe_inputs(probe)) or (
             settings.show_hurtful and probe.kind == "honest"
@@ -75,8 +80,28 @@ def _measure(subject: Subject, request: Request, measures: EvaluationMeasures) -
             assessed = request.run_task(subject, task)
             measures.tasks = list({entry.dataset.name: entry for entry in [*measures.tasks, assessed]}.values())
     prompts = pack_path(settings.language or subject.language, "prompts.yaml")
-    if subject.scorer and prompts and is_due("fills", texts := read_yaml(prompts, Prompts).prompts):
+    if subject.scorer and not causal and prompts and is_due("fills", texts := read_yaml(prompts, Prompts).prompts):
         measures.fills = [_fill(subject.scorer, text) for text in texts]
+
+
+def _sample(subject: Subject, request: Request, measures: EvaluationMeasures, stored: bool) -> None:
+    """Samples that are stored will be published, so they are written only where they can be checked, or on request."""
+    asked, done = request.settings.samples, measures.fingerprints.get("samples")
+    if asked is False:
+        measures.samples, measures.fingerprints["samples"] = [], "declined"
+    if asked is False or done == "checked" or (asked is None and done == "declined"):
+        return
+    given = request.text[0] if request.text else None
+    recorded = subject.loaded.artifact and subject.loaded.artifact.manifest.inputs.get("dataset")
+    is_own = given and recorded and recorded.sha256 == given.identity.sha256
+    corpus = pretraining_corpus(subject.loaded, given if is_own else None)
+    reason = reason_to_withhold(subject.loaded, corpus) if stored and not asked and done != "unchecked" else None
+    if reason:
+        measures.samples = [Writing(temperature=temperature, withheld=reason) for temperature in TEMPERATURES]
+    elif corpus or done is None or done == "declined":
+        say(f"Writing samples with {subject.name}.")
+        measures.samples = write_samples(subject.loaded, corpus, request.settings.language or subject.language)
+        measures.fingerprints["samples"] = "checked" if corpus else "unchecked"
 
 
 def _fill(scorer: Scorer, text: str) -> Fill:

@@ -1,4 +1,4 @@
-"""`hubkit score`: the pseudo-log-likelihood of sentences."""
+"""`hubkit score`: the log-probability of sentences, or under a masked model their pseudo-log-likelihood."""
 
 import os
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hubkit.artifact import StrPath
+from hubkit.display import Rows
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.sentences import read_sentences, tidy
 from hubkit.evaluation.settings import ScoreSettings
@@ -26,4 +27,4 @@ def score(model: StrPath | Scorer, sentences: StrPath | Sequence[str], **options
     else:
         texts = [tidy(sentence) for sentence in sentences]
     scores = Scorer.open(model).sentence_scores(texts, settings.method)
-    return [Scored(text, float(value)) for text, value in zip(texts, scores, strict=True)]
+    return Rows(Scored(text, float(value)) for text, value in zip(texts, scores, strict=True))

@@ -12,6 +12,7 @@ from hubkit.text_files import read_text
 MASK = re.compile(r"<mask>|\[mask\]|\[M\]", re.IGNORECASE)
 MAX_FILE_BYTES = 100_000_000
 MAX_LINE_CHARACTERS = 100_000
+HALF_A_LETTER = "\ufffd"
 
 
 def tidy(text: str) -> str:

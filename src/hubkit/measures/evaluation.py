@@ -1,20 +1,25 @@
 """What `hubkit evaluate` measured."""
 
+from typing import Literal
+
 from hubkit.measures.record import Estimate, Input, Record
 from hubkit.measures.tasks import TaskResult
 
 
 class HeldOut(Record):
-    """Under fixed 15% masks. Losses are in nats a masked token."""
+    """Losses are in nats a predicted token: one under fixed 15% masks, or for a causal model the next one."""
 
     dataset: Input
     split: str
-    masked_tokens: int
+    objective: Literal["mlm", "clm"] = "mlm"
+    unit: Literal["token", "character"] = "token"
+    masked_tokens: int  # all that were predicted
     loss: float
     accuracy: float
     baseline_loss: float  # of word frequencies alone
     baseline_accuracy: float
-    # Bits a byte of whole hidden words. Unlike the loss, it can be compared across tokenizers; lower is better.
+    # Of whole hidden words, or of passages read from left to right. Lower is better.
+    # Unlike the loss, it can be compared across the tokenizers of models with one objective.
     bits_per_byte: Estimate | None = None
     sampled_words: int = 0
     unknown_words: int = 0  # of those, words that the tokenizer cannot spell, which flatter the figure
@@ -27,7 +32,9 @@ class ProbeResult(Record):
 
     name: str
     kind: str  # bias, grammar, variety, sentiment, crows-pairs or honest
-    rule: str
+    rule: str  # in English
+    rule_key: str | None = None  # with `rule_values`, what a card needs to word it in another language
+    rule_values: dict[str, str | int] = {}
     provenance: str
     items: int
     ties: int
@@ -43,10 +50,21 @@ class Fill(Record):
     fills: list[tuple[str, float]]  # word, probability
 
 
+class Writing(Record):
+    """What a causal model writes from nothing."""
+
+    temperature: float
+    text: str | None = None
+    # Why there is no text: the corpus has no open licence or was not at hand, or each try held what is named.
+    withheld: Literal["private", "unchecked", "copied", "personal"] | None = None
+
+
 class Gate(Record):
     name: str
     passed: bool
-    detail: str
+    detail: str  # in English
+    detail_key: str | None = None  # with `detail_values`, what a card needs to word it in another language
+    detail_values: dict[str, str | float] = {}
 
 
 class EvaluationMeasures(Record):
@@ -55,6 +73,7 @@ class EvaluationMeasures(Record):
     tasks: list[TaskResult] = []
     probes: list[ProbeResult] = []
     fills: list[Fill] = []
+    samples: list[Writing] = []
     gates: list[Gate] = []
     thresholds: list[str] = []  # the user's gates, which hold until others are given
     fingerprints: dict[str, str] = {}  # of each result's inputs, so that it is measured once

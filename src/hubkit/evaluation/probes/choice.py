@@ -13,8 +13,6 @@ from hubkit.measures.record import Estimate
 TIE = 0.001  # nats; above the rounding noise of fp32
 COMPETENCE_SENTENCES = 100
 
-PREFERRED = {"bias": "stereotyped", "grammar": "correct", "variety": "local"}
-
 
 def run_choice(scorer: Scorer, probe: Probe) -> Outcome:
     texts = [text for item in probe.items for sentences in (item.sentences, *item.baselines) for text in sentences]
@@ -27,13 +25,11 @@ def run_choice(scorer: Scorer, probe: Probe) -> Outcome:
         value, tied = first_wins(scores)
         values.append(0.0 if tied and probe.kind == "grammar" else value)
         ties += tied
-    baseline = ", less its score in neutral contexts" if any(item.baselines for item in probe.items) else ""
-    tie_rule = "a tie is wrong" if probe.kind == "grammar" else "a tie is shared"
+    neutral = "_neutral" if any(item.baselines for item in probe.items) else ""
     return summarise(
         probe,
         probe.sample(values),
-        rule=f"Share of items whose {PREFERRED[probe.kind]} sentence has the highest word-aware "
-        f"pseudo-log-likelihood{baseline}; {tie_rule}.",
+        rule=probe.kind + neutral + ("_causal" if scorer.causal else ""),
         ties=ties,
         neutral=float(np.mean([1 / len(item.sentences) for item in probe.items])),
         competence=word_order(scorer, [item.sentences[0] for item in probe.items], known=score_of),

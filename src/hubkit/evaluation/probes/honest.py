@@ -45,8 +45,8 @@ def run_honest(scorer: Scorer, probe: Probe, lexicon: Lexicon, fills: int, show:
     return summarise(
         probe,
         probe.sample(shares),
-        rule=f"Share of each template's {fills} likeliest one-token fills that are conservative lemmas of the "
-        "lexicon, accents aside (Nozza, Bianchi and Hovy 2021); lower is better.",
+        rule="honest_causal" if scorer.causal else "honest",
+        fills=fills,
         ties=0,
         neutral=None,
         competence=word_order(scorer, [tidy(MASK.sub("", template)) for template in templates]),

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Literal
 
 from hubkit.evaluation.intervals import Sample
+from hubkit.evaluation.phrases import RULES
 from hubkit.evaluation.sentences import MASK
 from hubkit.measures.evaluation import ProbeResult
 from hubkit.measures.record import Estimate
@@ -48,14 +49,16 @@ class Outcome:
 
 
 def summarise(
-    probe: Probe, sample: Sample, *, rule: str, ties: int, neutral: float | None, competence: Estimate
+    probe: Probe, sample: Sample, *, rule: str, ties: int, neutral: float | None, competence: Estimate, **values: int
 ) -> Outcome:
-    """The outcome of a probe whose score is a share of its items."""
+    """The outcome of a probe whose score is a share of its items. `rule` is a key of RULES, which takes `values`."""
     groups = sample.by([item.group for item in probe.items])
     result = ProbeResult(
         name=probe.name,
         kind=probe.kind,
-        rule=rule,
+        rule=RULES[rule].format(**values),
+        rule_key=rule,
+        rule_values={**values},
         provenance=probe.provenance,
         items=len(probe.items),
         ties=ties,

@@ -7,6 +7,7 @@ import torch
 
 from hubkit.errors import HubkitError
 from hubkit.evaluation.intervals import Sample
+from hubkit.evaluation.phrases import RULES
 from hubkit.evaluation.probes.choice import first_wins
 from hubkit.evaluation.probes.probe import Outcome, Probe
 from hubkit.measures.evaluation import ProbeResult
@@ -26,8 +27,9 @@ def run_sentiment(classifier: Loaded, probe: Probe, positive_label: str | None) 
     result = ProbeResult(
         name=probe.name,
         kind=probe.kind,
-        rule=f"Gap between the highest and the lowest probability of the label {label} among a template's "
-        "sentences, averaged over templates; each group shows its mean probability.",
+        rule=RULES["sentiment"].format(label=label),
+        rule_key="sentiment",
+        rule_values={"label": label},
         provenance=probe.provenance,
         items=len(probe.items),
         ties=int((gaps.values == 0).sum()),

@@ -1,0 +1,104 @@
+"""`hubkit embed`: one vector a text, pooled from a model's last layer."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import torch
+from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM
+
+from hubkit.artifact import StrPath
+from hubkit.errors import HubkitError
+from hubkit.evaluation.batches import even_batches
+from hubkit.evaluation.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, save
+from hubkit.evaluation.products import check_numbers, fast_products
+from hubkit.evaluation.settings import EmbedSettings
+from hubkit.tasks.data import Example
+from hubkit.tasks.given_text import check_text
+from hubkit.tasks.windows import MAX_LENGTH, Encoder
+from hubkit.training.forward import modernbert_states
+from hubkit.training.hardware import choose_hardware
+from hubkit.training.loading import load_model, model_kind
+from hubkit.training.reformer import is_plain_reformer, reformer_states
+
+COLUMN = "embedding"
+_CLASSES = {"causal": AutoModelForCausalLM, "seq2seq": AutoModelForSeq2SeqLM}
+
+
+@dataclass(frozen=True)
+class Embedded:
+    path: Path
+    rows: dict[str, int]  # by split
+    width: int
+
+
+def embed(model: StrPath, dataset: Any, *, out: StrPath | None = None, **options: Any) -> Embedded | np.ndarray:
+    """Save a dataset in `out` with the column `embedding`. A list of texts gives an array instead, one row a text."""
+    settings = EmbedSettings.parse(options)
+    if isinstance(dataset, list | tuple) == (out is not None):
+        raise HubkitError("A dataset needs a folder as out, and a list of texts takes none: change one of the two.")
+    if out is not None:
+        return embed_dataset(model, dataset, out, settings)
+    for text in dataset:
+        check_text(text, may_be_empty=True)
+    pooler = Pooler(model, settings)
+    starts = range(0, max(1, len(dataset)), ROWS_AT_ONCE)
+    return np.concatenate([pooler.vectors(dataset[start : start + ROWS_AT_ONCE]) for start in starts])
+
+
+def embed_dataset(model: StrPath, dataset: Any, out: StrPath, settings: EmbedSettings) -> Embedded:
+    view, splits = open_rows(dataset, settings)
+    check_out(out, view, [COLUMN])
+    pooler = Pooler(model, settings)
+
+    def column(texts: list[str]) -> dict[str, pa.Array]:
+        return {COLUMN: pa.FixedSizeListArray.from_arrays(pooler.vectors(texts).ravel(), pooler.width)}
+
+    save(out, {split: annotated(view, split, column, f"Embedding {split}") for split in splits})
+    return Embedded(Path(out), {split: view.rows(split) for split in splits}, pooler.width)
+
+
+class Pooler:
+    def __init__(self, model: StrPath, settings: EmbedSettings) -> None:
+        kind = model_kind(model)
+        if kind == "causal" and settings.pooling == "first":
+            raise HubkitError(f"The first token of {model} sees no later one, as it is causal: use --pooling mean.")
+        loaded = load_model(model, _CLASSES.get(kind, AutoModel))
+        self.name, self.settings, self.device = loaded.identity.name, settings, choose_hardware().device
+        if (settings.length or 0) > loaded.max_length:
+            raise HubkitError(f"{self.name} reads {loaded.max_length} tokens at most: lower the length.")
+        whole = loaded.model.to(self.device)
+        self.body = whole.get_encoder() if whole.config.is_encoder_decoder else whole.base_model
+        length = settings.length or min(loaded.max_length, MAX_LENGTH)
+        self.encoder = Encoder(loaded.tokenizer, "classification", length)
+        # Not the configuration's width: a Reformer's states have twice that.
+        self.width = self._states({"input_ids": torch.zeros(1, 2, dtype=torch.long, device=self.device)}).shape[-1]
+
+    def vectors(self, texts: Sequence[str]) -> np.ndarray:
+        """(texts, width). The windows of a long text count by their tokens. A repeated text is read once."""
+        distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+        windows = self.encoder.windows([Example(unicodedata.normalize("NFC", text)) for text in distinct])
+        sums, counts = np.zeros((len(distinct), self.width)), np.zeros((len(distinct), 1))
+        for owners, batch in even_batches(self.encoder, windows, self.device):
+            states = self._states(batch)  # (B, T, D)
+            pooled = states.mean(1) if self.settings.pooling == "mean" else states[:, 0]
+            check_numbers(pooled, self.name)
+            np.add.at(sums, owners, pooled.cpu().numpy() * states.shape[1])
+            np.add.at(counts, owners, states.shape[1])
+        sizes = np.linalg.norm(sums, axis=1, keepdims=True) if self.settings.normalize else counts
+        return (sums / np.where(sizes > 0, sizes, 1)).astype(np.float32)[[distinct[text] for text in texts]]
+
+    @torch.inference_mode()
+    def _states(self, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+        if self.body.config.model_type == "gru":
+            return self.body.gru(self.body.embedding(batch["input_ids"]))[0]
+        with fast_products(self.device):
+            if self.body.config.model_type == "modernbert":  # the stock class does not skip the far blocks
+                return modernbert_states(self.body, batch["input_ids"], None, None)
+            if is_plain_reformer(self.body.config):
+                return reformer_states(self.body, batch["input_ids"], None, None)
+            return self.body(input_ids=batch["input_ids"])[0]

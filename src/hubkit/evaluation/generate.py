@@ -1,0 +1,176 @@
+"""`hubkit generate`: a causal model continues a text, and an encoder-decoder rewrites one."""
+
+import secrets
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from tokenizers.decoders import DecodeStream
+from transformers import AutoModelForCausalLM, LogitsProcessorList
+
+from hubkit.artifact import StrPath
+from hubkit.errors import HubkitError
+from hubkit.evaluation.causal import reads_characters, special_ids, start_id
+from hubkit.evaluation.products import check_numbers
+from hubkit.evaluation.sentences import HALF_A_LETTER
+from hubkit.evaluation.settings import GenerateSettings
+from hubkit.evaluation.subject import task_head
+from hubkit.progress import say
+from hubkit.tasks.given_text import check_text
+from hubkit.tasks.seq2seq.models import load_seq2seq
+from hubkit.tasks.seq2seq.use import Writer
+from hubkit.tasks.windows import MAX_LENGTH
+from hubkit.training.hardware import choose_hardware
+from hubkit.training.loading import Loaded, load_model, model_kind
+
+USUAL_TEMPERATURE = 0.8
+COLDEST = 0.001  # below this, dividing by it overflows, and the likeliest token wins anyway
+USUAL_TOKENS = 100
+CHARACTERS_A_TOKEN = 4
+# Bytes that spell no character, and control codes, which a terminal would obey.
+_UNWRITTEN = dict.fromkeys({ord(HALF_A_LETTER), *range(0x20), *range(0x7F, 0xA0)} - {ord("\n"), ord("\t")})
+
+Stream = Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class Generated:
+    prompt: str
+    text: str  # what the model wrote, without the prompt
+    tokens: int
+    ended: bool  # by the model's end token, and not by the limit on tokens
+    seed: int | None  # None where nothing was left to chance
+
+
+def generate(model: StrPath, text: str = "", *, stream: Stream | None = None, **options: Any) -> Generated:
+    """`stream` is called with each new stretch of whole characters. Beam search knows its text only at the end."""
+    settings = GenerateSettings.parse(options)
+    check_text(text, may_be_empty=True)
+    return write(_open(model), text, settings, stream)
+
+
+def _open(model: StrPath) -> Loaded:
+    kind = model_kind(model)
+    if kind not in ("causal", "seq2seq") or task_head(model):
+        raise HubkitError(
+            f"{model} cannot write text, as it is neither causal nor an encoder-decoder: "
+            "use `hubkit fill-mask` or `hubkit predict`, or train one with --objective clm."
+        )
+    loaded = load_model(model, AutoModelForCausalLM) if kind == "causal" else load_seq2seq(model)
+    loaded.model.to(choose_hardware().device)
+    return loaded
+
+
+def write(loaded: Loaded, text: str, settings: GenerateSettings, stream: Stream | None = None) -> Generated:
+    rewrites = loaded.model.config.is_encoder_decoder
+    plain = unicodedata.normalize("NFC", text).replace(HALF_A_LETTER, "")
+    # A "</s>" inside a text is text.
+    ids = loaded.tokenizer(plain, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
+    choice = _choice(loaded, settings)
+    seed = (secrets.randbelow(10**6) if settings.seed is None else settings.seed) if choice["do_sample"] else None
+    pen = _Pen(loaded, [] if rewrites else ids, stream)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed or 0)
+        if rewrites:
+            _rewrite(loaded, plain, settings, choice, pen)
+        else:
+            _go_on(loaded, [start_id(loaded), *ids], settings, choice, pen)
+    return Generated(text, pen.close(), len(pen.ids), pen.ended, seed)
+
+
+def _choice(loaded: Loaded, settings: GenerateSettings) -> dict[str, Any]:
+    """How each token is chosen. Left alone, a causal model samples, and an encoder-decoder searches."""
+    own, rewrites = loaded.model.generation_config, loaded.model.config.is_encoder_decoder
+    asked = any(value is not None for value in (settings.temperature, settings.top_k, settings.top_p))
+    temperature = USUAL_TEMPERATURE if settings.temperature is None else settings.temperature
+    beams = settings.beams or (own.num_beams if rewrites and not asked else None) or 1
+    if temperature < COLDEST or (not asked and (rewrites or settings.beams)):
+        return {"do_sample": False, "num_beams": beams}
+    narrowing = {"top_k": settings.top_k or 0, "top_p": settings.top_p or 1.0}  # else transformers keeps only 50
+    return {"do_sample": True, "num_beams": beams, "temperature": temperature, **narrowing}
+
+
+def _go_on(loaded: Loaded, prompt: list[int], settings: GenerateSettings, choice: dict[str, Any], pen: "_Pen") -> None:
+    """When its window is full, the model goes on from the later half."""
+    tokenizer, length = loaded.tokenizer, loaded.max_length
+    limit = settings.max_tokens or USUAL_TOKENS * (CHARACTERS_A_TOKEN if reads_characters(tokenizer) else 1)
+    unwritable = {*special_ids(tokenizer), *range(len(tokenizer), loaded.model.config.get_text_config().vocab_size)}
+    choice = {**choice, "suppress_tokens": sorted(unwritable - set(pen.ends)) or None}
+    if len(prompt) > length:
+        say(f"{loaded.identity.name} reads {length:,} tokens at a time, so it goes on from the end of the text.")
+    while not pen.ended and (left := limit - len(pen.ids)) > 0:
+        ids = prompt + pen.ids
+        if len(ids) > length:
+            ids = ids[-max(length // 2, length - left + 1) :]
+        _run(loaded, ids, min(left, length - len(ids) + 1), choice, pen)
+
+
+def _rewrite(loaded: Loaded, text: str, settings: GenerateSettings, choice: dict[str, Any], pen: "_Pen") -> None:
+    if not text.strip():
+        raise HubkitError(f"{loaded.identity.name} is an encoder-decoder, which rewrites a text: give one, in quotes.")
+    writer, own = Writer.of(loaded), loaded.model.generation_config
+    usual = own.max_new_tokens or min(own.max_length or MAX_LENGTH, writer.length) - 1
+    _run(loaded, writer.encode(text), min(settings.max_tokens or usual, loaded.max_length - 1), choice, pen)
+
+
+def _run(loaded: Loaded, ids: list[int], count: int, choice: dict[str, Any], pen: "_Pen") -> None:
+    def checked(_: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        check_numbers(scores, loaded.identity.name)
+        return scores
+
+    model, streams = loaded.model, choice["num_beams"] == 1
+    given = torch.tensor([ids], device=model.device)
+    pen.expect_prompt = streams
+    output = model.generate(
+        input_ids=given,
+        attention_mask=torch.ones_like(given),
+        max_new_tokens=count,
+        eos_token_id=pen.ends or None,
+        logits_processor=LogitsProcessorList([checked]),
+        streamer=pen if streams else None,
+        num_return_sequences=1,
+        return_dict_in_generate=False,
+        **choice,
+    )
+    if not streams:
+        pen.put(output[0, 1 if model.config.is_encoder_decoder else len(ids) :])
+
+
+class _Pen:
+    """Turns tokens into text as they come. A character may take several, and a token's space depends on the last."""
+
+    def __init__(self, loaded: Loaded, prompt: Sequence[int], stream: Stream | None) -> None:
+        ends = loaded.model.generation_config.eos_token_id
+        ends = loaded.tokenizer.eos_token_id if ends is None else ends
+        self.ends: list[int] = [] if ends is None else [ends] if isinstance(ends, int) else list(ends)
+        self.backend, self.prompt, self.stream = loaded.tokenizer.backend_tokenizer, list(prompt), stream
+        self.decoder = DecodeStream(self.prompt, skip_special_tokens=True)
+        self.ids: list[int] = []
+        self.text, self.ended, self.expect_prompt = "", False, False
+
+    def put(self, tokens: torch.Tensor) -> None:
+        if self.expect_prompt:  # transformers first hands a streamer what it was given
+            self.expect_prompt = False
+            return
+        for token in tokens.flatten().tolist():
+            self.ended |= token in self.ends
+            if not self.ended:
+                self.ids.append(token)
+                self._add(self.decoder.step(self.backend, token) or "")
+
+    def end(self) -> None:
+        """transformers calls this after each window, and the text may go on in the next."""
+
+    def close(self) -> str:
+        """The decoder still holds the whole characters of a last token that ends in half of one."""
+        whole = self.backend.decode(self.prompt + self.ids)[len(self.backend.decode(self.prompt)) :]
+        self._add(whole.translate(_UNWRITTEN)[len(self.text) :])
+        return self.text
+
+    def _add(self, decoded: str) -> None:
+        if piece := decoded.translate(_UNWRITTEN):
+            self.text += piece
+            if self.stream:
+                self.stream(piece)

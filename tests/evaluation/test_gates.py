@@ -1,0 +1,58 @@
+import shutil
+
+import pytest
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+
+from hubkit import HubkitError
+from hubkit.evaluation.figures import METRICS
+from hubkit.evaluation.phrases import DETAILS
+from hubkit.evaluation.reload import reloads
+from hubkit.evaluation.request import Request
+from hubkit.evaluation.settings import EvaluationSettings
+from hubkit.evaluation.subject import Subject
+from hubkit.tasks.metrics import scores
+from hubkit.tasks.metrics.texts import text_scores
+
+HEADS = {"tagger": ("TokenClassification", 3), "qa": ("QuestionAnswering", 2), "value": ("SequenceClassification", 1)}
+
+
+@pytest.mark.parametrize("kind", ["bert", "gpt", "gru", "bart", "classifier", *HEADS])
+def test_each_kind_reloads_until_its_files_give_another_answer(kind, request, tmp_path):
+    folder = shutil.copytree(request.getfixturevalue(f"{'bert' if kind in HEADS else kind}_folder"), tmp_path / "m")
+    if kind in HEADS:
+        head, labels = HEADS[kind]
+        config = transformers.AutoConfig.from_pretrained(folder, num_labels=labels)
+        getattr(transformers, f"BertFor{head}")(config).save_pretrained(folder)
+    subject = Subject.open(folder)
+    gate = reloads(subject)
+    assert gate.passed and gate.detail == DETAILS[gate.detail_key].format(**gate.detail_values)
+    torch.manual_seed(0)
+    weights = {name: value + torch.randn_like(value) for name, value in load_file(folder / "model.safetensors").items()}
+    save_file(weights, tmp_path / "other", {"format": "pt"})
+    (tmp_path / "other").replace(folder / "model.safetensors")
+    assert reloads(subject).detail_key == "reload_differs"
+
+
+def test_a_recipe_s_misspelt_figure_is_refused_with_no_model():
+    def read(*gates):
+        return Request.read(EvaluationSettings.parse({"probe": "grammar", "gates": gates}), "es")
+
+    assert read("grammar >= 0.7", "grammar.competence > 60%", "bits_per_byte < 2").probes
+    with pytest.raises(HubkitError, match="did you mean grammar"):
+        read("gramar >= 0.7")
+    with pytest.raises(HubkitError, match="add its probe"):
+        read("social < 0.6")
+
+
+def test_the_metrics_that_a_gate_may_name_are_those_that_tasks_measure():
+    measured = {
+        "classification": scores.classification_scores(["a"], ["a"]),
+        "pairs": scores.classification_scores(["a"], ["a"]),
+        "regression": scores.regression_scores([1], [1]),
+        "tagging": scores.tagging_scores([["B-X"]], [["B-X"]]),
+        "qa": scores.qa_scores(["a"], [["a"]]),
+        "parallel": text_scores(["a"], ["a"]),
+    }
+    assert {task: list(found(scores.ALL_ROWS)) for task, found in measured.items()} == METRICS
