@@ -21,7 +21,8 @@ class _TranslatingFormatter(_Formatter):
         super().write_text(translate(text, "help"))
 
     def write_dl(self, rows: Sequence[tuple[str, str]], *layout: int) -> None:
-        super().write_dl([(term, translate(meaning, "help")) for term, meaning in rows], *layout)
+        # Typer has added its own notes to each line of help.
+        super().write_dl([(term, translate(meaning, "typer")) for term, meaning in rows], *layout)
 
 
 class _TranslatingContext(typer.Context):

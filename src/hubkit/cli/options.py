@@ -15,6 +15,7 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console
 from rich.table import Table
 
+from hubkit import display
 from hubkit.artifact import Artifact
 from hubkit.messages import translate
 
@@ -51,8 +52,8 @@ def _option(name: str, field: FieldInfo) -> inspect.Parameter:
     kinds = [field.annotation, *get_args(field.annotation)]
     choices = [str(choice) for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
     default = None if field.is_required() else field.get_default(call_default_factory=True)
-    notes = " [required]" if field.is_required() else f" [default: {default}]" if default else ""
-    description = f"{field.description or ''}{notes}"
+    notes = "[required]" if field.is_required() else f"[default: {default}]" if default else ""
+    description = f"{field.description or ''} {notes}".strip()
     annotation: Any
     if bool in kinds:
         flags = f"--{flag}" if default is False else f"--{flag}/--no-{flag}"
@@ -89,11 +90,10 @@ def print_message(message: str) -> None:
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], worded: Collection[int] = ()) -> None:
     """`worded` numbers the columns that hold hubkit's own words, which are translated."""
-    # The header is translated whole, so that a column named after a person's folder keeps its name.
-    names = translate(" | ".join(header), "headers").split(" | ")
-    table = Table(*(names if len(names) == len(header) else header), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*(translate(str(cell), "cells") if at in worded else str(cell) for at, cell in enumerate(row)))
+    names, cells = display.Table(header, rows, worded).translated()
+    table = Table(*names, box=None, pad_edge=False)
+    for row in cells:
+        table.add_row(*row)
     console = Console(markup=False, highlight=False, emoji=False)
     console.width = console.width if console.is_terminal else 200
     console.print(table)

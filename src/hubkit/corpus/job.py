@@ -46,6 +46,6 @@ def file_id(origin: Origin, file: SourceFile) -> str:
 
 def nothing_to_read(unused: dict[str, str]) -> HubkitError:
     for name, reason in unused.items():
-        others = f" ({len(unused)} files in all were not used)" if len(unused) > 1 else ""
-        return HubkitError(f"There is no text to build from, since {name} was not used: {reason}{others}.")
+        reason = f"{reason} ({len(unused)} files in all were not used)" if len(unused) > 1 else reason
+        return HubkitError(f"There is no text to build from, since {name} was not used: {reason}.")
     return HubkitError("There is no text to build from: the sources are empty.")

@@ -36,9 +36,9 @@ INPUTS: dict[Task, list[str]] = {
 LABEL_COLUMN: dict[Task | None, str] = {"classification": "label", "pairs": "label", "tagging": "tags"}
 _ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")
 _NOTICES = {
-    "empty": "{} answers have no text and are left out; their questions stay.",
-    "moved": "{} answers were not at their answer_start, and now point at the nearest place that has their words.",
-    "overlapping": "{} entities overlap a longer one and are left out, since a token has one tag.",
+    "empty": "{0} answers have no text and are left out; their questions stay.",
+    "moved": "{0} answers were not at their answer_start, and now point at the nearest place that has their words.",
+    "overlapping": "{0} entities overlap a longer one and are left out, since a token has one tag.",
 }
 
 

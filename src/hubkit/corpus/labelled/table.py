@@ -73,8 +73,8 @@ class Table:
 
     def refuse(self, wrong: pl.Series, problem: str) -> None:
         if wrong.any():
-            more = f" ({wrong.sum()} rows are like it)" if wrong.sum() > 1 else ""
-            raise HubkitError(f"{self.place(wrong.arg_true()[0])} {problem}{more}.")
+            problem = f"{problem} ({wrong.sum()} rows are like it)" if wrong.sum() > 1 else problem
+            raise HubkitError(f"{self.place(wrong.arg_true()[0])} {problem}.")
 
 
 def load_table(file: SourceFile, settings: LabelledSettings) -> Table:

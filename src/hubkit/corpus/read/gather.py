@@ -119,7 +119,7 @@ def gather(source: Any, work: Path, settings: ReadSettings) -> Gathered:
     match = HUB_ID.fullmatch(text)
     if match and not Path(path.parts[0]).is_dir() and suffix_of(match["repo"]) not in KNOWN | ARCHIVES:
         return _from_hub(match["repo"], match["revision"], found)
-    raise HubkitError(f"There is no file or folder {text or 'with an empty name'}: check the path.")
+    raise HubkitError(f"There is no file or folder {text or repr(text)}: check the path.")
 
 
 def _from_folder(folder: Path, found: _Found) -> Gathered:

@@ -188,7 +188,7 @@ def grid_frames(
             continue  # files joined end to end repeat their header
         waiting += cells
         if places is not None:
-            places.append(f"{'row' if ragged else 'line'} {line}")
+            places.append(f"row {line}" if ragged else f"line {line}")
         if (size := size + len("".join(cells)) + 16 * width) > BLOCK:
             yield _frame(waiting, names)
             waiting, size = [], 0

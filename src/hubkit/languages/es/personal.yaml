@@ -9,6 +9,11 @@ cues:
   ip_address: 'servidor'
 not_after: 'ley(?:es)?|decretos?|resoluci[oó]n|art[ií]culos?|arts?|expedientes?|exp|padr[oó]n(?:es)?|sentencia|[ií]tem|partidas?|c[oó]digo|folio|factura|pedido|versi[oó]n|secci[oó]n|apartado|numeral|p[aá]g(?:ina)?s?|u\$s|n\$|(?:suma|total|importe|monto|poblaci[oó]n|presupuesto|precio|costo|coste|saldo)(?: de)?'
 not_before: '(?:de )?(?:euros?|pesos?|d[oó]lares|pesetas|soles|bol[ií]vares|guaran[ií]es|quetzales|colones|reales|millones|personas|habitantes|votos|unidades|toneladas|kil[oó]metros|metros|litros|hect[aá]reas|a[ñn]os|segundos|dosis|barriles|acciones|a\. ?c)'
+columns:
+  - {kind: name, heading: '(?:(?:cual es|escrib[ea]) )?[ts]u nombre(?: completo)?|(?:[ts]us? )?(?:nombres?(?: s)? y )?(?:primer |segundo )?apellidos?(?: s| paterno| materno| y nombres?)?|como (?:te llamas|se llama usted)|nombre (?:del?|de la) (?:participante|informante|hablante|persona|alumn[oa]|estudiante|paciente)'}
+  - {kind: name, ambiguous: true, heading: 'nombres?(?: s| completo)?'}
+  - {kind: address, heading: '(?:[ts]u )?domicilio(?: particular)?|[ts]u direccion|direccion particular'}
+  - {kind: address, ambiguous: true, heading: 'direccion(?: postal)?'}
 rules:
   # With a right check digit, these need no word before them.
   - {kind: national_id, check: es_dni, pattern: '\d\d[. ]?\d{3}[. ]?(?!000 )\d{3}(?:[ -]?[A-Z]|-?[a-z])'}
