@@ -73,7 +73,7 @@ def main():
     parser.add_argument("tokenizer")
     parser.add_argument("--lengths", type=int, nargs="+", default=[512, 2048, 8192])
     parser.add_argument("--size", default="tiny", choices=sizing.SIZES)
-    parser.add_argument("--steps", type=int, default=2, help="timed after one to warm up; the fastest counts")
+    parser.add_argument("--steps", type=int, default=3, help="timed after one to warm up; the fastest counts")
     parser.add_argument("--seconds", type=float, default=12, help="of training, for each held-out loss")
     arguments = parser.parse_args()
     for length, architecture, side in product(arguments.lengths, LONG, ("hubkit", "stock")):
