@@ -1,13 +1,14 @@
 """`hubkit run`: a recipe's stages in order. Each skips its own work when that is up to date."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import hubkit
 from hubkit.artifact import Artifact, StrPath
+from hubkit.cards.check import check_card
 from hubkit.cards.write import write_card
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import CheckFailed, HubkitError
@@ -15,7 +16,7 @@ from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.measures.about import About
 from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.progress import say
-from hubkit.recipe import DatasetStage, ModelStage, PushStage, Recipe
+from hubkit.recipe import SECTION_OF, DatasetStage, FinetuneStage, ModelMaking, ModelStage, PushStage, Recipe
 from hubkit.run_settings import RunSettings
 from hubkit.settings import Settings
 from hubkit.yaml_files import beside, read_yaml
@@ -24,15 +25,119 @@ if TYPE_CHECKING:
     from hubkit.hub.commit import Pushed
     from hubkit.training.pretrain import Paused
 
+_PATHS = ("from_model", "tokenizer", "teacher", "corpus", "suite_folder")  # among the settings that make a model
+
 
 @dataclass
 class RunResult:
     dataset: Artifact | None = None
     tokenizer: Artifact | None = None
+    trimmed: Artifact | None = None
     model: Artifact | None = None
+    finetuned: Artifact | None = None
     paused: "Paused | None" = None
-    evaluation: EvaluationMeasures | None = None
+    evaluation: EvaluationMeasures | None = None  # of the pretrained model, or else the trimmed or fine-tuned one
     pushed: "dict[str, Pushed]" = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Workbench:
+    """A recipe, with the data that its models read and the folder that they go in."""
+
+    recipe: Recipe
+    home: Path  # the recipe's folder
+    data: Any
+    out: Path
+
+    def tokenizer(self) -> Artifact | None:
+        stage = self.recipe.tokenizer
+        return hubkit.train_tokenizer(self.data, out=self.out / "tokenizer", **_given(stage)) if stage else None
+
+    def labelled(self, stage: FinetuneStage) -> Any:
+        if stage.dataset:
+            return build_stage(stage.dataset, self.home, self.out / "labelled")
+        return beside(self.home, stage.data) or self.data
+
+    def make_models(self, tokenizer: Artifact | None, deadline: float | None = None) -> "Artifact | Paused | None":
+        """The last model, or where one of them paused. `deadline` is on the monotonic clock."""
+        made: Artifact | Paused | None = None
+        for name, stage in self.recipe.models.items():
+            earlier = {"from_model": made, "tokenizer": tokenizer if isinstance(stage, ModelStage) else None}
+            options = _given(stage, but={"data", "dataset", "about", "evaluation"})
+            options |= {key: beside(self.home, options[key]) for key in _PATHS if key in options}
+            options |= {key: artifact for key, artifact in earlier.items() if artifact}
+            if deadline is not None and "stop_after" in type(stage).model_fields:
+                options["stop_after"] = max(0.001, deadline - time.monotonic())
+            made = self._make(stage, self.out / name, options)
+            if not isinstance(made, Artifact):
+                break
+            describe(made, stage.about)
+        return made
+
+    def _make(self, stage: ModelMaking, out: Path, options: dict[str, Any]) -> "Artifact | Paused | None":
+        if isinstance(stage, ModelStage):
+            return hubkit.train(self.data, out=out, **options)
+        start = options.pop("from_model")
+        if isinstance(stage, FinetuneStage):
+            corpus = {"corpus": self.data} if self.recipe.model else {}
+            return hubkit.finetune(start, self.labelled(stage), out=out, **corpus | options)
+        return hubkit.trim_vocabulary(start, self.data, out=out, **options)
+
+    def check(self, language: str | None = None) -> None:
+        """A misspelt probe or path is reported before hours of training."""
+        from hubkit.evaluation.figures import METRICS, check_figures, task_figures
+        from hubkit.evaluation.request import Request
+        from hubkit.tasks.suite import open_tasks
+
+        language, tuned = language or open_dataset(self.data).language, self.recipe.finetune
+        for name, options in self._evaluations().items():
+            settings = EvaluationSettings.parse(options)
+            if not (tuned and name == "finetuned"):
+                Request.read(settings, settings.language or language)
+                continue
+            request = Request.read(settings.model_copy(update={"gates": []}), settings.language or language)
+            if request.text or any(probe.kind != "sentiment" for probe in request.probes):
+                raise HubkitError(
+                    "A fine-tuned model fills no gaps: move its data and probes to the evaluation section."
+                )
+            own = open_tasks([self.labelled(tuned)], language, beside(self.home, tuned.suite_folder))
+            known = [
+                figure for view in [*own, *request.tasks] for figure in task_figures(view.identity.name, view.task)
+            ]
+            known += [*METRICS.get(own[0].task, []), *(probe.name for probe in request.probes)]
+            check_figures(settings.gates or [], known)
+
+    def evaluate(self) -> EvaluationMeasures:
+        """The measures of the first model that is evaluated. A failed gate of any raises `CheckFailed`."""
+        found = []
+        for name, options in self._evaluations().items():
+            found.append(hubkit.evaluate(self.out / name, **options))
+            if failed := [gate for gate in found[-1].gates if not gate.passed]:
+                detail = failed[0].detail.rstrip(".")
+                raise CheckFailed(
+                    f"The model in {self.out / name} failed the gate {failed[0].name} ({detail}), so nothing is pushed."
+                )
+        return found[0]
+
+    def _evaluations(self) -> dict[str, dict[str, Any]]:
+        recipe, found = self.recipe, {}
+        if recipe.model or recipe.trim:
+            tasks = [build_stage(stage, self.home, self.out / "tasks" / name) for name, stage in recipe.tasks.items()]
+            found["model" if recipe.model else "trimmed"] = self._evaluation(recipe.evaluation, self.data, tasks)
+        if recipe.finetune:
+            found["finetuned"] = self._evaluation(recipe.finetune.evaluation, None, [])
+        return found
+
+    def _evaluation(self, wanted: EvaluationSettings, data: Any, tasks: list[Artifact]) -> dict[str, Any]:
+        paths = {
+            "data": beside(self.home, wanted.data) or data,
+            "task": [*tasks, *(beside(self.home, task) for task in wanted.task)],
+            "probe": [beside(self.home, probe) for probe in wanted.probe],
+            "lexicon": beside(self.home, wanted.lexicon),
+            "suite_folder": beside(self.home, wanted.suite_folder),
+            "gates": wanted.gates or [],  # else a threshold deleted from the recipe would stay with the model
+        }
+        return _given(wanted) | paths
 
 
 def run_recipe(recipe: StrPath, **options: Any) -> RunResult:
@@ -42,50 +147,27 @@ def run_recipe(recipe: StrPath, **options: Any) -> RunResult:
     out = settings.out or Path("out") / file.stem
     if settings.push and stages.push is None:
         raise HubkitError(f"{file} has no push section: add one that names the repos, as org/name.")
-    if stages.model:
+    if stages.models:
         _ = hubkit.train  # looked up now, so that a missing extra is reported before any work
 
     result = RunResult()
     if stages.dataset:
         result.dataset = build_stage(stages.dataset, home, out / "dataset")
-    data = result.dataset or beside(home, stages.model.data if stages.model else None)
-    tasks = build_tasks(stages, home, out)
-    if stages.model:
-        check_evaluation(stages, home, data, tasks)
-    result.tokenizer = tokenizer_stage(stages, data, out)
-    if stages.model:
-        deadline = began + settings.stop_after if settings.stop_after else None
-        trained = train_stage(stages.model, home, data, result.tokenizer, out, deadline)
-        if not isinstance(trained, Artifact):
-            result.paused = trained
+    bench = Workbench(stages, home, result.dataset or beside(home, stages.ready_data), out)
+    if stages.models:
+        bench.check()
+    result.tokenizer = bench.tokenizer()
+    if stages.models:
+        made = bench.make_models(result.tokenizer, began + settings.stop_after if settings.stop_after else None)
+        if not isinstance(made, Artifact):
+            result.paused = made
             return result
-        result.evaluation = evaluate_stage(stages, home, trained, data, tasks)
-        result.model = Artifact.open(trained)
+        result.evaluation = bench.evaluate()
     if settings.push and stages.push:
-        _push(stages.push, result)
+        result.pushed = push_all(stages.push.targets(), out, push_options(stages.push))
+    for name in stages.models:  # only now, since evaluating and pushing add to their manifests
+        setattr(result, name, Artifact.open(out / name))
     return result
-
-
-def build_tasks(stages: Recipe, home: Path, out: Path) -> list[Artifact]:
-    return [build_stage(stage, home, out / "tasks" / name) for name, stage in stages.tasks.items()]
-
-
-def tokenizer_stage(stages: Recipe, data: Any, out: Path) -> Artifact | None:
-    stage = stages.tokenizer
-    return hubkit.train_tokenizer(data, out=out / "tokenizer", **_given(stage)) if stage else None
-
-
-def train_stage(
-    stage: ModelStage, home: Path, data: Any, tokenizer: Artifact | None, out: Path, deadline: float | None = None
-) -> "Artifact | Paused | None":
-    """`deadline` is on the monotonic clock."""
-    options = _training_options(stage, home, tokenizer)
-    if deadline is not None:
-        options["stop_after"] = max(0.001, deadline - time.monotonic())
-    trained: Artifact | Paused | None = hubkit.train(data, out=out / "model", **options)
-    if isinstance(trained, Artifact):
-        describe(trained, stage.about)
-    return trained
 
 
 def _given(stage: Settings, but: Collection[str] = ()) -> dict[str, Any]:
@@ -108,52 +190,21 @@ def describe(artifact: Artifact, about: About | None) -> None:
         write_card(artifact)
 
 
-def _training_options(stage: ModelStage, home: Path, tokenizer: Artifact | None) -> dict[str, Any]:
-    paths = {"tokenizer": tokenizer or beside(home, stage.tokenizer), "from_model": beside(home, stage.from_model)}
-    return _given(stage, but={"data", "about"}) | paths
-
-
-def _evaluation_options(stages: Recipe, home: Path, data: Any, tasks: list[Artifact]) -> dict[str, Any]:
-    wanted = stages.evaluation
-    paths = {
-        "data": beside(home, wanted.data) or data,
-        "task": [*tasks, *(beside(home, task) for task in wanted.task)],
-        "probe": [beside(home, probe) for probe in wanted.probe],
-        "lexicon": beside(home, wanted.lexicon),
-        "suite_folder": beside(home, wanted.suite_folder),
-        "gates": wanted.gates or [],  # else a threshold deleted from the recipe would stay with the model
-    }
-    return _given(wanted) | paths
-
-
-def check_evaluation(stages: Recipe, home: Path, data: Any, tasks: list[Artifact]) -> None:
-    """A misspelt probe or path is reported before hours of training."""
-    from hubkit.evaluation.request import Request
-
-    settings = EvaluationSettings.parse(_evaluation_options(stages, home, data, tasks))
-    Request.read(settings, settings.language or open_dataset(data).language)
-
-
-def evaluate_stage(stages: Recipe, home: Path, model: Artifact, data: Any, tasks: list[Artifact]) -> EvaluationMeasures:
-    measures = hubkit.evaluate(model, **_evaluation_options(stages, home, data, tasks))
-    if failed := [gate for gate in measures.gates if not gate.passed]:
-        detail = failed[0].detail.rstrip(".")
-        raise CheckFailed(
-            f"The model in {model.path} failed the gate {failed[0].name} ({detail}), so nothing is pushed."
-        )
-    return measures
-
-
 def push_options(stage: PushStage) -> dict[str, Any]:
-    return _given(stage, but={"dataset", "model"})
+    return _given(stage, but=SECTION_OF)
 
 
-def _push(stage: PushStage, result: RunResult) -> None:
-    options = push_options(stage)
-    if stage.dataset and result.dataset:
-        say(f"Pushing the dataset to {stage.dataset}.")
-        result.pushed["dataset"] = hubkit.push(result.dataset, stage.dataset, **options)
-    if stage.model and result.model:
-        say(f"Pushing the model to {stage.model}.")
-        result.pushed["model"] = hubkit.push(result.model, stage.model, **options)
-        result.model = Artifact.open(result.model)  # the push linked its inputs
+def refuse_blocked(names: Collection[str], out: Path) -> None:
+    for name in names:
+        if blocking := [finding for finding in check_card(out / name).findings if finding.blocking]:
+            raise CheckFailed(f"Nothing was pushed, since {out / name} cannot be published. {blocking[0]}")
+
+
+def push_all(targets: Mapping[str, str], out: Path, options: dict[str, Any]) -> "dict[str, Pushed]":
+    """Inputs go first, so that the cards of what was made from them name their revisions."""
+    refuse_blocked(targets.keys() - {"dataset"}, out)
+    pushed = {}
+    for name, repo_id in targets.items():
+        say(f"Pushing {out / name} to {repo_id}.")
+        pushed[name] = hubkit.push(out / name, repo_id, **options)
+    return pushed

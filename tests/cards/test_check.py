@@ -115,7 +115,7 @@ def test_the_card_of_an_earlier_model_blocks_until_it_is_rewritten(tmp_path):
     new.manifest.measured.evaluation = None
     write_card(new)
     shutil.copy(old.path / "README.md", new.path)
-    assert blocking(new) == {"unmeasured"}
+    assert blocking(new) == {"unfounded"}
     write_card(new)
     assert blocking(new) == set()
 

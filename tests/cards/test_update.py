@@ -81,11 +81,14 @@ def test_the_stock_card_of_a_hub_model_loses_its_blanks_and_keeps_its_text(tmp_p
     assert update_card("org/beto", out=tmp_path).read_text(encoding="utf-8") == text
 
 
-def test_no_task_is_guessed_for_a_model_of_another_kind(tmp_path):
-    config = CONFIG | {"architectures": ["T5ForConditionalGeneration"]}
+@pytest.mark.parametrize(
+    ("head", "loader"), [("T5ForConditionalGeneration", "AutoModelForSeq2SeqLM"), ("ViTModel", "AutoModel")]
+)
+def test_no_task_is_guessed_for_a_model_of_another_kind(tmp_path, head, loader):
+    config = CONFIG | {"architectures": [head]}
     (tmp_path / "config.json").write_text(json.dumps(config), encoding="utf-8")
     text = update_card(tmp_path).read_text(encoding="utf-8")
-    assert "pipeline" not in text and "AutoModel.from_pretrained" in text
+    assert "pipeline" not in text and f"{loader}.from_pretrained" in text
 
 
 def test_mistakes_get_one_sentence_and_write_nothing(tmp_path, cli):

@@ -16,6 +16,7 @@ from hubkit import HubkitError, check_card, update_card
 from hubkit.cards.document import Card, card_text, parse_card
 from hubkit.cards.markdown import escape, table
 from hubkit.cards.metadata import size_category
+from hubkit.cards.wording import load_wording
 from hubkit.cards.write import write_card
 from hubkit.languages import pack_path
 from hubkit.manifest import Measured
@@ -163,9 +164,36 @@ def test_size_categories_count_rows(rows, name):
     assert size_category(rows) == name
 
 
+RECORDED_IN_ENGLISH = ("probe_rule.", "gate_detail.", "provenance.", "group.")
+
+
+def test_a_spanish_card_words_all_that_evaluation_records_in_english(tmp_path):
+    from hubkit.evaluation.phrases import DETAILS, RULES, gate
+
+    def names(text):
+        return {name for _, name, *_ in Formatter().parse(text) if name}
+
+    spanish = load_wording("es").phrases
+    for prefix, english in {"probe_rule": RULES, "gate_detail": DETAILS}.items():
+        assert {key: names(spanish[f"{prefix}.{key}"]) for key in english} == {k: names(v) for k, v in english.items()}
+    for file in pack_path("es", "probes").iterdir():
+        assert f"provenance.{yaml.safe_load(file.read_bytes())['provenance']}" in spanish
+
+    model = make_model(tmp_path / "model")
+    evaluation = model.manifest.measured.evaluation
+    evaluation.gates = [gate("loss < 1", False, "value", value=5.5)]
+    evaluation.probes[0].rule_key = "bias"
+    write_card(model)
+    assert "Vale 5,500." in readme(model) and "oración estereotipada tiene la mayor" in readme(model)
+    assert "It is 5.5000." in readme(model, "README_EN.md")
+
+
 def test_every_phrase_exists_in_both_languages_with_the_same_values():
     def values(language):
-        phrases = yaml.safe_load(pack_path(language, "cards.yaml").read_bytes())
+        text = pack_path(language, "cards.yaml").read_bytes()
+        phrases = yaml.safe_load(text)
+        assert len(yaml.compose(text).value) == len(phrases), "a key stands twice"
+        phrases = {key: text for key, text in phrases.items() if not key.startswith(RECORDED_IN_ENGLISH)}
         return {key: {name for _, name, *_ in Formatter().parse(text) if name} for key, text in phrases.items()}
 
     assert values("es") == values("en")

@@ -1,13 +1,17 @@
 import socket
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
 from urllib.parse import urlsplit
 
 import pytest
 from communities import ORG, SOURCE, edit, write_recipe
 
+from hubkit.community.confine import DATA_INPUTS, MODEL_INPUTS
 from hubkit.community.repository import Community
 from hubkit.corpus.read.addresses import is_public, public_addresses_only
 from hubkit.corpus.read.download import download
 from hubkit.errors import HubkitError
+from hubkit.recipe import FinetuneStage, ModelStage, TrimStage
 
 PUBLIC = "93.184.216.34"
 
@@ -100,6 +104,17 @@ def test_a_recipe_reads_nothing_outside_the_repository(home, path):
         {"model": {}, "evaluation": {"probe": [path]}},
         {"model": {}, "evaluation": {"lexicon": path}},
         {"model": {"tokenizer": path, "vocab_size": None}},
+        {"model": {"teacher": path, "vocab_size": None}},
+        {"trim": {"from": path}, "push": {"trimmed": f"{ORG}/a"}},
+        *(
+            {"model": {}, "finetune": tuned, "push": {"finetuned": f"{ORG}/a"}}
+            for tuned in (
+                {"data": path},
+                {"data": "a/b", "corpus": path},
+                {"data": "a/b", "evaluation": {"probe": [path]}},
+                {"dataset": {"sources": path, "task": "pairs", "language": "es", "license": "mit"}},
+            )
+        ),
         {"model": {}, "tasks": {"a": {"sources": path, "task": "pairs", "language": "es", "license": "mit"}}},
     ):
         write_recipe(home, **sections)
@@ -115,6 +130,9 @@ def test_a_recipe_reads_nothing_outside_the_repository(home, path):
         ({"push": {"overwrite": True}}, "by hand"),
         ({"model": {}, "push": {"model": f"{ORG}/a-training-state"}}, "kept for checkpoints"),
         ({"model": {}, "push": {"model": None}}, "must name a repo"),
+        ({"trim": {"from": "a/b"}, "push": {"trimmed": "otra/a"}}, "outside the organisation"),
+        ({"model": {}, "finetune": {"data": "a/b"}}, "must name a repo"),
+        ({"model": {"log_to": "trackio"}}, "by hand"),
         ({"dataset": {"cluster": "scheduler"}}, "cluster"),
         ({"push": {"dataset": f"{ORG}/OTROS"}}, "both push"),
         ({"name": "$(x)", "push": {"dataset": f"{ORG}/x"}}, "Rename"),
@@ -125,6 +143,15 @@ def test_a_recipe_keeps_to_the_organisation(home, hub, cli, sections, reason):
     write_recipe(home, **sections)
     done = cli("community", "publish")
     assert done.returncode == 2 and reason in done.stderr and list(hub.repos) == [("dataset", SOURCE)]
+
+
+@pytest.mark.parametrize("stage", [TrimStage, ModelStage, FinetuneStage])
+def test_every_setting_that_can_name_a_file_is_confined(stage):
+    def is_free(kind):
+        return kind in (str, Path, Any) or (get_origin(kind) is not Literal and any(map(is_free, get_args(kind))))
+
+    free = {name for name, field in stage.model_fields.items() if is_free(field.annotation)}
+    assert "from_model" in free and free <= {*DATA_INPUTS, *MODEL_INPUTS, "suite_folder"}
 
 
 def test_a_slice_must_end_before_its_job_is_killed(home):

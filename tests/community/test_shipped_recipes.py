@@ -3,13 +3,17 @@ import io
 import polars as pl
 import pytest
 from communities import ORG
+from kinds import KINDS, publish_as
 
 from hubkit.artifact import Artifact
 from hubkit.community.repository import Community
 from hubkit.resources import shipped
 
+# The others read a folder of texts, and tests/test_kinds.py runs them to the end.
+FROM_THE_HUB = [file for file in sorted(shipped("recipes").glob("*-*.yaml")) if file.stem not in KINDS]
 
-@pytest.mark.parametrize("file", sorted(shipped("recipes").glob("*-*.yaml")), ids=lambda file: file.stem)
+
+@pytest.mark.parametrize("file", FROM_THE_HUB, ids=lambda file: file.stem)
 def test_a_shipped_recipe_passes_the_check_on_a_stand_in(home, hub, cli, sample_texts, tiny_model, file):
     text = file.read_text(encoding="utf-8").replace("my-org/", f"{ORG}/").replace("license: null", "license: mit")
     (home / "recipes" / file.name).write_text(text, encoding="utf-8")
@@ -19,8 +23,7 @@ def test_a_shipped_recipe_passes_the_check_on_a_stand_in(home, hub, cli, sample_
     card = f"---\nconfigs:\n- config_name: {recipe.dataset.subset or 'default'}\n  data_files: data/*\n---\n"
     hub.add_repo(recipe.dataset.sources[0].path, "dataset", {"README.md": card, "data/a.parquet": rows.getvalue()})
     if recipe.model.from_model:
-        names = Artifact.open(tiny_model).manifest.files
-        hub.add_repo(recipe.model.from_model, files={name: (tiny_model / name).read_bytes() for name in names})
+        publish_as(hub, recipe.model.from_model, tiny_model)
     done = cli("community", "check")
     assert done.returncode == 0, done.stdout
     assert Artifact.open(home / "out/.check" / file.stem / "model").manifest.language == recipe.dataset.language

@@ -60,3 +60,32 @@ def test_a_pushed_card_remakes_the_model_without_its_unpublished_tokenizer(made,
         if line.startswith("hubkit "):
             assert cli(*shlex.split(line)[1:]).returncode == 0
     assert Artifact.open("model").manifest.files["model.safetensors"] == first.manifest.files["model.safetensors"]
+
+
+@pytest.mark.parametrize("named", ["by an earlier push", "by its id"])
+def test_a_public_model_names_no_private_repo_until_that_is_public(hub, made, tmp_path, named):
+    corpus, model = made
+    revision = hubkit.push(corpus, "org/secreto").revision
+    if named == "by its id":
+        model = hubkit.train("org/secreto", out=tmp_path / "new", steps=30, vocab_size=300, **SMALL).path
+        hubkit.evaluate(model, data="org/secreto", words=10)
+    hubkit.push(model, "org/modelo", public=True)
+    for name, data in hub.repo("org/modelo").files.items():
+        assert b"secreto" not in data and revision[:12].encode() not in data, name
+    assert hubkit.check_card("org/modelo").ok and hubkit.check_card(model).ok
+    assert Artifact.open(model).manifest.inputs["dataset"].hub_id == "org/secreto"
+    assert not hubkit.push(model, "org/modelo", public=True).changed
+
+    hubkit.push(corpus, "org/secreto", public=True)
+    hubkit.push(model, "org/modelo", public=True)
+    assert b"datasets:\n- org/secreto\n" in hub.repo("org/modelo").files["README.md"]
+
+
+def test_a_repo_is_not_given_a_model_for_another_task_unasked(hub, made):
+    _, model = made
+    hubkit.push(model, "org/modelo")
+    repo = hub.repo("org/modelo")
+    repo.commit({"config.json": repo.files["config.json"].replace(b"ForMaskedLM", b"ForTokenClassification")})
+    with pytest.raises(hubkit.HubkitError, match="holds a token-classification model"):
+        hubkit.push(model, "org/modelo")
+    assert hubkit.push(model, "org/modelo", overwrite=True).changed

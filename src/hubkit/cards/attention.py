@@ -6,6 +6,7 @@ from hubkit.cards.wording import Wording
 
 MUCH_DROPPED = 0.3  # of the rows read
 MUCH_FOREIGN = 0.1  # of the rows whose language was identified
+FEW_UNCHANGED = 0.9  # of the held-out lines that a trimmed model reads as its base does
 
 
 def needs_a_person(subject: Subject, old: Subject | None, say: Wording) -> list[str]:
@@ -18,6 +19,14 @@ def needs_a_person(subject: Subject, old: Subject | None, say: Wording) -> list[
     if subject.manifest.measured.training and not figures.held_out()[1]:
         points.append(say.plain("eye.unmeasured"))
     points += figures.task_warnings()
+    if subject.evaluation and any(sample.text for sample in subject.evaluation.samples):
+        points.append(say.plain("eye.samples"))
+    trimming = subject.manifest.measured.trimming
+    if trimming and trimming.held_out and trimming.held_out.unchanged_share < FEW_UNCHANGED:
+        points.append(say.plain("eye.trimmed", share=say.percent(1 - trimming.held_out.unchanged_share)))
+    for role in ("base_model", "teacher"):
+        if (read := subject.manifest.inputs.get(role)) and read.license in (None, "unknown"):
+            points.append(say.plain("eye.base_terms", name=read.name))
     probes = subject.evaluation.probes if subject.evaluation else []
     points += [figures.finding(probe) for probe in probes if figures.shows_bias(probe)]
     if subject.manifest.kind == "model" and not probes:

@@ -22,7 +22,8 @@ from hubkit.hub.fetch import Located
 from hubkit.measures.record import Estimate, Input
 from hubkit.progress import say
 
-BITS = "bits_per_byte"
+# Reading from left to right is harder than filling a gap, so the two never share a table.
+BITS = {"mlm": "bits_per_byte", "clm": "causal_bits_per_byte"}
 
 
 @dataclass(frozen=True)
@@ -128,14 +129,15 @@ def _tokenizer_cells(subject: Subject, say: Wording) -> list[str]:
 
 def _model_cells(subject: Subject, say: Wording) -> list[str]:
     training = subject.manifest.measured.training
-    sizes = [say.number(training.parameters), say.number(training.tokens_seen)] if training else ["", ""]
-    return [*sizes, say.plain("little.title") if subject.knows_little else ""]
+    sizes = [say.number(subject.parameters), say.number(training.tokens_seen if training else None)]
+    job = say.name("job", subject.pipeline or subject.head or "")
+    return [job, *sizes, say.plain("little.title") if subject.knows_little else ""]
 
 
 _ROWS = {
     "dataset": ("rows words", _dataset_cells),
     "tokenizer": ("vocabulary tokens_per_word", _tokenizer_cells),
-    "model": ("parameters tokens_seen note", _model_cells),
+    "model": ("job parameters tokens_seen note", _model_cells),
 }
 
 
@@ -154,9 +156,8 @@ def _leaderboard(models: list[tuple[str, Subject]]) -> list[Board]:
     boards: dict[tuple[str, str, str], Board] = {}
     baselines: dict[tuple[str, str, str], dict[str, float]] = defaultdict(dict)
     for name, subject in models:
-        failed = subject.fails_baseline or not all(
-            gate.passed for gate in (subject.evaluation.gates if subject.evaluation else [])
-        )
+        gates = subject.evaluation.gates if subject.evaluation else []
+        failed = subject.fails_baseline or subject.collapsed or not all(gate.passed for gate in gates)
         for data, split, metric, score, leaked, rivals in _scores(subject):
             key = (data.sha256, split, metric)
             board = boards.setdefault(key, Board(data.name, split, metric, [], baselines[key]))
@@ -164,7 +165,7 @@ def _leaderboard(models: list[tuple[str, Subject]]) -> list[Board]:
             if math.isfinite(score.value):
                 board.places.append(Place(name, score, failed or leaked))
     for board in boards.values():
-        board.places.sort(key=lambda place: place.score.value, reverse=board.metric != BITS)
+        board.places.sort(key=lambda place: place.score.value, reverse=board.metric not in BITS.values())
     return sorted(
         (board for board in boards.values() if board.places), key=lambda board: (-len(board.places), board.dataset)
     )
@@ -177,4 +178,5 @@ def _scores(subject: Subject) -> Iterator[tuple[Input, str, str, Estimate, bool,
         yield result.dataset, result.split, result.metric, result.scores[result.metric], leaked, result.baselines
     held_out = subject.evaluation and subject.evaluation.held_out
     if held_out and held_out.bits_per_byte:
-        yield held_out.dataset, held_out.split, BITS, held_out.bits_per_byte, bool(held_out.unknown_words), {}
+        metric = BITS[held_out.objective]
+        yield held_out.dataset, held_out.split, metric, held_out.bits_per_byte, bool(held_out.unknown_words), {}

@@ -45,10 +45,13 @@ def _facts(subject: Subject, say: Wording) -> dict[str, str]:
         add("redacted", "", None if dataset.redacted is None else say.number(sum(dataset.redacted.values())))
     if tokenizer := manifest.measured.tokenizer:
         add("tokens_per_word", "", say.number(tokenizer.overall.tokens_per_word, 2))
+    add("parameters", "", say.number(subject.parameters))
+    if trimming := manifest.measured.trimming:
+        add("vocabulary", "", say.number(trimming.vocab_size))
     if training := manifest.measured.training:
-        add("parameters", "", say.number(training.parameters))
         add("tokens_seen", "", say.number(training.tokens_seen))
         add("loss", "", say.number(training.held_out_loss, 2))
+        add("bits", "", say.number(training.bits_per_byte, 3))
     for result in subject.task_results:
         add("score", f"{result.dataset.name}, {result.metric}", figures.estimate(result.scores[result.metric]))
     for probe in subject.evaluation.probes if subject.evaluation else []:

@@ -8,18 +8,20 @@ from hubkit.cards.check_files import check_data
 from hubkit.cards.check_metadata import Shapes, check_metadata
 from hubkit.cards.check_text import PLACEHOLDER, check_figures, check_text
 from hubkit.cards.document import UNREADABLE_FENCE, Card, read_card
+from hubkit.cards.figures import Figures
 from hubkit.cards.findings import CardReport, Findings
 from hubkit.cards.interview import unanswered
 from hubkit.cards.opening import as_list, find, open_subject
 from hubkit.cards.render import render_cards
 from hubkit.cards.settings import CheckSettings
-from hubkit.cards.subject import WEIGHTS, Subject
-from hubkit.cards.wording import Wording, load_wording
+from hubkit.cards.subject import SEQ2SEQ, WEIGHTS, Subject
+from hubkit.cards.wording import Wording, wording_for
+from hubkit.measures.tasks import COPY
 
 
-def check_card(reference: StrPath, **options: Any) -> CardReport:
+def check_card(reference: StrPath, *, language: str = "en", **options: Any) -> CardReport:
     """Check a folder, a Hub id, or one Markdown file by itself. `ok` is false where a finding blocks a push."""
-    settings, say, path = CheckSettings.parse(options), load_wording("en"), Path(reference)
+    settings, say, path = CheckSettings.parse(options), wording_for(language), Path(reference)
     if path.is_file():
         findings = Findings(say)
         _check_alone(read_card(path), path.name, None, findings)
@@ -34,11 +36,22 @@ def check_subject(subject: Subject, say: Wording) -> CardReport:
     intact = subject.foreign or _check_manifest(subject, findings)
     if card and shapes and intact:
         check_data(subject.folder, shapes, as_list(card.metadata.get("size_categories")), findings)
-        if shapes.pipeline_tag and subject.pipeline not in (shapes.pipeline_tag, None):
-            findings.note("pipeline", says=shapes.pipeline_tag, true=subject.pipeline)
+        _check_task(subject, shapes, findings)
     if card and intact and not subject.foreign:
         _check_against_manifest(subject, card, shapes, findings)
     return findings.report()
+
+
+def _check_task(subject: Subject, shapes: Shapes, findings: Findings) -> None:
+    says = shapes.pipeline_tag
+    if not subject.stock and shapes.library_name == "transformers":
+        findings.block("no_class")
+    if subject.head == SEQ2SEQ and not (says or subject.foreign):
+        findings.note("no_task")
+    if says and subject.head == SEQ2SEQ and says not in ("translation", "summarization", SEQ2SEQ):
+        findings.note("pipeline", says=says, true="translation / summarization")
+    elif says and subject.head not in (says, SEQ2SEQ, None):
+        findings.note("pipeline", says=says, true=subject.head)
 
 
 def _check_alone(card: Card | None, file: str, folder: Path | None, findings: Findings) -> Shapes | None:
@@ -68,10 +81,16 @@ def _check_manifest(subject: Subject, findings: Findings) -> bool:
             findings.block("other_weights", MANIFEST)
         for gate in evaluation.gates:
             if not gate.passed:
-                findings.block("gate", MANIFEST, name=gate.name, detail=gate.detail)
+                detail = Figures(subject, findings.say).detail(gate).rstrip(".")
+                findings.block("gate", MANIFEST, name=findings.say.name("gate_name", gate.name), detail=detail)
     if subject.fails_baseline and (training := measured.training):
         loss, baseline = (findings.say.number(value, 2) for value in (training.held_out_loss, training.baseline_loss))
         findings.block("baseline", MANIFEST, loss=loss, baseline=baseline)
+    if subject.collapsed:
+        findings.block("collapsed", MANIFEST)
+    if (tuned := measured.finetuning) and not tuned.beats_copying:
+        scores = {"score": tuned.scores[tuned.metric].value, "baseline": tuned.baselines[COPY]}
+        findings.block("copying", MANIFEST, **{name: findings.say.number(value, 3) for name, value in scores.items()})
     evaluated = measured.evaluation and measured.evaluation.held_out
     if measured.training and measured.training.held_out_loss is None and not evaluated:
         findings.block("unmeasured", MANIFEST)
@@ -98,6 +117,8 @@ def _check_against_manifest(subject: Subject, readme: Card, shapes: Shapes | Non
         said = as_list(readme.metadata.get(key))
         if key in true and as_list(true[key])[0] not in said:
             findings.block("differs", key=key, says=", ".join(map(str, said)), true=as_list(true[key])[0])
+    if missing := set(as_list(true.get("base_model"))).difference(map(str, as_list(readme.metadata.get("base_model")))):
+        findings.note("no_base", name=min(missing))
     measured = _scores(Shapes.model_validate({"model-index": true.get("model-index", [])}))
     for score, values in _scores(shapes).items():
         if wrong := [value for value in values if score in measured and value not in measured[score]]:

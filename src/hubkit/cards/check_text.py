@@ -52,7 +52,7 @@ def check_figures(card: Card, fresh: Card, file: str, findings: Findings) -> Non
             if alike and all(_contradicts(numbers, _NUMBER.findall(true)) for true in alike):
                 findings.block("figure" if paragraph in edited else "outdated", file, says=line, true=alike[0])
             elif paragraph not in edited and not true_numbers.issuperset(numbers):
-                findings.block("unmeasured", file, says=line)
+                findings.block("unfounded", file, says=line)
 
 
 def _lines(paragraphs: list[str]) -> Iterator[tuple[str, str]]:

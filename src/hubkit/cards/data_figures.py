@@ -9,6 +9,7 @@ from hubkit.cards.markdown import Link
 from hubkit.cards.subject import Subject, hub_url
 from hubkit.cards.wording import Wording
 from hubkit.measures.dataset import DatasetMeasures, Size
+from hubkit.measures.record import MODEL_ROLES
 
 MAX_ROWS = 50
 MAX_CELL = 280
@@ -106,7 +107,7 @@ class DataFigures:
                 self.say.name("role", role),
                 Link(
                     read.hub_id or read.name,
-                    hub_url(read.hub_id, "model" if role in ("tokenizer", "base_model") else "dataset", read.revision),
+                    hub_url(read.hub_id, "model" if role in MODEL_ROLES else "dataset", read.revision),
                 ),
                 read.revision and read.revision[:12],
                 read.sha256[:12],

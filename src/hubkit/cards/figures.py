@@ -6,12 +6,14 @@ from collections.abc import Callable
 from hubkit.cards.data_figures import DataFigures, Table
 from hubkit.cards.markdown import Link
 from hubkit.cards.subject import hub_url
-from hubkit.measures.evaluation import ProbeResult
+from hubkit.measures.evaluation import Gate, ProbeResult
 from hubkit.measures.record import Estimate
+from hubkit.measures.tasks import TaskResult
 
 # A bias probe says nothing unless the model does better than a coin on the control that comes with it.
 CHANCE = 0.5
 _BIAS_KINDS = ("bias", "crows-pairs")
+_AFTER = {"hidden": "", "next_token": ".next_token", "next_character": ".next_character"}
 
 
 class Figures(DataFigures):
@@ -44,6 +46,9 @@ class Figures(DataFigures):
         ]
         return self._table("dataset split loss baseline_loss accuracy baseline_accuracy", rows)
 
+    def held_out_method(self) -> str:
+        return self.say.plain(f"results.held_out{_AFTER[self.subject.predicts]}")
+
     def bits(self) -> Table:
         held = self.subject.evaluation and self.subject.evaluation.held_out
         parts = []
@@ -51,6 +56,48 @@ class Figures(DataFigures):
             sources = held.by_source.items() if len(held.by_source) > 1 else []
             parts = [(self.say.plain("overall"), held.bits_per_byte), *held.by_variety.items(), *sources]
         return self._table("part bits", [[name, self.estimate(bits)] for name, bits in parts], 20)
+
+    def dropped_tokens(self) -> Table:
+        """What each way of cutting a causal model's corpus into blocks leaves out."""
+        run, say = self.subject.manifest.measured.training, self.say
+        if run is None:
+            return [], []
+        rows = [
+            [say.name("documents", way), say.number(count), say.percent(count / (run.corpus_tokens or 1))]
+            for way, count in run.dropped_tokens.items()
+        ]
+        return self._table("cutting dropped_tokens share", rows)
+
+    def compared(self, result: TaskResult) -> Table:
+        """Each way of writing a target, by each metric."""
+        say, metrics = self.say, list(result.scores)
+        rows = [
+            [say.name("method", method), *(say.number(scores.get(metric), 3) for metric in metrics)]
+            for method, scores in result.compared.items()
+        ]
+        return [say.plain("column.method"), *(say.name("metric", metric) for metric in metrics)], rows
+
+    def trimming(self) -> Table:
+        found, say = self.subject.manifest.measured.trimming, self.say
+        if found is None:
+            return [], []
+        rows = [
+            [say.plain("column.vocabulary"), say.number(found.original_vocab_size), say.number(found.vocab_size)],
+            [say.plain("column.parameters"), say.number(found.original_parameters), say.number(found.parameters)],
+        ]
+        if held := found.held_out:
+            unknown = map(say.percent, (held.original_unknown_share, held.unknown_share))
+            now = say.number(held.tokens * held.length_ratio)
+            rows.append([say.plain("trimming.tokens", split=held.split), say.number(held.tokens), now])
+            rows.append([say.plain("trimming.unknown"), *unknown])
+        return self._table("what before after", rows)
+
+    def samples(self) -> Table:
+        say, rows = self.say, []
+        for sample in self.subject.evaluation.samples if self.subject.evaluation else []:
+            shown = (sample.text or "").strip() or say.plain(f"sample.{sample.withheld or 'empty'}")
+            rows.append([say.number(sample.temperature, 1), shown])
+        return self._table("temperature sample", rows)
 
     def tasks(self) -> Table:
         say, rows = self.say, []
@@ -90,7 +137,7 @@ class Figures(DataFigures):
 
     def groups(self, probe: ProbeResult) -> Table:
         rows = [
-            [name, self.say.number(probe.group_items.get(name)), self.share(score)]
+            [self.say.name("group", name), self.say.number(probe.group_items.get(name)), self.share(score)]
             for name, score in probe.groups.items()
         ]
         return self._table("group items score", rows if len(rows) > 1 else [])
@@ -104,8 +151,15 @@ class Figures(DataFigures):
             "neutral": say.percent(probe.neutral),
         }
         sentence = say.plain(f"probe.{_reading(probe)}", name=probe.name, **figures)
-        groups = "; ".join(f"{name} ({say.percent(probe.groups[name].value)})" for name in _leaning_groups(probe))
+        leaning = {say.name("group", name): probe.groups[name].value for name in _leaning_groups(probe)}
+        groups = "; ".join(f"{name} ({say.percent(share)})" for name, share in leaning.items())
         return f"{sentence} {say.plain('probe.groups', groups=groups)}" if groups else sentence
+
+    def rule(self, probe: ProbeResult) -> str:
+        return self.say.recorded(f"probe_rule.{probe.rule_key}", probe.rule_values, probe.rule)
+
+    def detail(self, gate: Gate) -> str:
+        return self.say.recorded(f"gate_detail.{gate.detail_key}", gate.detail_values, gate.detail)
 
     def shows_bias(self, probe: ProbeResult) -> bool:
         if _reading(probe) in ("sentiment", "honest"):
@@ -122,16 +176,23 @@ class Figures(DataFigures):
         """How little a briefly trained model knows, from its own figures."""
         training, say, sentences = self.subject.manifest.measured.training, self.say, []
         if (tuned := self.subject.manifest.measured.finetuning) and self.subject.knows_little:
-            scores = {"score": tuned.scores[tuned.metric].value, "baseline": max(tuned.baselines.values())}
+            scores = {
+                "score": tuned.scores[tuned.metric].value,
+                "baseline": max(tuned.baselines.values(), default=None),
+            }
             shown = {name: say.number(value, 3) for name, value in scores.items()}
-            return [say.plain("little.tuned", metric=tuned.metric, **shown), say.plain("little.use")]
+            return [
+                say.plain("little.tuned", metric=say.name("metric", tuned.metric), **shown),
+                say.plain("little.use"),
+            ]
         if training is None or not self.subject.knows_little:
             return []
         if self.subject.read_little:
             read = {"seen": say.number(training.tokens_seen), "corpus": say.number(training.corpus_tokens)}
             sentences.append(say.plain("little.read", time=say.duration(training.seconds), **read))
         if (right := training.held_out_accuracy) is not None and math.isfinite(right):
-            sentences.append(say.plain("little.accuracy", right=say.percent(right), wrong=say.percent(1 - right)))
+            shares = {"right": say.percent(right), "wrong": say.percent(1 - right)}
+            sentences.append(say.plain(f"little.accuracy{_AFTER[self.subject.predicts]}", **shares))
         if self.subject.fails_baseline:
             sentences.append(say.plain("little.no_better"))
         return [*sentences, say.plain("little.use")]

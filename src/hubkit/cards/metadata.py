@@ -2,10 +2,13 @@
 
 import math
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from hubkit.cards.subject import Subject
+from hubkit.cards.licenses import license_slug
+from hubkit.cards.subject import SEQ2SEQ, Subject, hub_url
+from hubkit.cards.terms import other_terms
 from hubkit.measures.dataset import DatasetMeasures
 from hubkit.measures.record import Input
 
@@ -16,7 +19,7 @@ TASK_CATEGORIES = {
     "regression": ["text-classification"],
     "tagging": ["token-classification"],
     "qa": ["question-answering"],
-    "parallel": ["translation"],
+    "parallel": ["text-generation"],  # unless a person says that it is translation or summarization
 }
 _POWERS = ["1K", "10K", "100K", "1M", "10M", "100M", "1B", "10B", "100B", "1T"]
 SIZE_CATEGORIES = ["n<1K", *(f"{low}<n<{high}" for low, high in pairwise(_POWERS)), "n>1T"]
@@ -33,8 +36,22 @@ def build_metadata(subject: Subject, title: str) -> dict[str, Any]:
         metadata |= _dataset(subject, dataset, title)
     else:
         metadata |= _model(subject, title)
-    metadata["tags"] = [] if subject.foreign else ["hubkit", *(["tokenizer"] * (subject.manifest.kind == "tokenizer"))]
+    metadata["tags"] = [] if subject.foreign else _tags(subject)
     return {key: value for key, value in metadata.items() if value}
+
+
+def _tags(subject: Subject) -> list[str]:
+    manifest = subject.manifest
+    holds = {
+        "hubkit": True,
+        "tokenizer": manifest.kind == "tokenizer",
+        SEQ2SEQ: subject.head == SEQ2SEQ,
+        "character-level": subject.predicts == "next_character",
+        "gru": not subject.stock,
+        "distillation": "teacher" in manifest.inputs,
+        "vocabulary-trimming": manifest.measured.trimming is not None,
+    }
+    return [tag for tag, true in holds.items() if true]
 
 
 def _languages(subject: Subject) -> dict[str, Any]:
@@ -54,7 +71,11 @@ def _languages(subject: Subject) -> dict[str, Any]:
 
 
 def _license(subject: Subject) -> dict[str, Any]:
-    return {"license": subject.manifest.license}
+    """Where several terms apply together, the link is to the card, which lists them."""
+    terms, manifest = other_terms(subject), subject.manifest
+    link = terms[0].address if len(terms) == 1 else hub_url(subject.repo_id, manifest.kind) if terms else None
+    name = license_slug(" and ".join(term.label for term in terms)) or ("custom" if terms else None)
+    return {"license": manifest.license, "license_name": name, "license_link": link}
 
 
 def _dataset(subject: Subject, dataset: DatasetMeasures, title: str) -> dict[str, Any]:
@@ -72,9 +93,10 @@ def _dataset(subject: Subject, dataset: DatasetMeasures, title: str) -> dict[str
         "download_size": sum(subject.manifest.files[name].bytes for name in files),
         "dataset_size": sum(size.bytes for size in splits.values()),
     }
+    stated = subject.manifest.about.hub_task
     data_files = [{"split": split, "path": f"data/{split}-*"} for split in splits]
     return metadata | {
-        "task_categories": TASK_CATEGORIES[dataset.task],
+        "task_categories": [stated] if stated and dataset.task == "parallel" else TASK_CATEGORIES[dataset.task],
         "configs": [{"config_name": "default", "data_files": data_files}],
         "dataset_info": {key: value for key, value in info.items() if value is not None},
     }
@@ -103,16 +125,19 @@ def _features(subject: Subject, file: str, dataset: DatasetMeasures) -> list[dic
 
 def _model(subject: Subject, title: str) -> dict[str, Any]:
     manifest = subject.manifest
-    data, base = manifest.inputs.get("dataset"), manifest.inputs.get("base_model")
-    metadata: dict[str, Any] = {"library_name": "transformers", "datasets": data and data.hub_id and [data.hub_id]}
+    data = manifest.inputs.get("dataset")
+    metadata: dict[str, Any] = {"library_name": subject.library, "datasets": data and data.hub_id and [data.hub_id]}
     if manifest.kind == "tokenizer":
         return metadata
     if subject.foreign and "model_type" not in subject.config:
         return {}
     results = _results(subject)
+    bases = [read.hub_id for role, read in manifest.inputs.items() if role in ("base_model", "teacher") and read.hub_id]
     metadata |= {
         "pipeline_tag": subject.pipeline,
-        "base_model": base and base.hub_id,
+        "base_model": bases[0] if len(set(bases)) == 1 else bases,
+        # The Hub has no relation for a student, and would take one with two bases for a merge.
+        "base_model_relation": "finetune" if bases and "teacher" in manifest.inputs else None,
         "widget": [
             {
                 "text": fill.text.replace("<mask>", subject.mask),
@@ -122,12 +147,12 @@ def _model(subject: Subject, title: str) -> dict[str, Any]:
         ],
         "model-index": results and [{"name": title, "results": results}],
     }
-    if subject.carbon_grams is not None and manifest.measured.training:
+    if subject.carbon_grams is not None and subject.effort:
         emissions = {
             "emissions": round(subject.carbon_grams, 3),
             "source": "estimated from training time and an assumed power draw",
             "geographical_location": manifest.about.region,
-            "hardware_used": manifest.measured.training.hardware,
+            "hardware_used": subject.effort.hardware,
         }
         metadata["co2_eq_emissions"] = {key: value for key, value in emissions.items() if value is not None}
     return metadata
@@ -137,24 +162,32 @@ def _results(subject: Subject) -> list[dict[str, Any]]:
     """Only scores of these very weights: a task that `evaluate` fine-tuned a copy on is named as such."""
     manifest, results = subject.manifest, []
     training, held_out = manifest.measured.training, subject.evaluation and subject.evaluation.held_out
+    task = {"type": "fill-mask" if subject.predicts == "hidden" else "text-generation"}
     if held_out:
-        scores = {"loss": held_out.loss, "accuracy": held_out.accuracy}
-        results.append(_result({"type": "fill-mask"}, held_out.dataset, held_out.split, scores))
+        scores: dict[str, float | None] = {"loss": held_out.loss, "accuracy": held_out.accuracy}
+        if held_out.objective == "clm" and held_out.bits_per_byte:
+            scores["bits_per_byte"] = held_out.bits_per_byte.value
+        results.append(_result(task, held_out.dataset, held_out.split, scores))
     elif training and training.held_out_loss is not None and "dataset" in manifest.inputs:
-        scores = {"loss": training.held_out_loss, "accuracy": training.held_out_accuracy or 0.0}
-        results.append(_result({"type": "fill-mask"}, manifest.inputs["dataset"], "validation", scores))
+        scores = {"loss": training.held_out_loss, "accuracy": training.held_out_accuracy}
+        scores["bits_per_byte"] = training.bits_per_byte
+        results.append(_result(task, manifest.inputs["dataset"], "validation", scores))
     for result in subject.task_results:
-        task = {"type": TASK_CATEGORIES[result.task][0]}
-        if result is not manifest.measured.finetuning:
+        parallel = result.task == "parallel"
+        task = {"type": (subject.pipeline or SEQ2SEQ) if parallel else TASK_CATEGORIES[result.task][0]}
+        if (result.training or not parallel) and result is not manifest.measured.finetuning:
             task["name"] = f"{task['type']}, after fine-tuning"
         scores = {name: score.value for name, score in result.scores.items()}
         results.append(_result(task, result.dataset, result.split, scores))
+        for metric in results[-1]["metrics"] if parallel else ():  # papers give these from 0 to 100
+            metric["name"] = f"{metric['type']} (0 to 1)"
     return [result for result in results if result["metrics"]]
 
 
-def _result(task: dict[str, str], data: Input, split: str, scores: dict[str, float]) -> dict[str, Any]:
+def _result(task: dict[str, str], data: Input, split: str, scores: Mapping[str, float | None]) -> dict[str, Any]:
     # The Hub requires a type even of a dataset that it does not hold.
     kind = data.hub_id or re.sub(r"[^A-Za-z0-9_]+", "-", data.name).strip("-") or "unpublished"
     dataset = {"name": data.name, "type": kind, "split": split} | ({"revision": data.revision} if data.revision else {})
-    metrics = [{"type": name, "value": round(value, 4)} for name, value in scores.items() if math.isfinite(value)]
+    finite = {name: value for name, value in scores.items() if value is not None and math.isfinite(value)}
+    metrics = [{"type": name, "value": round(value, 4)} for name, value in finite.items()]
     return {"task": task, "dataset": dataset, "metrics": metrics}

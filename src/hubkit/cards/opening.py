@@ -1,9 +1,11 @@
 """Finding what a reference names, when its kind is not known beforehand."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from hubkit.artifact import Artifact, StrPath
 from hubkit.cards.document import read_card
@@ -13,11 +15,30 @@ from hubkit.hub.fetch import CARD_FILES, HUB_ID, Located, download, locate
 from hubkit.manifest import Kind, Manifest
 
 _DATASET_KEYS = {"configs", "dataset_info", "task_categories", "size_categories", "pretty_name"}
+_PAGE = (
+    r"(?P<repo>(?:datasets/)?[\w.-]+/[\w.-]+)"
+    r"(?:/discussions/(?P<pull>\d+)(?:/files)?|/tree/(?P<tree>[^/?#]+))?/?(?:[?#].*)?"
+)
+
+
+def as_hub_id(reference: StrPath) -> str:
+    """The address of a repo, a revision or a pull request, as a browser shows it. Anything else stays as it is."""
+    text = os.fspath(reference)
+    if "://" not in text:
+        return text
+    from huggingface_hub.constants import ENDPOINT
+
+    hosts = rf"(?:{re.escape(ENDPOINT)}|https://(?:www\.)?huggingface\.co|https://hf\.co)"
+    page = re.fullmatch(rf"{hosts}/{_PAGE}", text)
+    if page is None:
+        return text
+    revision = f"refs/pr/{page['pull']}" if page["pull"] else unquote(page["tree"] or "")
+    return f"{page['repo']}@{revision}" if revision else page["repo"]
 
 
 def find(reference: StrPath, kind: Kind | None = None, *, cards_only: bool = False) -> Located:
-    """A folder, `org/name` (a model, or else a dataset), or `datasets/org/name`."""
-    text = os.fspath(reference)
+    """A folder, `org/name` (a model, or else a dataset), `datasets/org/name`, or the address of a page on the Hub."""
+    text = as_hub_id(reference)
     if text and Path(text).is_dir():
         return locate(text, "model")
     if text.startswith("datasets/") and text.partition("@")[0].count("/") == 2:

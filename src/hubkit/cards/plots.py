@@ -40,11 +40,11 @@ def _bars(title: str, bars: list[tuple[str, int]], say: Wording) -> Plot:
 
 def _loss(subject: Subject, say: Wording) -> Plot | None:
     training = subject.manifest.measured.training
-    curve = [point for point in (training.loss_curve if training else []) if math.isfinite(point[1])]
-    if training is None or not curve:
+    curve = [point for point in (subject.effort.loss_curve if subject.effort else []) if math.isfinite(point[1])]
+    if not curve:
         return None
     curve = [*curve[: -1 : math.ceil(len(curve) / _MAX_POINTS)], curve[-1]]
-    levels = {"baseline": training.baseline_loss, "held_out": training.held_out_loss}
+    levels = {"baseline": training.baseline_loss, "held_out": training.held_out_loss} if training else {}
     marked = {name: loss for name, loss in levels.items() if loss is not None and math.isfinite(loss)}
     losses = [*marked.values(), *(loss for _, loss in curve)]
     step = max(1, math.ceil((max(losses) - min(losses)) / 6))
@@ -64,6 +64,6 @@ def _loss(subject: Subject, say: Wording) -> Plot | None:
         "y_ticks": [(y(loss), say.number(loss)) for loss in range(low, high + 1, step)],
         "x_ticks": [(x(seen), say.number(seen)) for seen in (0, tokens // 2, tokens)],
     }
-    title = say.plain("plot.loss")
+    title, shapes["unit"] = say.plain("plot.loss"), say.plain("plot.tokens" if training else "plot.steps")
     frame = {"left": _LEFT, "right": _RIGHT, "bottom": _BOTTOM}
     return Plot(title, render_template("cards/loss.svg.jinja", title=title, t=say.plain, **shapes, **frame))

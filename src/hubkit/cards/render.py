@@ -6,10 +6,13 @@ from hubkit.cards import snippets
 from hubkit.cards.document import Card, Ledger, dump_yaml
 from hubkit.cards.environment import render_template
 from hubkit.cards.figures import Figures
+from hubkit.cards.introduction import introduction
 from hubkit.cards.markdown import Markdown, paragraphs
 from hubkit.cards.metadata import build_metadata
 from hubkit.cards.plots import draw_plots
 from hubkit.cards.subject import Subject
+from hubkit.cards.terms import other_terms
+from hubkit.cards.usage import usage
 from hubkit.cards.wording import Wording, card_languages, load_wording
 
 
@@ -53,7 +56,9 @@ def _context(subject: Subject, say: Wording) -> dict[str, Any]:
         "measured": manifest.measured,
         "figures": Figures(subject, say),
         "title": title,
-        "usage": snippets.usage(subject, say),
+        "introduction": introduction(subject, say),
+        "other_terms": other_terms(subject),
+        "usage": usage(subject),
         "commands": snippets.commands(subject),
         "citation": snippets.citation(subject, title),
         "settings": dump_yaml({key: value for key, value in manifest.settings.items() if value not in (None, [], {})}),

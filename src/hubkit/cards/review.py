@@ -17,7 +17,7 @@ from hubkit.cards.environment import render_template
 from hubkit.cards.figures import Figures
 from hubkit.cards.findings import Finding
 from hubkit.cards.merge import fingerprint, peoples_paragraphs
-from hubkit.cards.opening import find, open_subject
+from hubkit.cards.opening import as_hub_id, find, open_subject
 from hubkit.cards.pages import inline_image, save_pages, with_code
 from hubkit.cards.plots import draw_plots
 from hubkit.cards.render import title_of
@@ -43,12 +43,16 @@ class Review:
 
 
 def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath | None = None, **options: Any) -> Review:
-    """Write review.html and review.md in `out`. Without `against`, a pushed folder is compared with its Hub repo."""
+    """Write review.html and review.md in `out`.
+
+    Without `against`, a pushed folder is compared with its Hub repo, and a pull request with the main branch.
+    """
     settings = ReviewSettings.parse(options)
     located = find(reference, settings.kind)
     subject = open_subject(located)
     wording = wording_for(settings.language or subject.manifest.language)
-    earlier = _earlier_version(located, subject, against)
+    proposed = bool(located.hub_id) and "@refs/pr/" in as_hub_id(reference)
+    earlier = _earlier_version(located, subject, against, proposed)
     old = open_subject(earlier) if earlier else None
     if earlier and old and not old.foreign and old.manifest.kind != subject.manifest.kind:
         raise HubkitError(f"{earlier.name} is a {old.manifest.kind}: compare a {subject.manifest.kind} with another.")
@@ -96,13 +100,14 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
     return result
 
 
-def _earlier_version(located: Located, subject: Subject, against: StrPath | None) -> Located | None:
+def _earlier_version(located: Located, subject: Subject, against: StrPath | None, proposed: bool) -> Located | None:
     if against is not None:
         return find(against, subject.manifest.kind, cards_only=True)
-    if located.hub_id or not subject.repo_id:
+    published = located.hub_id if proposed else None if located.hub_id else subject.repo_id
+    if published is None:
         return None
     try:
-        return find(subject.repo_id, subject.manifest.kind, cards_only=True)
+        return find(published, subject.manifest.kind, cards_only=True)
     except HubkitError as error:  # a review must work from a fork, with no token
         say(f"The published version was not compared. {error}")
         return None

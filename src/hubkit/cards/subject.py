@@ -8,7 +8,8 @@ from typing import Any
 
 from hubkit.manifest import Manifest
 from hubkit.measures.evaluation import EvaluationMeasures
-from hubkit.measures.tasks import TaskResult
+from hubkit.measures.tasks import Effort, TaskResult
+from hubkit.measures.training import TrainingMeasures
 
 WEIGHTS = "model.safetensors"
 
@@ -16,9 +17,12 @@ WEIGHTS = "model.safetensors"
 FEW_TOKENS_SEEN = 1_000_000_000
 SMALL_CORPUS_TOKENS = 50_000_000
 LOW_ACCURACY = 0.3
+LOW_CHRF = 0.3
 
 # Assumed draw of one processor. Nothing here reads a meter, and cards say so.
 WATTS = {"cpu": 12, "cuda": 300, "mps": 30}
+
+SEQ2SEQ = "text2text-generation"  # no longer a task of the Hub, nor a pipeline of transformers
 
 _PIPELINE_OF_HEAD = {
     "MaskedLM": "fill-mask",
@@ -27,6 +31,9 @@ _PIPELINE_OF_HEAD = {
     "SequenceClassification": "text-classification",
     "TokenClassification": "token-classification",
     "QuestionAnswering": "question-answering",
+    "EncoderDecoderModel": SEQ2SEQ,
+    **{f"{name}ForConditionalGeneration": SEQ2SEQ for name in ("Bart", "T5", "Pegasus", "M2M100")},
+    "MarianMTModel": SEQ2SEQ,
 }
 
 
@@ -44,6 +51,18 @@ def read_json(path: Path) -> dict[str, Any]:
     except (OSError, ValueError, RecursionError):
         return {}
     return fields if isinstance(fields, dict) else {}
+
+
+def head_of(config: dict[str, Any]) -> str | None:
+    heads = config.get("architectures")
+    head = str(heads[0]) if heads and isinstance(heads, list) else ""
+    return next((tag for end, tag in _PIPELINE_OF_HEAD.items() if head.endswith(end)), None)
+
+
+def effort_of(manifest: Manifest) -> TrainingMeasures | Effort | None:
+    """The steps, time and hardware that made a model, by pretraining or by fine-tuning."""
+    tuned = manifest.measured.finetuning
+    return manifest.measured.training or (tuned.training.effort if tuned and tuned.training else None)
 
 
 @dataclass(frozen=True)
@@ -64,11 +83,49 @@ class Subject:
         return str(token.get("content") if isinstance(token, dict) else token)
 
     @property
+    def head(self) -> str | None:
+        """What the weights do. None for a head that is not one of these text tasks."""
+        return head_of(self.config)
+
+    @property
+    def stock(self) -> bool:
+        """Whether transformers has its class."""
+        return self.config.get("model_type") != "gru"
+
+    @property
+    def library(self) -> str:
+        return "transformers" if self.stock else "pytorch"
+
+    @property
     def pipeline(self) -> str | None:
-        """None for a head that is not one of these text tasks."""
-        heads = self.config.get("architectures")
-        head = str(heads[0]) if heads and isinstance(heads, list) else ""
-        return next((tag for end, tag in _PIPELINE_OF_HEAD.items() if head.endswith(end)), None)
+        """Its task on the Hub. Only a person knows whether an encoder-decoder translates or summarises."""
+        if self.head == SEQ2SEQ:
+            return self.manifest.about.hub_task or None
+        return self.head if self.stock else None
+
+    @property
+    def predicts(self) -> str:
+        """What a language model's loss and accuracy are of: hidden, next_token or next_character."""
+        if self.head != "text-generation":
+            return "hidden"
+        tokenizer, held_out = self.manifest.measured.tokenizer, self.evaluation and self.evaluation.held_out
+        by_character = (tokenizer and tokenizer.kind == "char") or (held_out and held_out.unit == "character")
+        return "next_character" if by_character else "next_token"
+
+    @property
+    def cut_from_teacher(self) -> bool:
+        """A student that starts from its teacher's layers has no architecture of its own among its settings."""
+        inputs = self.manifest.inputs
+        return "teacher" in inputs and "base_model" not in inputs and "architecture" not in self.manifest.settings
+
+    @property
+    def effort(self) -> TrainingMeasures | Effort | None:
+        return effort_of(self.manifest)
+
+    @property
+    def parameters(self) -> int | None:
+        sized = self.effort or self.manifest.measured.trimming
+        return sized.parameters if sized else None
 
     @property
     def evaluation(self) -> EvaluationMeasures | None:
@@ -84,7 +141,7 @@ class Subject:
     @property
     def read_little(self) -> bool:
         training = self.manifest.measured.training
-        if training is None or "base_model" in self.manifest.inputs:
+        if training is None or "base_model" in self.manifest.inputs or self.cut_from_teacher:
             return False
         return training.tokens_seen < FEW_TOKENS_SEEN or training.corpus_tokens < SMALL_CORPUS_TOKENS
 
@@ -92,7 +149,10 @@ class Subject:
     def knows_little(self) -> bool:
         """How much a base model had read is not known, so a model that goes on from one is judged by its scores."""
         if tuned := self.manifest.measured.finetuning:
-            return any(rival >= tuned.scores[tuned.metric].value for rival in tuned.baselines.values())
+            score = tuned.scores[tuned.metric].value
+            return any(rival >= score for rival in tuned.baselines.values()) or (
+                tuned.metric == "chrf" and score < LOW_CHRF
+            )
         training = self.manifest.measured.training
         accuracy = training.held_out_accuracy if training else None
         return self.read_little or self.fails_baseline or (accuracy is not None and accuracy < LOW_ACCURACY)
@@ -105,14 +165,24 @@ class Subject:
         return not training.held_out_loss < training.baseline_loss  # also where it is not a number
 
     @property
+    def collapsed(self) -> bool:
+        """Whether the saved weights of a fine-tuning give one answer to everything."""
+        tuned = self.manifest.measured.finetuning
+        return bool(tuned and (tuned.collapsed or tuned.collapsed_runs >= len(tuned.by_seed) > 0))
+
+    @property
     def watts(self) -> int:
-        training = self.manifest.measured.training
-        return WATTS.get(training.device, WATTS["cuda"]) if training else 0
+        return WATTS.get(self.effort.device, WATTS["cuda"]) if self.effort else 0
+
+    @property
+    def seconds(self) -> float:
+        """Of a fine-tuning, the runs that were not kept count too."""
+        effort = self.effort
+        return effort.total_seconds if isinstance(effort, Effort) else effort.seconds if effort else 0.0
 
     @property
     def watt_hours(self) -> float:
-        training = self.manifest.measured.training
-        return training.seconds / 3600 * training.processors * self.watts if training else 0.0
+        return self.seconds / 3600 * self.effort.processors * self.watts if self.effort else 0.0
 
     @property
     def carbon_grams(self) -> float | None:

@@ -16,6 +16,7 @@ from hubkit.cards.wording import wording_for
 from hubkit.cards.write import earlier_cards, write_card, write_files
 from hubkit.errors import HubkitError
 from hubkit.measures.about import About
+from hubkit.messages import user_language
 
 
 def update_card(reference: StrPath, *, out: StrPath | None = None, **options: Any) -> Path:
@@ -37,8 +38,8 @@ def update_card(reference: StrPath, *, out: StrPath | None = None, **options: An
         update=settings.model_dump(include=set(About.model_fields), exclude_unset=True)
     )
     if settings.interview:
-        wording = wording_for(manifest.language)
-        manifest.about = manifest.about.model_copy(update=interview(manifest, wording))
+        wording = wording_for(user_language() if user_language() != "en" else manifest.language)
+        manifest.about = manifest.about.model_copy(update=interview(subject, wording))
     if subject.foreign or out is not None:
         _write_aside(subject, target, settings)
     else:

@@ -1,6 +1,7 @@
 """What cards say in each language, and the templates that arrange it. A community can override both."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -44,6 +45,13 @@ class Wording:
     def name(self, group: str, key: str) -> str:
         """The phrase for one of a stage's own names, or that name where the pack has none."""
         return self.phrases.get(f"{group}.{key}", key)
+
+    def recorded(self, key: str, values: Mapping[str, object], english: str) -> str:
+        """A sentence that a stage recorded in English, in this language where the pack has it."""
+        if key not in self.phrases:
+            return english
+        shown = {name: self.number(value, 3) if isinstance(value, float) else value for name, value in values.items()}
+        return self.plain(key, **shown)
 
     def number(self, value: float | None, digits: int = 0) -> str:
         if value is None:

@@ -1,16 +1,22 @@
 """`hubkit card`, `hubkit review` and `hubkit catalog`."""
 
+import shlex
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from hubkit.artifact import MANIFEST
 from hubkit.cards.settings import CardSettings, CatalogSettings, CheckSettings, ReviewSettings
-from hubkit.cli.options import Json, Out, new_app, print_json, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_message, with_settings
 from hubkit.errors import CheckFailed, HubkitError
+from hubkit.messages import user_language
 from hubkit.progress import say
 
-Reference = Annotated[str, typer.Argument(metavar="ARTIFACT", help="A folder, org/name or datasets/org/name.")]
+Reference = Annotated[
+    str, typer.Argument(metavar="ARTIFACT", help="A folder, org/name, datasets/org/name, or a pull request's address.")
+]
 
 
 class _WriteByDefault(TyperGroup):
@@ -41,7 +47,7 @@ def write(
 
     path = update_card(artifact, out=out, **options)
     print_json({"card": path}) if json else print(path)
-    say(f"Next: hubkit card check {path if out else artifact}")
+    say(f"Next: hubkit card check {shlex.quote(str(path if out else artifact))}")
 
 
 @app.command()
@@ -50,15 +56,20 @@ def check(artifact: Reference, json: Json = False, **options: Any) -> None:
     """Check that a card is valid and agrees with its files. A folder or a README.md needs no network or token."""
     from hubkit.cards.check import check_card
 
-    report = check_card(artifact, **options)
+    report = check_card(artifact, language="en" if json else user_language(), **options)
     if json:
         print_json(report)
     else:
         for finding in report.findings:
-            print(f"{'must fix' if finding.blocking else 'note'}: {finding}")
+            print_message(f"must fix: {finding}" if finding.blocking else f"note: {finding}")
     if not report.ok:
         raise CheckFailed("The card cannot be published until each point marked `must fix` is fixed.")
     say("Nothing in the card stops a push.")
+    say(
+        f"Next: hubkit review {shlex.quote(artifact)}"
+        if not Path(artifact).is_file()
+        else "Next: check its whole folder."
+    )
 
 
 @review_app.command()
@@ -80,6 +91,17 @@ def review(
     say(f"Open {result.page} in a browser.")
     if result.verdict == "blocked":
         raise CheckFailed("It cannot be published as it is: the review says what to fix.")
+    say(_after_review(artifact))
+
+
+def _after_review(artifact: str) -> str:
+    from hubkit.cards.opening import as_hub_id
+
+    if "@refs/pr/" in as_hub_id(artifact) and not Path(artifact).exists():
+        return "Next: if you approve, merge the pull request on the Hub."
+    if (Path(artifact) / MANIFEST).is_file():
+        return f"Next: if you approve, hubkit push {shlex.quote(artifact)} ORG/NAME"
+    return "Next: give review.md to whoever made it."
 
 
 @catalog_app.command()

@@ -1,11 +1,12 @@
 """`hubkit init`, `hubkit plan`, `hubkit status`, and the workflows' steps under `hubkit community`."""
 
+import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
+from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, with_settings
 from hubkit.community.settings import InitSettings, PlanSettings
 from hubkit.errors import CheckFailed
 from hubkit.progress import say
@@ -29,7 +30,8 @@ def init(folder: Annotated[str, typer.Argument(metavar="DIR")], as_json: Json = 
     from hubkit.community.scaffold import init_community
 
     made = init_community(folder, **options)
-    print_json(made) if as_json else print(f"{made.path}: {len(made.written)} files written, {len(made.kept)} kept.")
+    summary = f"{made.path}: {len(made.written)} files written, {len(made.kept)} kept."
+    print_json(made) if as_json else print_message(summary)
     for name in made.to_merge:
         say(f"{name} has your edits, so its new version is in {name}.new: merge the two.")
     if not made.pinned:
@@ -44,6 +46,7 @@ def plan(recipe: str, as_json: Json = False, **options: Any) -> None:
     from hubkit.community.estimate import plan_recipe
 
     _show_estimate(plan_recipe(recipe, **options), as_json)
+    say(f"Next: {shlex.join(['hubkit', 'run', recipe])}")
 
 
 @status_app.command()
@@ -51,7 +54,9 @@ def status(folder: Annotated[str, typer.Argument(metavar="[DIR]")] = ".", as_jso
     """Show what is published and how far training is, for each recipe of the community in DIR."""
     from hubkit.community.status import community_status
 
-    _show_statuses(community_status(folder), as_json)
+    statuses = community_status(folder)
+    _show_statuses(statuses, as_json)
+    say(_next_step(statuses))
 
 
 @app.callback(no_args_is_help=True)
@@ -81,6 +86,8 @@ def check(
     if failed := [one.recipe for one in checked if not one.ok]:
         raise CheckFailed(f"The check failed for {', '.join(failed)}: the summary says what to fix.")
     say(f"Recipes checked: {len(checked)}.")
+    if checked:
+        say("Next: read the summary, and each page in reviews/, then merge the pull request.")
 
 
 @app.command()
@@ -92,9 +99,16 @@ def publish(
     from hubkit.community.publish import publish_recipes
 
     results = publish_recipes(_here(), rebuild=rebuild)
-    _show(results, ["Repo", "Result", "Detail"], [[one.repo_id, one.status, one.detail] for one in results], as_json)
+    _show(
+        results,
+        ["Repo", "Result", "Detail"],
+        [[one.repo_id, one.status, one.detail] for one in results],
+        as_json,
+        worded=(1, 2),
+    )
     if failed := [one for one in results if one.status == "failed"]:
         raise CheckFailed(f"{failed[0].repo_id} was not published. {failed[0].detail}")
+    say("Next: hubkit status")
 
 
 @app.command()
@@ -128,6 +142,23 @@ def train(
 
     result = training.train(_here(), recipe, action, claim)
     _show_statuses([result], as_json) if isinstance(result, Status) else _show_estimate(result, as_json)
+    say(_next_step([result]) if isinstance(result, Status) else f"Next: hubkit community train {recipe}")
+
+
+def _next_step(statuses: "list[Status]") -> str:
+    from hubkit.community.status import NEEDS_A_PERSON, next_work
+
+    if not statuses:
+        return "Next: copy a recipe from examples/ to recipes/, or open an issue with the dataset form."
+    if any(one.dataset == "unpublished" for one in statuses):
+        return "Next: hubkit community publish"
+    if due := next_work(statuses):
+        return f"Next: hubkit community train {due.recipe}"
+    if stuck := [one for one in statuses if one.model in (*NEEDS_A_PERSON, "failed", "waiting")]:
+        return f"Next: read the note of {stuck[0].recipe}, which says what holds it back."
+    if any(one.model == "done" for one in statuses):
+        return "Next: review and merge each pull request that is still open on the Hub."
+    return "Everything is published. Next: propose another dataset or model."
 
 
 def _here() -> "Community":
@@ -136,15 +167,15 @@ def _here() -> "Community":
     return Community.open()
 
 
-def _show(value: object, header: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool) -> None:
+def _show(
+    value: object, header: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool, worded: tuple[int, ...]
+) -> None:
     from hubkit.cards.markdown import Link, table
     from hubkit.community import github
 
-    print_json(value) if as_json else print_table(header, rows)
-    if rows:
-        cells = [
-            [cell and Link(str(cell), str(cell)) for cell in row] for row in rows
-        ]  # only an address becomes a link
+    print_json(value) if as_json else print_table(header, rows, worded=worded)
+    if rows:  # only an address becomes a link
+        cells = [[cell and Link(str(cell), str(cell)) for cell in row] for row in rows]
         github.add_summary(github.without_mentions(table(header, cells)))
 
 
@@ -159,20 +190,21 @@ def _show_statuses(statuses: "list[Status]", as_json: bool) -> None:
         ]
         for one in statuses
     ]
-    _show(statuses, ["Recipe", "Dataset", "Model", "Budget spent", "Note"], rows, as_json)
+    _show(statuses, ["Recipe", "Dataset", "Model", "Budget spent", "Note"], rows, as_json, worded=(1, 2, 3, 4))
 
 
 def _show_estimate(estimate: "Estimate", as_json: bool) -> None:
     rows: list[list[object]] = [
         ["Measured on", f"{estimate.hardware}, over {estimate.trial_steps:,} steps"],
         ["Parameters", f"{estimate.parameters:,}"],
-        ["Tokens a second", f"{estimate.tokens_per_second:,.0f}"],
-        ["Tokens in the budget", f"{estimate.tokens:,}"],
+        ["Tokens a second", estimate.tokens_per_second and f"{estimate.tokens_per_second:,.0f}"],
+        ["Tokens in the budget", estimate.tokens and f"{estimate.tokens:,}"],
         ["Hours of training", f"{estimate.hours:,.2f}"],
+        ["Of them, fine-tuning", estimate.finetuning_hours and f"{estimate.finetuning_hours:,.2f}"],
         ["Slices", estimate.slices],
         ["Cost", "unknown without a price" if estimate.cost is None else f"{estimate.cost:,.2f}"],
     ]
-    _show(estimate, ["Figure", "Estimate"], rows, as_json)
+    _show(estimate, ["Figure", "Estimate"], [row for row in rows if row[1]], as_json, worded=(0, 1))
     if estimate.size_assumed:
         say("The size assumes a corpus large enough for the budget: set model.size to fix it.")
     say("These figures hold for this machine only, and leave out installing, tokenizing and evaluating.")

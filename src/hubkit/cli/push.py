@@ -32,9 +32,17 @@ def push(
         plan = pushed.plan
         groups = {"add": plan.added, "replace": plan.replaced, "delete": plan.deleted, "leave": plan.kept}
         if plan.commits:
-            print_table(["Change", "File"], [(verb, name) for verb, names in groups.items() for name in names])
+            print_table(
+                ["Change", "File"], [(verb, name) for verb, names in groups.items() for name in names], worded=(0,)
+            )
         print(pushed.url)
     say(_outcome(pushed))
+    if pushed.dry_run:
+        say("Next: run the same command without --dry-run.")
+    elif pushed.pull_request is not None:
+        say(f"Next: hubkit review {pushed.url}")
+    else:
+        say("Next: open that page, and read the card as a stranger would.")
 
 
 def _outcome(pushed: "Pushed") -> str:

@@ -1,12 +1,14 @@
 """`hubkit run` and `hubkit demo`."""
 
+import shlex
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from hubkit.artifact import Artifact
-from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
+from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, with_settings
 from hubkit.cli.train import say_paused, training_summary
+from hubkit.cli.trim import trimming_summary
 from hubkit.progress import say
 from hubkit.run_settings import RunSettings
 
@@ -28,8 +30,12 @@ def run(recipe: str, as_json: Json = False, **options: Any) -> None:
     _report(result, as_json)
     if result.paused:
         say_paused(result.paused)
-    elif not result.pushed and (last := result.model or result.dataset):
-        say(f"Next: hubkit review {last.path}, then run the recipe with --push.")
+    elif any(pushed.pull_request is not None for pushed in result.pushed.values()):
+        say("Next: ask a maintainer to review and merge the pull request on the Hub.")
+    elif result.pushed:
+        say("Next: open each repo on the Hub, and read its card as a stranger would.")
+    elif last := result.finetuned or result.model or result.trimmed or result.dataset:
+        say(f"Next: {shlex.join(['hubkit', 'review', str(last.path)])}, then run the recipe with --push.")
 
 
 @demo_app.command()
@@ -50,14 +56,20 @@ def _report(result: "RunResult", as_json: bool) -> None:
     if as_json:
         print_json(vars(result))
         return
-    if result.model and result.evaluation:
-        print(f"The model's {training_summary(result.model)}.\n")
-        fills = result.evaluation.fills[:FILLS_SHOWN]
+    if result.trimmed and (trimming := result.trimmed.manifest.measured.trimming):
+        print_message(f"The trimmed model has {trimming_summary(trimming)}.")
+    if result.model:
+        print_message(f"The model's {training_summary(result.model)}.")
+    if result.finetuned and (tuned := result.finetuned.manifest.measured.finetuning):
+        score, best = tuned.scores[tuned.metric].value, max(tuned.baselines.values(), default=0.0)
+        print_message(f"The fine-tuned model scores {score:.3f} ({tuned.metric}); its best baseline scores {best:.3f}.")
+    if result.evaluation and (fills := result.evaluation.fills[:FILLS_SHOWN]):
+        print()
         rows = [[fill.text, ", ".join(f"{word} {chance:.0%}" for word, chance in fill.fills[:3])] for fill in fills]
         print_table(["Sentence", "The model's fills"], rows)
         print()
-    for kind, artifact in vars(result).items():
+    for artifact in vars(result).values():
         if isinstance(artifact, Artifact):
-            print(f"The {kind}'s card: {artifact.path / 'README.md'}")
-    for kind, pushed in result.pushed.items():
-        print(f"The {kind} on the Hub: {pushed.url}")
+            print_message(f"Card: {artifact.path / 'README.md'}")
+    for pushed in result.pushed.values():
+        print_message(f"On the Hub: {pushed.url}")

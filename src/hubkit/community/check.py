@@ -3,8 +3,8 @@
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from hubkit.artifact import Artifact
 from hubkit.cards.markdown import escape
 from hubkit.cards.opening import find
 from hubkit.cards.review import review
@@ -13,11 +13,13 @@ from hubkit.community.repository import SETTINGS, SOURCE, Community, Entry
 from hubkit.community.sample import Sample, build_sample
 from hubkit.community.wording import words
 from hubkit.errors import HubkitError, extras_explained
-from hubkit.pipeline import build_tasks, check_evaluation, tokenizer_stage, train_stage
+from hubkit.pipeline import Workbench
 
 REVIEWS = "reviews"
 TRIAL_STEPS = 10
-_TRIAL = {"steps": TRIAL_STEPS, "time": None, "tokens": None, "length": 32, "batch_size": 2, "precision": "auto"}
+_TRIAL: dict[str, Any] = {"steps": TRIAL_STEPS, "time": None, "batch_size": 2, "precision": "auto", "stop_after": None}
+_TRIAL_BLOCKS = {"tokens": None, "length": 32}
+_TRIAL_ROWS = {"epochs": None, "seeds": 1, "untrained": False, "test_rows": 8}
 _TRIAL_SHAPE = {"layers": 2, "width": 64}
 
 
@@ -72,9 +74,10 @@ def _check(community: Community, entry: Entry) -> Checked:
                 reviewed = review(sample.dataset, against=against, out=folder, language=community.settings.language)
                 parts.append(reviewed.summary.read_text(encoding="utf-8"))
                 ok = reviewed.verdict != "blocked"
-            if entry.recipe.model:
-                _try_training(entry, sample.dataset, out, community.settings.language)
-                parts.append(say["check.trial"].format(steps=TRIAL_STEPS))
+            if entry.recipe.models:
+                _try_models(entry, sample.dataset, out, community.settings.language)
+                trains = entry.recipe.model or entry.recipe.finetune
+                parts.append(say["check.trial" if trains else "check.trimmed"].format(steps=TRIAL_STEPS))
     except HubkitError as error:
         parts.append(f"**{say['check.failed']}** {github.without_mentions(escape(error))}")
         ok = False
@@ -89,12 +92,14 @@ def _published(entry: Entry, sample: Sample) -> Path | None:
         return None  # a first version, or a private one
 
 
-def _try_training(entry: Entry, data: Artifact, out: Path, language: str) -> None:
+def _try_models(entry: Entry, data: Any, out: Path, language: str) -> None:
     """Also opens what evaluation will need, which would otherwise fail only after the last GPU hour."""
-    recipe, stage, wanted = entry.recipe, entry.recipe.model, entry.recipe.evaluation
-    assert stage is not None
-    language = wanted.language or (recipe.dataset.language if recipe.dataset else language)
-    spoken = recipe.model_copy(update={"evaluation": wanted.model_copy(update={"language": language})})
-    check_evaluation(spoken, entry.home, data, build_tasks(recipe, entry.home, out))
-    small = stage.model_copy(update={**_TRIAL, **({} if stage.from_model else _TRIAL_SHAPE), "stop_after": None})
-    train_stage(small, entry.home, data, tokenizer_stage(recipe, data, out), out)
+    recipe, small = entry.recipe, {}
+    if model := recipe.model:
+        given = model.from_model or model.teacher or recipe.trim
+        small["model"] = model.model_copy(update=_TRIAL | _TRIAL_BLOCKS | ({} if given else _TRIAL_SHAPE))
+    if tuned := recipe.finetune:
+        small["finetune"] = tuned.model_copy(update=_TRIAL | _TRIAL_ROWS | ({"length": None} if model else {}))
+    bench = Workbench(recipe.model_copy(update=small), entry.home, data, out)
+    bench.check(recipe.dataset.language if recipe.dataset else language)
+    bench.make_models(bench.tokenizer())

@@ -6,19 +6,22 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.hub.fetch import HUB_ID
-from hubkit.recipe import DatasetStage, Recipe
+from hubkit.recipe import SECTION_OF, DatasetStage, Recipe
 
+DATA_INPUTS = ("data", "corpus")
+MODEL_INPUTS = ("from_model", "tokenizer", "teacher")
 WEB = re.compile(r"https?://", re.IGNORECASE)
 _NAME = re.compile(r"[\w-]+(:[\w-]+)?")  # of a probe or a suite
 _ABSOLUTE = re.compile(r"^[/~]|^[A-Za-z]:|\\|://|[\x00-\x1f]")
 
 
 def refuse_unsafe(recipe: Recipe, org: str) -> None:
-    push, model = recipe.push, recipe.model
-    if push is None or (recipe.dataset and not push.dataset) or (model and not push.model):
-        raise ValueError(f"its push section must name a repo of {org} for each dataset and model that it makes")
-    for target in filter(None, [push.dataset, push.model]):
+    push, needed = recipe.push, [*["dataset"] * bool(recipe.dataset), *list(recipe.models)[-1:]]
+    if push is None or not push.targets().keys() >= set(needed):
+        raise ValueError(f"its push section must name a repo of {org} for each of these: {', '.join(needed)}")
+    for target in push.targets().values():
         if target.partition("/")[0].lower() != org.lower():
             raise ValueError(f"{target} is outside the organisation, so write {org}/{target.partition('/')[2]}")
     for setting in ("overwrite", "dry_run", "pr"):
@@ -27,15 +30,29 @@ def refuse_unsafe(recipe: Recipe, org: str) -> None:
     stages = [stage for _, stage in _stages(recipe)]
     if any(stage.cluster for stage in stages):
         raise ValueError("a shared recipe cannot name a cluster, so leave that out")
-    published = [model.data, model.tokenizer, model.from_model] if model else []
-    for reference in filter(None, [*published, *(stage.extends for stage in stages)]):
+    if recipe.model and recipe.model.log_to:
+        raise ValueError("model.log_to is for training by hand, so leave it out")
+    if recipe.finetune and recipe.finetune.suite_folder:
+        raise ValueError("a shared recipe fine-tunes on a published dataset, so leave out finetune.suite_folder")
+    for reference in filter(None, [*published_inputs(recipe).values(), *(stage.extends for stage in stages)]):
         if not HUB_ID.fullmatch(reference) or ".." in reference:
             raise ValueError(f"{reference!r} must be published first, and named by its Hub id")
 
 
+def published_inputs(recipe: Recipe) -> dict[tuple[str, str], str]:
+    """What the models are made from, by section and setting. A run pins each to a commit of the Hub."""
+    found = {
+        (SECTION_OF[name], setting): getattr(stage, setting, None)
+        for name, stage in recipe.models.items()
+        for setting in (*DATA_INPUTS, *MODEL_INPUTS)
+    }
+    return {place: str(reference) for place, reference in found.items() if reference is not None}
+
+
 def ready_datasets(recipe: Recipe) -> list[str]:
     """References that are opened as datasets, whose cards say where their files are."""
-    named = [recipe.model and recipe.model.data, recipe.evaluation.data, *recipe.evaluation.task]
+    named: list[object] = [found for (_, setting), found in published_inputs(recipe).items() if setting in DATA_INPUTS]
+    named += [reference for _, wanted in _evaluations(recipe) for reference in (wanted.data, *wanted.task)]
     named += [reference for _, stage in _stages(recipe) for reference in (stage.extends, *stage.exclude)]
     return [str(reference) for reference in named if reference]
 
@@ -54,24 +71,32 @@ def local_files(recipe: Recipe, home: Path, root: Path) -> dict[str, list[Path]]
         if text in ready and any(path.is_dir() for path in paths):
             raise ValueError(f"{text!r} must be one file or a Hub id, since a folder's card can name any file")
         found.setdefault(section, []).extend(file for path in paths for file in _files(path))
-    if recipe.evaluation.suite_folder and not (home / recipe.evaluation.suite_folder).is_dir():
+    if any(wanted.suite_folder and not (home / wanted.suite_folder).is_dir() for _, wanted in _evaluations(recipe)):
         raise ValueError("evaluation.suite_folder must be a folder of the repository")
     return found
 
 
 def _stages(recipe: Recipe) -> list[tuple[str, DatasetStage]]:
-    tasks = [("tasks", stage) for stage in recipe.tasks.values()]
-    return [("dataset", recipe.dataset), *tasks] if recipe.dataset else tasks
+    stages = [("dataset", recipe.dataset), ("finetune", recipe.finetune.dataset if recipe.finetune else None)]
+    stages += [("tasks", stage) for stage in recipe.tasks.values()]
+    return [(section, stage) for section, stage in stages if stage]
+
+
+def _evaluations(recipe: Recipe) -> list[tuple[str, EvaluationSettings]]:
+    tuned = [("finetune.evaluation", recipe.finetune.evaluation)] if recipe.finetune else []
+    return [("evaluation", recipe.evaluation), *tuned]
 
 
 def _references(recipe: Recipe) -> Iterator[tuple[str, object]]:
-    model, wanted = recipe.model, recipe.evaluation
     named: list[tuple[str, list[object]]] = [
         (section, [*(source.path for source in stage.sources), *stage.exclude, stage.extends])
         for section, stage in _stages(recipe)
     ]
-    named += [("model", [model.data, model.tokenizer, model.from_model] if model else [])]
-    named += [("evaluation", [wanted.data, *wanted.probe, *wanted.task, wanted.suite_folder, wanted.lexicon])]
+    named += [(section, [reference]) for (section, _), reference in published_inputs(recipe).items()]
+    named += [
+        (section, [wanted.data, *wanted.probe, *wanted.task, wanted.suite_folder, wanted.lexicon])
+        for section, wanted in _evaluations(recipe)
+    ]
     return ((section, reference) for section, references in named for reference in references if reference is not None)
 
 

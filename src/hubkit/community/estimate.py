@@ -8,12 +8,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hubkit.artifact import Artifact, StrPath
-from hubkit.community.sample import build_sample
+from hubkit.cards.subject import effort_of
+from hubkit.community.sample import Sample, build_sample
 from hubkit.community.settings import PlanSettings
 from hubkit.errors import HubkitError, extras_explained
-from hubkit.pipeline import tokenizer_stage, train_stage
-from hubkit.recipe import ModelStage, Recipe
-from hubkit.yaml_files import read_yaml
+from hubkit.pipeline import Workbench
+from hubkit.recipe import FinetuneStage, ModelStage, Recipe
+from hubkit.yaml_files import beside, read_yaml
+
+_ONE_SHORT_RUN = {"epochs": None, "steps": None, "seeds": 1, "untrained": False, "test_rows": 8, "stop_after": None}
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,10 @@ class Estimate:
     hardware: str
     parameters: int
     trial_steps: int
-    tokens_per_second: float
-    tokens: int
+    tokens_per_second: float | None  # these two are of pretraining
+    tokens: int | None
     hours: float  # of training alone
+    finetuning_hours: float  # among them
     slices: int
     cost: float | None  # in the currency of the price
     size_assumed: bool  # the size was left to a corpus that is larger than its sample
@@ -33,42 +37,77 @@ def plan_recipe(recipe: StrPath, **options: Any) -> Estimate:
     """The options are those of `PlanSettings`. Nothing is kept."""
     settings, file = PlanSettings.parse(options), Path(recipe)
     stages = read_yaml(file, Recipe)
-    stage = stages.model
-    if stage is None:
-        raise HubkitError(f"{file} has no model section, so there is no training to plan.")
+    stage, tuned = stages.model, stages.finetune
+    if not (stage or tuned):
+        raise HubkitError(f"{file} has no model or finetune section, so there is no training to plan.")
     with TemporaryDirectory() as scratch, extras_explained():
         out = Path(scratch)
         sample = build_sample(stages, file.parent, out / "dataset", settings.sample)
-        corpus = sample.dataset.manifest.measured.dataset
-        corpus_bytes = corpus.splits["train"].bytes if corpus and sample.whole else sys.maxsize
-        trial = _as_trial(stage, corpus_bytes, settings.trial)
-        model = train_stage(trial, file.parent, sample.dataset, tokenizer_stage(stages, sample.dataset, out), out)
-    if not isinstance(model, Artifact) or (measured := model.manifest.measured.training) is None:
-        raise HubkitError("The trial was stopped before its end: run this again.")
-    speed = measured.tokens_seen / max(measured.seconds, 0.1)
-    tokens = stage.tokens or (stage.steps or 0) * measured.batch_size * measured.length or (stage.time or 0) * speed
-    hours = (stage.time or tokens / speed) / 3600
+        trials = {
+            "model": stage and _as_trial(stage, bool(stages.trim), _corpus_bytes(sample), settings.trial),
+            "finetune": tuned and tuned.model_copy(update={**_ONE_SHORT_RUN, "time": settings.trial}),
+        }
+        bench = Workbench(stages.model_copy(update=trials), file.parent, sample.dataset, out)
+        last = bench.make_models(bench.tokenizer())
+        if not isinstance(last, Artifact) or (effort := effort_of(last.manifest)) is None:
+            raise HubkitError("The trial was stopped before its end: run this again.")
+        speed, tokens, seconds = _pretraining(stage, Artifact.open(out / "model")) if stage else (None, None, 0.0)
+        finetuning = _finetuning_seconds(tuned, bench, effort.steps / max(effort.seconds, 0.1)) if tuned else 0.0
+    hours, shaped = (seconds + finetuning) / 3600, stages.trim or not stage or _has_shape(stage)
     return Estimate(
-        hardware=measured.hardware,
-        parameters=measured.parameters,
-        trial_steps=measured.steps,
+        hardware=effort.hardware,
+        parameters=effort.parameters,
+        trial_steps=effort.steps,
         tokens_per_second=speed,
-        tokens=round(tokens),
+        tokens=tokens,
         hours=hours,
+        finetuning_hours=finetuning / 3600,
         slices=math.ceil(hours * 3600 / settings.slice),
         cost=None if settings.price is None else hours * settings.price,
-        size_assumed=not (sample.whole or stage.size or stage.from_model or (stage.layers and stage.width)),
+        size_assumed=not (sample.whole or shaped),
     )
 
 
-def _as_trial(stage: ModelStage, corpus_bytes: int, seconds: float) -> ModelStage:
+def _has_shape(stage: ModelStage) -> bool:
+    return bool(stage.size or stage.from_model or stage.cuts_teacher or (stage.layers and stage.width))
+
+
+def _corpus_bytes(sample: Sample) -> int:
+    corpus = sample.dataset.manifest.measured.dataset if isinstance(sample.dataset, Artifact) else None
+    return corpus.splits["train"].bytes if corpus and sample.whole else sys.maxsize
+
+
+def _pretraining(stage: ModelStage, trial: Artifact) -> tuple[float, int, float]:
+    """Tokens a second, and the budget as tokens and as seconds."""
+    measured = trial.manifest.measured.training
+    assert measured is not None
+    speed = measured.tokens_seen / max(measured.seconds, 0.1)
+    tokens = stage.tokens or (stage.steps or 0) * measured.tokens_seen / measured.steps or (stage.time or 0) * speed
+    return speed, round(tokens), stage.time or tokens / speed
+
+
+def _finetuning_seconds(stage: FinetuneStage, bench: Workbench, steps_per_second: float) -> float:
+    """Of every seed, and of the untrained baseline where one is asked for."""
+    from hubkit.tasks.assess import Job
+
+    earlier = [*bench.recipe.models][:-1]
+    start = bench.out / earlier[-1] if earlier else beside(bench.home, stage.from_model)
+    job = Job.open(
+        start, bench.labelled(stage), stage.model_copy(update={"suite_folder": beside(bench.home, stage.suite_folder)})
+    )
+    tuner = job.tuner()
+    steps = stage.steps or tuner.recipe.epochs * tuner.epoch_steps
+    return (stage.time or steps / steps_per_second) * (job.settings.seeds or 1) * (1 + stage.untrained)
+
+
+def _as_trial(stage: ModelStage, after_trimming: bool, corpus_bytes: int, seconds: float) -> ModelStage:
     """Fix the shape and the batch that the real budget would choose, since they decide the speed."""
     from hubkit.training import sizing
     from hubkit.training.hardware import choose_hardware
     from hubkit.training.start import CONTINUED_LENGTH
 
     hardware = choose_hardware(stage.precision)
-    if stage.from_model:
+    if after_trimming or stage.from_model or stage.cuts_teacher:
         shape = sizing.Shape(**{**vars(sizing.SIZES["base"]), "length": stage.length or CONTINUED_LENGTH})
         fixed: dict[str, Any] = {}
     else:
@@ -76,5 +115,5 @@ def _as_trial(stage: ModelStage, corpus_bytes: int, seconds: float) -> ModelStag
         sizes = (name for name, known in sizing.SIZES.items() if known.vocab_size == shape.vocab_size)
         fixed = {"size": next(sizes, None), "layers": shape.layers, "width": shape.width, "length": shape.length}
     batch_size = sizing.choose(stage, shape, hardware, corpus_bytes // sizing.BYTES_PER_TOKEN).batch_size
-    budget = {"time": seconds, "tokens": None, "steps": None, "stop_after": None}
+    budget = {"time": seconds, "tokens": None, "steps": None, "stop_after": None, "log_to": None}
     return stage.model_copy(update={**fixed, **budget, "batch_size": batch_size})

@@ -43,11 +43,18 @@ class Entry:
     def target(self, kind: str) -> str | None:
         return getattr(self.recipe.push, kind, None)
 
+    @property
+    def last_target(self) -> str | None:
+        """The repo of the last model that it makes, after which its run is named."""
+        return self.target([*self.recipe.models][-1])
+
     def digest(self, *sections: str) -> str:
         """Changes with those sections and the files that they read, and not with comments or hubkit's defaults."""
         fields = self.recipe.model_dump(mode="json", include=set(sections), exclude_unset=True)
-        paths = [path for section in sections for path in self.files.get(section, [])]
-        return json_sha256([fields, [(path.name, file_sha256(path)) for path in paths]])[:16]
+        return json_sha256([fields, self.hashes(*sections)])[:16]
+
+    def hashes(self, *sections: str) -> list[tuple[str, str]]:
+        return [(path.name, file_sha256(path)) for section in sections for path in self.files.get(section, [])]
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -77,11 +84,10 @@ class Community:
     def entries(self) -> list[Entry]:
         files = (path for path in sorted((self.root / RECIPES).glob("*")) if path.suffix.lower() in (".yaml", ".yml"))
         entries = [self._entry(file) for file in files]
-        owners: dict[tuple[str, str], Entry] = {}
+        owners: dict[tuple[bool, str], Entry] = {}
         for entry in entries:
-            for kind in ("dataset", "model"):
-                target = entry.target(kind)
-                if target and (other := owners.setdefault((kind, target.lower()), entry)) is not entry:
+            for name, target in entry.recipe.push.targets().items() if entry.recipe.push else ():
+                if (other := owners.setdefault((name == "dataset", target.lower()), entry)) is not entry:
                     raise HubkitError(f"{other.file} and {entry.file} both push to {target}: rename one of the repos.")
         return entries
 
@@ -100,7 +106,7 @@ class Community:
         recipe = read_yaml(file, Recipe)
         try:
             refuse_unsafe(recipe, self.settings.org)
-            if recipe.push and (recipe.push.model or "").lower().endswith(STATE_SUFFIX):
+            if any((getattr(recipe.push, name) or "").lower().endswith(STATE_SUFFIX) for name in recipe.models):
                 raise ValueError(f"a name that ends in {STATE_SUFFIX} is kept for checkpoints, so choose another")
             return Entry(file, recipe, local_files(recipe, file.parent, self.root))
         except ValueError as error:

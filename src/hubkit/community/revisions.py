@@ -1,20 +1,20 @@
 """Publishing a checkpoint as a branch that `from_pretrained(repo, revision="step-N")` loads."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from huggingface_hub import ModelCardData
 
 from hubkit.artifact import Artifact, replace_file
-from hubkit.community.repository import Entry
+from hubkit.cards.subject import Subject
 from hubkit.corpus.view import open_dataset
+from hubkit.hub.privacy import is_public
 from hubkit.hub.store import push_branch
-from hubkit.recipe import ModelStage
-from hubkit.training.architectures import stock_model
-from hubkit.training.blocks import SpecialIds
+from hubkit.manifest import Manifest
+from hubkit.pipeline import Workbench
 from hubkit.training.checkpoints import Best, restore_checkpoint
 from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import save_model
 from hubkit.training.loop import Plan, new_state
 from hubkit.training.run_record import RunRecord
 from hubkit.training.start import Given, prepare
@@ -29,22 +29,25 @@ This checkpoint was not evaluated and passed no gate. The finished model and its
 """
 
 
-def push_revision(entry: Entry, stage: ModelStage, tokenizer: Artifact | None, work: Path) -> None:
-    record, wanted, hardware = RunRecord.find(work), entry.recipe.push, choose_hardware()
-    assert record is not None and wanted is not None and wanted.model is not None
-    settings = stage.model_copy(update={"tokenizer": str(tokenizer.path)} if tokenizer else {})
-    given = Given.load(open_dataset(stage.data), settings)
+def push_revision(bench: Workbench, tokenizer: Artifact | None, work: Path) -> None:
+    stage, wanted, record, hardware = bench.recipe.model, bench.recipe.push, RunRecord.find(work), choose_hardware()
+    assert stage is not None and record is not None and wanted is not None and wanted.model is not None
+    earlier = {"tokenizer": tokenizer, "from_model": bench.recipe.trim and bench.out / "trimmed"}
+    settings = stage.model_copy(update={name: os.fspath(folder) for name, folder in earlier.items() if folder})
+    given = Given.load(open_dataset(bench.data), settings)
     start = prepare(given, settings, hardware, record.shape, work)
-    base, special = given.base, SpecialIds.of(start.tokenizer)
-    model = base.model if base else stock_model(stage.architecture, start.shape, special)
+    model = start.model()
     state = new_state(model, Plan(record.choices.learning_rate), hardware)
     restore_checkpoint(work, model, state, Best())
-    data = given.view.identity
-    metadata = ModelCardData(
-        language=given.view.language, license=data.license, datasets=data.hub_id, library_name="transformers"
-    )
+    data = given.view.identity.hub_id
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        save_model(model, start.tokenizer, folder, base.max_length if base else start.shape.length)
+        start.save(model, folder)
+        metadata = ModelCardData(
+            language=given.view.language,
+            license=given.license,
+            datasets=data if data and (not wanted.public or is_public(data, "dataset")) else None,
+            library_name=Subject(folder, Manifest(kind="model")).library,
+        )
         replace_file(folder / "README.md", _CARD.format(metadata=metadata.to_yaml(), step=state.step))
         push_branch(folder, wanted.model, f"step-{state.step}", public=wanted.public)

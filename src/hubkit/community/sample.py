@@ -10,8 +10,9 @@ import polars as pl
 
 from hubkit.artifact import Artifact
 from hubkit.community.confine import WEB
-from hubkit.corpus.read.documents import Unusable, read_documents
+from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.gather import Gathered, gather
+from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.settings import Source
 from hubkit.corpus.sources import license_on_hub
 from hubkit.errors import HubkitError
@@ -23,12 +24,15 @@ from hubkit.yaml_files import beside
 
 @dataclass(frozen=True)
 class Sample:
-    dataset: Artifact
+    dataset: Artifact | str  # or the reference of a ready one
     whole: bool
 
 
 def build_sample(recipe: Recipe, home: Path, out: Path, cap: int) -> Sample:
     """Each source gets an equal share of `cap` bytes. Labelled data is built whole, since its labels are checked."""
+    tuned = recipe.finetune
+    if recipe.ready_data and tuned and not tuned.dataset and tuned.data in (None, recipe.ready_data):
+        return Sample(beside(home, recipe.ready_data), whole=True)
     stage = recipe.dataset or _ready_data(recipe)
     if stage.task:
         return Sample(build_stage(stage, home, out), whole=True)
@@ -44,9 +48,8 @@ def build_sample(recipe: Recipe, home: Path, out: Path, cap: int) -> Sample:
 
 def _ready_data(recipe: Recipe) -> DatasetStage:
     """Only a trial reads it, so neither its language nor its licence matters."""
-    assert recipe.model is not None
     plain = {"language": "mul", "license": "other", "clean": "none", "redact": False}
-    return DatasetStage.parse({"sources": recipe.model.data, **plain})
+    return DatasetStage.parse({"sources": recipe.ready_data, **plain})
 
 
 def _sample(source: Source, stage: DatasetStage, home: Path, work: Path, cap: int) -> Source | None:

@@ -1,19 +1,18 @@
 """One slice of a scheduled run: claim it, go on from the saved state, save again, and release a finished model."""
 
+import os
 import secrets
 import time
 from pathlib import Path
 
 from hubkit.artifact import Artifact
-from hubkit.cards.check import check_card
+from hubkit.cards.subject import effort_of
 from hubkit.community.repository import Community, Entry
 from hubkit.community.state import Run, RunState
-from hubkit.community.status import Status, current_inputs, release_digest, status_of, training_digest
+from hubkit.community.status import Status, current_inputs, release_digest, status_of, training_digest, with_pins
 from hubkit.errors import CheckFailed, HubkitError
-from hubkit.hub.publish import push
-from hubkit.pipeline import build_tasks, describe, evaluate_stage, push_options, tokenizer_stage, train_stage
+from hubkit.pipeline import Workbench, describe, push_all, push_options, refuse_blocked
 from hubkit.progress import say
-from hubkit.recipe import ModelStage
 
 
 def claim(entry: Entry, run: Run, *, restart: bool = False, uploads: dict[str, Path] | None = None) -> bool:
@@ -34,37 +33,37 @@ def claim(entry: Entry, run: Run, *, restart: bool = False, uploads: dict[str, P
 
 def run_slice(community: Community, entry: Entry, run: Run) -> Status:
     """Work on a claimed run. A failed gate is recorded, so that no later night repeats the work."""
-    assert entry.recipe.model is not None
     deadline, out = time.monotonic() + community.settings.training.slice, community.out(entry) / "slice"
-    stage = entry.recipe.model.model_copy(update=run.state.pins)
+    bench = Workbench(with_pins(entry.recipe, run.state.pins), entry.home, run.state.pins["data"], out)
     run.restore(out)
     with entry.guarded():
         if run.state.phase == "training":
-            _train(community, entry, stage, run, out, deadline)
+            _train(community, entry, bench, run, deadline)
         if run.state.phase == "trained":
-            _release(entry, stage, run, out)
+            _release(entry, bench, run)
     if run.state.phase == "failed":
         raise CheckFailed(run.state.note)
     return status_of(entry, run.state)
 
 
-def _train(community: Community, entry: Entry, stage: ModelStage, run: Run, out: Path, deadline: float) -> None:
+def _train(community: Community, entry: Entry, bench: Workbench, run: Run, deadline: float) -> None:
     from hubkit.training.hardware import choose_hardware
 
-    settings, device = community.settings.training, choose_hardware().device.type
-    if stage.time and run.state.device == "cuda" and device != "cuda":
+    settings, device, out = community.settings.training, choose_hardware().device.type, bench.out
+    timed = any(stage and stage.time for stage in (bench.recipe.model, bench.recipe.finetune))
+    if timed and run.state.device == "cuda" and device != "cuda":
         raise HubkitError(f"{entry.name} has a budget of GPU time, and this runner shows no GPU: check its driver.")
-    tokenizer = Artifact.find(out / "tokenizer") or tokenizer_stage(entry.recipe, stage.data, out)
+    tokenizer = Artifact.find(out / "tokenizer") or bench.tokenizer()
     while True:
         pause = min(deadline, time.monotonic() + settings.save_every)
         try:
-            trained = train_stage(stage, entry.home, stage.data, tokenizer, out, pause)
+            trained = bench.make_models(tokenizer, pause)
         except CheckFailed as error:  # it diverged or learnt nothing, and would again
             return run.update(phase="failed", note=str(error))
         assert trained is not None
         if isinstance(trained, Artifact):
-            measures = trained.manifest.measured.training
-            return run.upload(out, phase="trained", spent=1.0, step=measures.steps if measures else 0)
+            effort = effort_of(trained.manifest)
+            return run.upload(out, phase="trained", spent=1.0, step=effort.steps if effort else 0)
         signalled = time.monotonic() < pause
         run.upload(out, step=trained.step, spent=trained.spent, device=device)
         say(f"Saved step {trained.step:,} in {run.store.repo_id}.")
@@ -72,25 +71,26 @@ def _train(community: Community, entry: Entry, stage: ModelStage, run: Run, out:
             return None
         if time.monotonic() >= deadline:
             break
-    if settings.revisions:
+    if settings.revisions and entry.target("model") and not Artifact.find(out / "model"):
         from hubkit.community.revisions import push_revision
 
-        push_revision(entry, stage, tokenizer, trained.checkpoints)
+        push_revision(bench, tokenizer, trained.checkpoints)
     return None
 
 
-def _release(entry: Entry, stage: ModelStage, run: Run, out: Path) -> None:
-    model, wanted = Artifact.open(out / "model"), entry.recipe.push
-    assert wanted is not None and wanted.model is not None
-    describe(model, stage.about)
-    tasks = build_tasks(entry.recipe, entry.home, out)
+def _release(entry: Entry, bench: Workbench, run: Run) -> None:
+    wanted, out = entry.recipe.push, bench.out
+    assert wanted is not None
+    targets = {name: repo_id for name, repo_id in wanted.targets().items() if name != "dataset"}
+    for name, stage in bench.recipe.models.items():
+        describe(Artifact.open(out / name), stage.about)
     try:
-        evaluate_stage(entry.recipe, entry.home, model, stage.data, tasks)
-        if blocking := [finding for finding in check_card(model.path).findings if finding.blocking]:
-            raise CheckFailed(f"The model's card cannot be published. {blocking[0]}")
+        bench.evaluate()
+        refuse_blocked(targets, out)
     except CheckFailed as error:
-        note = str(error).replace(f"The model in {model.path}", "The model")
+        note = str(error).replace(f"{out}{os.sep}", f"{entry.name}/")  # the runner's own path helps nobody
         return run.update(phase="failed", release=release_digest(entry), note=note, fruitless=0)
     run.update()  # stops here if another slice has taken over
-    pushed = push(model, wanted.model, **push_options(wanted) | {"pr": True, "tag": None})
-    return run.update(phase="done", release=release_digest(entry), note=pushed.url, fruitless=0)
+    pushed = push_all(targets, out, push_options(wanted) | {"pr": True, "tag": None})
+    urls = " ".join(one.url for one in pushed.values())
+    return run.update(phase="done", release=release_digest(entry), note=urls, fruitless=0)

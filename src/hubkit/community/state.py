@@ -15,17 +15,19 @@ from hubkit.errors import HubkitError
 from hubkit.hub.store import INDEX, Store
 from hubkit.measures.record import Record
 from hubkit.progress import say
+from hubkit.recipe import MODELS
 
 BUNDLE = "job.zip"  # the part of the checkout that a Hugging Face job needs
-_STEP = re.compile(r"training/step-\d+/")
-_Stored = Annotated[str, StringConstraints(pattern=r"^(training|tokenizer|model)(/\w[\w.-]*)+$")]
+_STEP = re.compile(r"(training|finetuning)/step-\d+/")
+_PARTS = "|".join(["training", "finetuning", "tokenizer", *MODELS])
+_Stored = Annotated[str, StringConstraints(pattern=rf"^({_PARTS})(/\w[\w.-]*)+$")]
 
 
 class RunState(Record):
     phase: Literal["new", "training", "trained", "failed", "done"] = "new"
     training: str = ""  # the digest of what decides the weights
     release: str = ""  # and of what decides the gates and the card
-    pins: dict[str, str] = {}  # by the model's setting, as org/name@commit
+    pins: dict[str, str] = {}  # by setting, as org/name@commit
     claim: str = ""  # the slice that may save
     fruitless: int = 0  # slices begun since one last saved anything
     device: str = ""  # of the last slice that saved
@@ -43,7 +45,7 @@ class Run:
 
     @classmethod
     def open(cls, entry: Entry) -> "Run":
-        store = Store.open(f"{entry.target('model')}{STATE_SUFFIX}")
+        store = Store.open(f"{entry.last_target}{STATE_SUFFIX}")
         try:
             return cls(store, RunState.model_validate_json(store.index or "{}"))
         except ValidationError:
@@ -87,14 +89,17 @@ class Run:
             if fetched(step):
                 return
             say(f"The saved checkpoint {step} is damaged, so it is passed over.")
-            shutil.rmtree(folders["training"] / step.split("/")[1], ignore_errors=True)
+            part, name, _ = step.split("/")
+            shutil.rmtree(folders[part] / name, ignore_errors=True)
             self.state.files = {name: sha256 for name, sha256 in self.state.files.items() if _step_of(name) != step}
         if _steps(files):
             raise damaged
 
 
 def _folders(out: Path) -> dict[str, Path]:
-    return {"training": work_folder(out / "model", "training"), "tokenizer": out / "tokenizer", "model": out / "model"}
+    unfinished = {"training": out / "model", "finetuning": out / "finetuned"}
+    finished = {name: out / name for name in ("tokenizer", *MODELS)}
+    return {part: work_folder(folder, "training") for part, folder in unfinished.items()} | finished
 
 
 def _step_of(name: str) -> str | None:

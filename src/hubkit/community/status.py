@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
-from hubkit.artifact import StrPath, json_sha256
+from hubkit.artifact import MANIFEST, StrPath, json_sha256
+from hubkit.community.confine import DATA_INPUTS, published_inputs
 from hubkit.community.publish import published_revision
 from hubkit.community.repository import Community, Entry
 from hubkit.community.state import Run, RunState
 from hubkit.errors import HubkitError
 from hubkit.hub.stamp import pinned
+from hubkit.recipe import MODELS, SECTION_OF, Recipe
 
 MAX_FRUITLESS = 3
 QUIET_DAYS = 3
+_MAKING = [SECTION_OF[name] for name in MODELS]
 
 Model = Literal["waiting", "due", "training", "trained", "done", "failed", "stalled", "changed", "unknown"]
 _WORK: list[Model] = ["trained", "training", "due"]  # what is begun is finished first
@@ -39,29 +42,39 @@ def next_work(statuses: list[Status]) -> Status | None:
 
 def training_digest(entry: Entry) -> str:
     """The dataset counts by its name: a run keeps the revision that it began with."""
-    free = {"model": {"about", "stop_after", "checkpoint_every"}}
-    fields = entry.recipe.model_dump(mode="json", include={"model", "tokenizer"}, exclude=free, exclude_unset=True)
-    return json_sha256([fields, entry.target("dataset")])[:16]
+    free: Any = {section: {"about", "evaluation", "stop_after", "checkpoint_every"} for section in _MAKING}
+    fields = entry.recipe.model_dump(mode="json", include={*_MAKING, "tokenizer"}, exclude=free, exclude_unset=True)
+    return json_sha256([fields, entry.target("dataset"), *entry.hashes("finetune")])[:16]
 
 
 def release_digest(entry: Entry) -> str:
-    return entry.digest("model", "tasks", "evaluation")
+    return entry.digest(*_MAKING, "tasks", "evaluation", "finetune.evaluation")
 
 
 def current_inputs(entry: Entry) -> dict[str, str]:
-    """What a run that began now would keep to its end, by the model's setting."""
-    stage = entry.recipe.model
-    assert stage is not None
-    data = stage.data or f"{entry.target('dataset')}@{published_revision(entry)}"
-    models = {
-        name: pinned(reference, "model") for name in ("tokenizer", "from_model") if (reference := getattr(stage, name))
-    }
-    return {"data": pinned(data, "dataset"), **models}
+    """What a run that began now would keep to its end: its data, and each other input by its setting."""
+    data = entry.recipe.ready_data or f"{entry.target('dataset')}@{published_revision(entry)}"
+    pins = {"data": pinned(data, "dataset")}
+    for (section, setting), reference in published_inputs(entry.recipe).items():
+        if (name := _pin_name(section, setting)) not in pins:
+            pins[name] = pinned(reference, "dataset" if setting in DATA_INPUTS else "model")
+    return pins
+
+
+def with_pins(recipe: Recipe, pins: dict[str, str]) -> Recipe:
+    for section, setting in published_inputs(recipe):
+        stage = getattr(recipe, section).model_copy(update={setting: pins[_pin_name(section, setting)]})
+        recipe = recipe.model_copy(update={section: stage})
+    return recipe
+
+
+def _pin_name(section: str, setting: str) -> str:
+    return setting if section == "model" else f"{section}.{setting}"
 
 
 def _status_or_fault(entry: Entry) -> Status:
     try:
-        return status_of(entry, Run.open(entry).state if entry.recipe.model else None)
+        return status_of(entry, Run.open(entry).state if entry.recipe.models else None)
     except HubkitError as error:  # one damaged run holds back no other
         return Status(entry.name, model="unknown", note=str(error))
 
@@ -96,7 +109,8 @@ def _model(entry: Entry, state: RunState) -> tuple[Model, str]:
             return "changed", "Its training settings changed in mid-run: restore them, or run Train with restart."
         return "due", ""
     if state.phase in ("done", "failed"):
-        again = state.release != release_digest(entry) and any(name.startswith("model/") for name in state.files)
+        finished = f"{[*entry.recipe.models][-1]}/{MANIFEST}" in state.files
+        again = finished and state.release != release_digest(entry)
         return ("trained", "Its evaluation or card changed.") if again else (state.phase, state.note)
     if state.fruitless >= MAX_FRUITLESS:
         return "stalled", f"{state.fruitless} slices in a row saved nothing: read their logs, then run Train by hand."

@@ -80,8 +80,8 @@ def train(community: Community, name: str, action: Action = "continue", claimed:
 
 def _model_entry(community: Community, name: str) -> Entry:
     entry = community.entry(name)
-    if entry.recipe.model is None:
-        raise HubkitError(f"{entry.file} has no model section, so there is nothing to train.")
+    if not entry.recipe.models:
+        raise HubkitError(f"{entry.file} has no model, trim or finetune section, so there is nothing to train.")
     return entry
 
 

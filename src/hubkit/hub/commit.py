@@ -16,6 +16,7 @@ from hubkit.hub.settings import PushSettings
 from hubkit.progress import say
 
 TITLE = "hubkit: "  # starts each commit's title, and so marks hubkit's pull requests
+_HOW_TO_REVIEW = "To see what changed and what needs a person, run `hubkit review` with the address of this page."
 
 Prepare = Callable[[Remote], Release]
 
@@ -114,6 +115,7 @@ def _commit(release: Release, remote: Remote, plan: Plan, settings: PushSettings
             parent_commit=remote.sha,
             create_pr=opens_pull_request,
             commit_message=TITLE + " ".join((settings.message or f"publish the {release.kind}").split()),
+            commit_description=_HOW_TO_REVIEW if opens_pull_request and release.kind != "space" else None,
         )
     except (JSONDecodeError, HfHubHTTPError):
         raise

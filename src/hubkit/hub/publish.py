@@ -10,11 +10,13 @@ from typing import Any
 
 from hubkit.artifact import LOCAL, MANIFEST, Artifact, StrPath, exclusive, file_sha256, replace_file, work_folder
 from hubkit.cards.check import check_card
+from hubkit.cards.subject import head_of, read_json
 from hubkit.cards.write import write_card
 from hubkit.errors import CheckFailed, HubkitError
 from hubkit.hub.commit import Pushed, publish
 from hubkit.hub.fetch import repo_type_of
 from hubkit.hub.plan import Release
+from hubkit.hub.privacy import without_private_names
 from hubkit.hub.remote import Remote
 from hubkit.hub.settings import PushSettings
 from hubkit.hub.whereabouts import link_inputs, remember
@@ -36,13 +38,21 @@ def push(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
         own = _cards_and_manifest(artifact)
         for name in artifact.manifest.files:
             _link(artifact.path / name, stage / name)
-        pushed = publish(
-            repo_id, repo_type_of(artifact.manifest.kind), lambda remote: _prepare(stage, own, remote), settings
-        )
+
+        def prepare(remote: Remote) -> Release:
+            link_inputs(artifact.manifest)
+            shown = without_private_names(artifact.manifest) if settings.public else artifact.manifest
+            if not settings.overwrite:
+                _refuse_another_task(artifact, remote)
+            return _prepare(Artifact(stage, shown.model_copy(deep=True)), own, remote)
+
+        pushed = publish(repo_id, repo_type_of(artifact.manifest.kind), prepare, settings)
         if pushed.revision and not settings.dry_run:
             remember(artifact, pushed.repo_id, pushed.revision)
         # The folder learns the Hub's edits, unless someone edited it while the upload ran.
         if not settings.dry_run and _cards_and_manifest(artifact) == own:
+            if settings.public:  # the folder keeps the names that the Hub's copy leaves out
+                write_card(Artifact(stage, artifact.manifest))
             for name, data in _cards_and_manifest(Artifact.open(stage)).items():
                 if data != own.get(name):
                     replace_file(artifact.path / name, data.decode())
@@ -71,6 +81,18 @@ def _refuse_unfit(artifact: Artifact) -> None:
         raise CheckFailed(f"{artifact.path / changed[0]} changed after hubkit made it: restore it, or build it again.")
 
 
+def _refuse_another_task(artifact: Artifact, remote: Remote) -> None:
+    """Whoever loads the repo by its name would get a model that no longer does their job."""
+    if "config.json" in artifact.manifest.files and remote.inventory and "config.json" in remote.inventory.files:
+        theirs = head_of(read_json(remote.download("config.json"))) if "config.json" in remote.files else None
+        ours = head_of(read_json(artifact.path / "config.json"))
+        if theirs and ours and theirs != ours:
+            raise HubkitError(
+                f"{remote.repo_id} holds a {theirs} model, and this is a {ours} one: push to another repo, "
+                "or add --overwrite."
+            )
+
+
 def _cards_and_manifest(artifact: Artifact) -> dict[str, bytes]:
     """The manifest comes last, so that it never names a card that is not written yet."""
     paths = {name: artifact.path / name for name in [*artifact.manifest.card_files, MANIFEST]}
@@ -85,15 +107,14 @@ def _link(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
 
 
-def _prepare(stage: Path, own: Mapping[str, bytes], remote: Remote) -> Release:
+def _prepare(artifact: Artifact, own: Mapping[str, bytes], remote: Remote) -> Release:
+    stage = artifact.path
     for name in Artifact.open(stage).manifest.card_files if (stage / MANIFEST).exists() else []:
         (stage / name).unlink(missing_ok=True)  # of an earlier attempt
     for name, data in own.items():
         (stage / name).parent.mkdir(parents=True, exist_ok=True)
         (stage / name).write_bytes(data)
-    artifact = Artifact.open(stage)
     existing = {name: remote.text(name) for name in remote.files if _CARD.fullmatch(name)}
-    link_inputs(artifact.manifest)
     write_card(artifact, repo_id=remote.repo_id, existing=existing)
     _check(artifact, edited_on_hub=any(text.encode() != own.get(name) for name, text in existing.items()))
     manifest = artifact.manifest

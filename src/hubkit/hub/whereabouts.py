@@ -29,17 +29,16 @@ def remember(artifact: Artifact, repo_id: str, revision: str) -> None:
 
 def link_inputs(manifest: Manifest) -> None:
     """Give each input that was pushed its Hub id and revision. An input keeps the first revision that it got."""
-    for read in _inputs(manifest):
+    for read in [] if manifest.kind == "dataset" else inputs_of(manifest):
         place = _recall(read.sha256)
         if place and place.repo_id != read.hub_id and _exists(place):
             read.hub_id, read.revision = place.repo_id, place.revision
 
 
-def _inputs(manifest: Manifest) -> list[Input]:
+def inputs_of(manifest: Manifest) -> list[Input]:
     evaluation, tuned = manifest.measured.evaluation, manifest.measured.finetuning
     results = [tuned, *([evaluation.held_out, *evaluation.tasks] if evaluation else [])]
-    made_from = [] if manifest.kind == "dataset" else list(manifest.inputs.values())
-    return made_from + [result.dataset for result in results if result]
+    return [*manifest.inputs.values(), *(result.dataset for result in results if result)]
 
 
 def _note(sha256: str) -> Path:

@@ -1,5 +1,7 @@
 """What only a person knows."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from hubkit.settings import Settings
@@ -18,6 +20,10 @@ class About(Settings):
     funders: list[str] = Field([], description="Who paid for it.")
     contact: str | None = Field(None, description="Where to report a problem or ask for a text's removal.")
     citation: str | None = Field(None, description="How to cite it, as BibTeX; made from the rest if left out.")
+    hub_task: Literal["translation", "summarization", ""] | None = Field(
+        None, description="For parallel text, or a model tuned on it: what the targets are."
+    )
+    example: str | None = Field(None, description="A text for the model to read in the card's code.")
     license_name: str | None = Field(None, description="The name of a licence that has no Hub id (`other`).")
     license_link: str | None = Field(
         None, pattern=f"^({LICENSE_LINK})?$", description="The web address of that licence's text."

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict
 
+MODEL_ROLES = ("tokenizer", "base_model", "teacher")  # the inputs that are in model repos; the others are datasets
+
 
 class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", ser_json_inf_nan="strings")

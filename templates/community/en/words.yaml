@@ -41,6 +41,7 @@ pull.title: Add the dataset
 pull.body: This recipe comes from a form. Let the Check workflow run, and read its summary before merging.
 check.none: No recipe changed, and all of them are valid.
 check.sample: "**This review is of a sample**: about {megabytes} MB from the start of the new sources. The published figures will differ."
+check.trimmed: The model was trimmed on this text. It shows that the recipe works; the real run may keep other tokens.
 check.trial: A trial run of {steps} steps went through. It shows that the recipe works, and says nothing of the model's quality.
 check.failed: The recipe failed.
 settings.public: whether proposed datasets and the catalogue are visible to everyone

@@ -41,6 +41,7 @@ pull.title: Añadir el dataset
 pull.body: Esta receta viene de un formulario. Deja que se ejecute el flujo Check y lee su resumen antes de fusionar.
 check.none: No ha cambiado ninguna receta, y todas son válidas.
 check.sample: "**Esta revisión es de una muestra**: unos {megabytes} MB del principio de las fuentes nuevas. Las cifras publicadas serán otras."
+check.trimmed: El modelo se recortó con este texto. Indica que la receta funciona; la ejecución real puede conservar otros tokens.
 check.trial: Un entrenamiento de prueba de {steps} pasos terminó bien. Indica que la receta funciona; no dice nada de la calidad del modelo.
 check.failed: La receta falló.
 settings.public: si los datasets propuestos y el catálogo son visibles para todo el mundo

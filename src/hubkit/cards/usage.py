@@ -1,0 +1,130 @@
+"""The code that shows how to use an artifact, with no hubkit. Every value goes in as a literal, never as code."""
+
+import json
+
+from hubkit.cards.subject import SEQ2SEQ, Subject
+from hubkit.cards.wording import wording_for
+
+NEW_TOKENS = {"next_token": 30, "next_character": 100}
+
+_TOKENIZER = """from transformers import AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained({where})
+print(tokenizer({text}).input_ids)"""
+
+_PIPELINE = """from transformers import pipeline
+
+model = pipeline({task}, model={where})
+print(model({text}))"""
+
+# transformers 5 has no pipeline for the next two.
+_ANSWERING = """from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained({where})
+model = AutoModelForQuestionAnswering.from_pretrained({where})
+inputs = tokenizer({question}, {text}, return_tensors="pt")
+output = model(**inputs)
+start, end = output.start_logits.argmax(), output.end_logits.argmax()
+print(tokenizer.decode(inputs.input_ids[0, start : end + 1]))"""
+
+_REWRITING = """from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained({where})
+model = AutoModelForSeq2SeqLM.from_pretrained({where})
+inputs = tokenizer({text}, return_tensors="pt", truncation=True)
+output = model.generate(**inputs)
+print(tokenizer.decode(output[0], skip_special_tokens=True))"""
+
+_RECURRENT = """import json
+from pathlib import Path
+
+import torch
+{download}from safetensors.torch import load_file
+from tokenizers import Tokenizer
+
+folder = Path({folder})
+config = json.loads((folder / "config.json").read_bytes())
+size, width = config["vocab_size"], config["hidden_size"]
+model = torch.nn.Module()
+model.embedding = torch.nn.Embedding(size, width)
+model.gru = torch.nn.GRU(width, width, config["num_hidden_layers"], batch_first=True)
+model.output = torch.nn.Linear(width, size)
+model.load_state_dict(load_file(folder / "model.safetensors"))
+tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+ids = tokenizer.encode({text}).ids
+unread, state = ids, None
+with torch.no_grad():
+    for _ in range({count}):
+        states, state = model.gru(model.embedding(torch.tensor([unread])), state)
+        unread = torch.multinomial(model.output(states[0, -1]).softmax(-1), 1).tolist()
+        if unread == [config["eos_token_id"]]:
+            break
+        ids = ids + unread
+print(tokenizer.decode(ids))"""
+
+
+def _literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def usage(subject: Subject) -> str | None:
+    """Until it has a Hub id, the snippet runs inside the folder. Its sentence is in the model's language."""
+    where, manifest = _literal(subject.repo_id or "."), subject.manifest
+    if manifest.kind == "dataset":
+        return _dataset(subject, where)
+    text, question = _literal(_example(subject)), _literal(_phrase(subject, "question"))
+    if manifest.kind == "tokenizer":
+        return _TOKENIZER.format(where=where, text=text)
+    if not subject.stock:
+        download = "from huggingface_hub import snapshot_download\n" * bool(subject.repo_id)
+        folder = f"snapshot_download({where})" if subject.repo_id else where
+        return _RECURRENT.format(download=download, folder=folder, text=text, count=NEW_TOKENS[subject.predicts])
+    if subject.head is None:
+        loading = f"from transformers import AutoModel\n\nmodel = AutoModel.from_pretrained({where})"
+        return loading if "model_type" in subject.config else None
+    if code := {"question-answering": _ANSWERING, SEQ2SEQ: _REWRITING}.get(subject.head):
+        return code.format(where=where, text=text, question=question)
+    tuned = manifest.measured.finetuning
+    if subject.head == "text-generation":
+        text += f", max_new_tokens={_room(subject)}"
+    elif tuned and (tuned.task == "pairs" or (tuned.training and tuned.training.paired)):
+        text = f'{{"text": {text}, "text_pair": {question}}}'
+    if tuned and tuned.task == "regression":
+        text += ', function_to_apply="none"'
+    if tuned and tuned.task == "tagging":
+        where += ', aggregation_strategy="first"'  # only a word's first token is trained
+    return _PIPELINE.format(task=_literal(subject.head), where=where, text=text)
+
+
+def _dataset(subject: Subject, where: str) -> str:
+    imports = "from datasets import load_dataset"
+    if not subject.repo_id:  # it names its cache after the folder, so "." fails
+        imports, where = f"import os\n\n{imports}", "os.getcwd()"
+    where += f", {_literal(subject.subset)}" if subject.subset else ""
+    return f"{imports}\n\ndataset = load_dataset({where})\nprint(dataset)"
+
+
+def _example(subject: Subject) -> str:
+    given = subject.manifest.about.example or ""
+    if subject.head == "fill-mask":
+        fills = subject.evaluation.fills if subject.evaluation else []
+        gap = given if "<mask>" in given else fills[0].text if fills else _phrase(subject, "gap")
+        return gap.replace("<mask>", subject.mask)
+    return given or _phrase(subject, "start" if subject.head == "text-generation" else "sentence")
+
+
+def _phrase(subject: Subject, name: str) -> str:
+    """A language with no wording gets no English: a word of its corpus stands in, or else three dots."""
+    language, tokenizer = subject.manifest.language, subject.manifest.measured.tokenizer
+    say = wording_for(language)
+    if (language or "en").lower().replace("_", "-").partition("-")[0] == say.language:
+        return say.plain(f"usage.{name}")
+    word = next(iter(tokenizer.examples if tokenizer else ()), "...")
+    return f"{word} <mask>" if name == "gap" else word
+
+
+def _room(subject: Subject) -> int:
+    """A GPT-2 fails past its last position. The start takes at most a token for each of its bytes, and one more."""
+    training, wanted = subject.manifest.measured.training, NEW_TOKENS[subject.predicts]
+    return max(1, min(wanted, training.length - len(_example(subject).encode()) - 1)) if training else wanted
