@@ -4,7 +4,7 @@ import shlex
 from typing import Any
 
 from hubkit.artifact import Artifact
-from hubkit.cli.options import Json, Out, new_app, print_json, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_message, with_settings
 from hubkit.progress import say
 from hubkit.training.settings import TrainSettings
 
@@ -27,7 +27,7 @@ def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None
         say_paused(result)
         return
     if not as_json:
-        print(f"{out}: {training_summary(result)}")
+        print_message(f"{out}: {training_summary(result)}")
     measures = result.manifest.measured.training
     data = dataset if measures and measures.held_out_loss is not None else "HELD_OUT_DATASET"
     say(f"Next: {shlex.join(['hubkit', 'evaluate', str(out), '--data', data])}")

@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from hubkit.artifact import file_sha256, json_sha256
+from hubkit.artifact import file_sha256, json_sha256, rename
 from hubkit.progress import say
 from hubkit.training.loop import State
 
@@ -51,7 +51,7 @@ def save_checkpoint(folder: Path, model: Any, state: State, best: Best) -> None:
         with (aside / name).open("r+b") as file:
             os.fsync(file.fileno())
     shutil.rmtree(target, ignore_errors=True)
-    aside.rename(target)
+    rename(aside, target)
     # A later step than this one is a damaged checkpoint that the run fell back from.
     kept = [path for path in _newest_first(folder) if path.name <= target.name][:KEPT]
     for path in set(_newest_first(folder)) - set(kept):
