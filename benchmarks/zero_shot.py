@@ -21,6 +21,7 @@ import hubkit
 from hubkit.evaluation.embed import Pooler
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.labellers import by_entailment
+from hubkit.evaluation.products import unreported
 from hubkit.evaluation.settings import EmbedSettings
 from hubkit.evaluation.subject import Subject
 from hubkit.hub.fetch import locate
@@ -127,7 +128,7 @@ def speed(data, share):
         answers = peer(texts, words, hypothesis_template="Este texto trata de {}.", batch_size=size)
         return [[answer["scores"][answer["labels"].index(word)] for word in words] for answer in answers]
 
-    race("entailment", some(8), lambda texts: softmax(labeller(texts), 1), stock, (7, 28))
+    race("entailment", some(8), lambda texts: softmax(labeller(texts, unreported), 1), stock, (7, 28))
 
 
 def main():

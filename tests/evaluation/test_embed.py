@@ -44,7 +44,7 @@ def test_other_texts_never_change_a_vector(kind, request):
 def test_a_dataset_is_saved_in_order_with_its_columns(cli, bert_folder, tiny_corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(columns, "ROWS_AT_ONCE", 2)
     command = ["embed", bert_folder, tiny_corpus, "--out", tmp_path / "out", "--split"]
-    assert cli(*command, "validation").returncode == cli(*command, "test").returncode == 0
+    assert [cli(*command, split).returncode for split in ("test", "test", "validation")] == [0, 0, 2]
     (split, saved), *others = datasets.load_dataset(str(tmp_path / "out"), cache_dir=str(tmp_path / "cache")).items()
     source = pq.read_table(next(tiny_corpus.glob("data/test-*")))
     assert (split, others, saved.column_names) == ("test", [], [*source.column_names, "embedding"])

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from hubkit.artifact import StrPath, exclusive, work_folder
 from hubkit.corpus.view import DatasetView, open_dataset
 from hubkit.errors import HubkitError
+from hubkit.evaluation.products import Report
 from hubkit.evaluation.settings import RowSettings
 from hubkit.progress import track
 
@@ -19,7 +20,7 @@ BYTES_AT_ONCE = 500_000
 ROWS_AT_ONCE = 4096
 _MARK = b"hubkit.added"  # in a file's metadata: the columns that were added
 
-Annotate = Callable[[list[str]], Mapping[str, pa.Array]]
+Annotate = Callable[[list[str], Report], Mapping[str, pa.Array]]
 
 
 def open_rows(dataset: Any, settings: RowSettings) -> tuple[DatasetView, list[str]]:
@@ -39,11 +40,15 @@ def annotated(view: DatasetView, split: str, annotate: Annotate, description: st
     with track(description, total) as update:
         for batch in view.batches(split, rows=_rows_at_once(view.files[split])):
             table = pa.concat_tables([schema.empty_table(), pa.table(batch)], promote_options="permissive")
-            added = annotate([text or "" for text in batch["text"].to_pylist()])
+            added = annotate([text or "" for text in batch["text"].to_pylist()], part_of(update, done, len(batch)))
             for name, values in added.items():
                 table = table.append_column(name, values)
             yield table.replace_schema_metadata({**(schema.metadata or {}), _MARK: ",".join(added).encode()})
-            update(done := done + len(batch))
+            done += len(batch)
+
+
+def part_of(update: Report, start: float, size: float) -> Report:
+    return lambda share: update(start + share * size)
 
 
 def _rows_at_once(files: Sequence[Path]) -> int:
@@ -54,12 +59,14 @@ def _rows_at_once(files: Sequence[Path]) -> int:
     return max(1, min(ROWS_AT_ONCE, int(BYTES_AT_ONCE / max(1, heaviest))))
 
 
-def check_out(out: StrPath, view: DatasetView, added: Sequence[str]) -> None:
+def check_out(out: StrPath, view: DatasetView, splits: Sequence[str], added: Sequence[str]) -> None:
     """Refuse, before any work, to lose a column or a file. An earlier result of the same command is replaced."""
     if taken := [name for name in added for split in view.files if name in view.columns(split)]:
         raise HubkitError(f"{view.identity.name} already has a column {taken[0]}: give the dataset without it.")
     folder = Path(out)
-    if folder.exists() and not (folder.is_dir() and all(_is_result(path, added) for path in folder.iterdir())):
+    # Another split's results may be another model's, so they can be neither kept nor lost.
+    replaced = (path.stem in splits and _is_result(path, added) for path in folder.glob("*"))
+    if folder.is_file() or not all(replaced):
         raise HubkitError(f"{folder} already holds other files: choose a new or empty folder.")
 
 
@@ -83,9 +90,6 @@ def save(out: StrPath, splits: Mapping[str, Iterator[pa.Table]]) -> None:
                     for table in tables:
                         writer.write_table(table)
             folder.mkdir(exist_ok=True)
-            # Another model's results for the other splits would pass for this one's.
-            for earlier in folder.glob("*.parquet"):
-                earlier.unlink()
             for path in list(aside.iterdir()):
                 path.replace(folder / path.name)
         finally:

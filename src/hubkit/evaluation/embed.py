@@ -14,9 +14,10 @@ from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
 from hubkit.evaluation.batches import even_batches
-from hubkit.evaluation.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, save
-from hubkit.evaluation.products import check_numbers, fast_products
+from hubkit.evaluation.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, part_of, save
+from hubkit.evaluation.products import Report, check_numbers, fast_products, unreported
 from hubkit.evaluation.settings import EmbedSettings
+from hubkit.progress import track
 from hubkit.tasks.data import Example
 from hubkit.tasks.given_text import check_text
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
@@ -46,17 +47,21 @@ def embed(model: StrPath, dataset: Any, *, out: StrPath | None = None, **options
     for text in dataset:
         check_text(text, may_be_empty=True)
     pooler = Pooler(model, settings)
-    starts = range(0, max(1, len(dataset)), ROWS_AT_ONCE)
-    return np.concatenate([pooler.vectors(dataset[start : start + ROWS_AT_ONCE]) for start in starts])
+    vectors = np.empty((len(dataset), pooler.width), np.float32)
+    with track("Embedding", len(dataset)) as update:
+        for start in range(0, len(dataset), ROWS_AT_ONCE):
+            texts = dataset[start : start + ROWS_AT_ONCE]
+            vectors[start : start + len(texts)] = pooler.vectors(texts, part_of(update, start, len(texts)))
+    return vectors
 
 
 def embed_dataset(model: StrPath, dataset: Any, out: StrPath, settings: EmbedSettings) -> Embedded:
     view, splits = open_rows(dataset, settings)
-    check_out(out, view, [COLUMN])
+    check_out(out, view, splits, [COLUMN])
     pooler = Pooler(model, settings)
 
-    def column(texts: list[str]) -> dict[str, pa.Array]:
-        return {COLUMN: pa.FixedSizeListArray.from_arrays(pooler.vectors(texts).ravel(), pooler.width)}
+    def column(texts: list[str], report: Report) -> dict[str, pa.Array]:
+        return {COLUMN: pa.FixedSizeListArray.from_arrays(pooler.vectors(texts, report).ravel(), pooler.width)}
 
     save(out, {split: annotated(view, split, column, f"Embedding {split}") for split in splits})
     return Embedded(Path(out), {split: view.rows(split) for split in splits}, pooler.width)
@@ -78,12 +83,12 @@ class Pooler:
         # Not the configuration's width: a Reformer's states have twice that.
         self.width = self._states({"input_ids": torch.zeros(1, 2, dtype=torch.long, device=self.device)}).shape[-1]
 
-    def vectors(self, texts: Sequence[str]) -> np.ndarray:
+    def vectors(self, texts: Sequence[str], report: Report = unreported) -> np.ndarray:
         """(texts, width). The windows of a long text count by their tokens. A repeated text is read once."""
         distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         windows = self.encoder.windows([Example(unicodedata.normalize("NFC", text)) for text in distinct])
         sums, counts = np.zeros((len(distinct), self.width)), np.zeros((len(distinct), 1))
-        for owners, batch in even_batches(self.encoder, windows, self.device):
+        for owners, batch in even_batches(self.encoder, windows, self.device, report):
             states = self._states(batch)  # (B, T, D)
             pooled = states.mean(1) if self.settings.pooling == "mean" else states[:, 0]
             check_numbers(pooled, self.name)

@@ -12,7 +12,7 @@ from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
 from hubkit.evaluation.causal import last_logits, start_id, token_log_probabilities
-from hubkit.evaluation.products import LOGITS_A_BATCH, check_numbers, fast_products, tokens_a_batch
+from hubkit.evaluation.products import LOGITS_A_BATCH, Report, check_numbers, fast_products, tokens_a_batch
 from hubkit.evaluation.settings import Method
 from hubkit.progress import track
 from hubkit.training.forward import masked_logits
@@ -135,18 +135,19 @@ class Scorer:
         places = ([query.hidden[0] for query in group] for group in groups)
         return np.array([values[at].sum() for values, at in zip(found, places, strict=True)])
 
-    def shared_sums(self, groups: Sequence[Sequence[Query]]) -> np.ndarray:
+    def shared_sums(self, groups: Sequence[Sequence[Query]], report: Report) -> np.ndarray:
         """As `sums`, where many queries differ only in what is hidden, so that one row answers them all."""
         alike: dict[tuple[int, ...], list[tuple[int, Query]]] = {}
         for owner, group in enumerate(groups):
             for query in group:
                 row, position = self._row(query, self._length(query))
                 alike.setdefault((position, *row), []).append((owner, query))
-        askers, sums = list(alike.values()), np.zeros(len(groups))
+        askers, sums, done = list(alike.values()), np.zeros(len(groups)), 0
         for rows, log_probabilities in self.distributions([same[0][1] for same in askers]):
             for row, values in zip(rows, log_probabilities.cpu().numpy(), strict=True):
                 for owner, query in askers[row]:
                     sums[owner] += values[query.ids[query.hidden[0]]]
+            report((done := done + len(rows)) / len(askers))
         return sums
 
     def likeliest(self, queries: Sequence[Query], count: int) -> list[list[tuple[int, float]]]:

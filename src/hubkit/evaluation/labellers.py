@@ -10,13 +10,13 @@ import torch
 from hubkit.errors import HubkitError
 from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.engine import Query, Scorer, chain
-from hubkit.evaluation.products import check_numbers, fast_products
+from hubkit.evaluation.products import Report, check_numbers, fast_products, unreported
 from hubkit.tasks.data import Example
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
 from hubkit.training.hardware import choose_hardware
 from hubkit.training.loading import Loaded
 
-Labeller = Callable[[Sequence[str]], np.ndarray]  # from texts to (texts, labels) scores, before the softmax
+Labeller = Callable[[Sequence[str], Report], np.ndarray]  # gives (texts, labels) scores, before the softmax
 Frame = tuple[str, str]  # the template's words before and after the label
 
 
@@ -29,10 +29,10 @@ def by_entailment(loaded: Loaded, frame: Frame, words: Sequence[str], entailment
     _room_for_text(loaded, hypotheses)
 
     @torch.inference_mode()
-    def scores(texts: Sequence[str]) -> np.ndarray:
+    def scores(texts: Sequence[str], report: Report) -> np.ndarray:
         pairs = [Example(text, hypothesis) for text in texts for hypothesis in hypotheses]
         sums, counts = np.zeros(len(pairs)), np.zeros(len(pairs))
-        for owners, batch in even_batches(encoder, encoder.windows(pairs), model.device):
+        for owners, batch in even_batches(encoder, encoder.windows(pairs), model.device, report):
             with fast_products(model.device):
                 logits = model(**batch).logits[:, index]
             check_numbers(logits, loaded.identity.name)
@@ -71,11 +71,11 @@ def by_filling(scorer: Scorer, frame: Frame, words: Sequence[str]) -> Labeller:
             groups.append(chain(sentence.ids, sentence.content, positions))
         return groups
 
-    alone = scorer.shared_sums(queries(""))
+    alone = scorer.shared_sums(queries(""), unreported)
 
-    def scores(texts: Sequence[str]) -> np.ndarray:
+    def scores(texts: Sequence[str], report: Report) -> np.ndarray:
         parts = [_parts(scorer, text, room) for text in texts]
-        sums = scorer.shared_sums([group for own in parts for part in own for group in queries(part)])
+        sums = scorer.shared_sums([group for own in parts for part in own for group in queries(part)], report)
         by_text = np.split(sums.reshape(-1, len(words)), np.cumsum([len(own) for own in parts])[:-1])
         return np.array([rows.mean(0) for rows in by_text]) - alone
 

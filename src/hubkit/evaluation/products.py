@@ -1,5 +1,6 @@
 """How inference is run: the size of a batch, and faster fp32 matrix products on x86 processors."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -10,6 +11,12 @@ from torch.overrides import TorchFunctionMode
 from hubkit.errors import HubkitError
 
 LOGITS_A_BATCH = 2**24
+
+Report = Callable[[float], object]  # is told the share of the work that is done
+
+
+def unreported(share: float) -> None:
+    """For work too short to show progress."""
 
 
 def tokens_a_batch(device: torch.device) -> int:

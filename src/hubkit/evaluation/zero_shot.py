@@ -14,8 +14,9 @@ from scipy.special import softmax
 from hubkit.artifact import StrPath
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
-from hubkit.evaluation.columns import annotated, check_out, open_rows, save
+from hubkit.evaluation.columns import annotated, check_out, open_rows, part_of, save
 from hubkit.evaluation.labellers import Labeller, by_entailment, by_filling
+from hubkit.evaluation.products import Report, unreported
 from hubkit.evaluation.sentences import tidy
 from hubkit.evaluation.settings import LABEL_SLOT, DatasetLabelSettings, LabelSettings
 from hubkit.evaluation.subject import Subject
@@ -50,7 +51,7 @@ def label_text(model: StrPath, text: str, settings: LabelSettings) -> list[tuple
     """Each label with its share of the probability, likeliest first."""
     check_text(text)
     words = _words_by_label(settings.labels)
-    shares = softmax(_open_labeller(model, settings, list(words.values()), None)([tidy(text)])[0])
+    shares = softmax(_open_labeller(model, settings, list(words.values()), None)([tidy(text)], unreported)[0])
     return sorted(zip(words, shares.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
@@ -62,14 +63,17 @@ def label_dataset(model: StrPath, dataset: Any, *, out: StrPath | None = None, *
     words = _words_by_label(settings.labels or own)
     scored_on = _scored_split(view, splits, own, list(words), saves=out is not None)
     if out is not None:
-        check_out(out, view, COLUMNS)
+        check_out(out, view, splits, COLUMNS)
     labeller, names = _open_labeller(model, settings, list(words.values()), view.language), np.array(list(words))
     predicted: Counter[str] = Counter()
     given: list[str] = []
 
-    def columns(texts: list[str]) -> dict[str, pa.Array]:
-        size, tidied = max(1, PAIRS_AT_ONCE // len(names)), [tidy(text) for text in texts]
-        shares = softmax(np.concatenate([labeller(tidied[at : at + size]) for at in range(0, len(texts), size)]), 1)
+    def columns(texts: list[str], report: Report) -> dict[str, pa.Array]:
+        size, found = max(1, PAIRS_AT_ONCE // len(names)), []
+        for start in range(0, len(texts), size):
+            some = [tidy(text) for text in texts[start : start + size]]
+            found.append(labeller(some, part_of(report, start / len(texts), len(some) / len(texts))))
+        shares = softmax(np.concatenate(found), 1)
         return dict(zip(COLUMNS, [pa.array(names[shares.argmax(1)].tolist()), pa.array(shares.max(1))], strict=True))
 
     def tables(split: str) -> Iterator[pa.Table]:
