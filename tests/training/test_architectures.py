@@ -1,4 +1,5 @@
 import json
+import random
 import signal
 
 import pytest
@@ -57,6 +58,20 @@ def test_bert_has_wordpiece_and_tells_the_texts_of_a_pair_apart(bert):
     model = transformers.AutoModel.from_pretrained(bert.path)
     typed, plain = model(**pair)[0], model(pair.input_ids)[0]
     assert not torch.equal(typed, plain) and torch.cosine_similarity(typed, plain, dim=-1).min() > 0.9
+
+
+def test_bert_is_fine_tuned_to_say_which_text_of_a_pair_holds_a_word(bert, tmp_path):
+    draw, rows = random.Random(0), []
+    for number in range(300):
+        texts = [draw.choices(["la", "de", "que", "el"], k=draw.randint(1, 12)) for _ in range(2)]
+        texts[number % 2].insert(draw.randint(0, len(texts[number % 2])), "no")
+        rows.append({"sentence1": " ".join(texts[0]), "sentence2": " ".join(texts[1]), "label": "ab"[number % 2]})
+    (tmp_path / "pairs.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    tuned = hubkit.finetune(bert, tmp_path / "pairs.jsonl", out=tmp_path / "tuned", seeds=1, precision="fp32")
+    stock = transformers.pipeline("text-classification", str(tuned.path))
+    # The word stands at the same place in both, so its position cannot tell.
+    pairs = [{"text": "la de que el no la", "text_pair": "de la"}, {"text": "la de", "text_pair": "el no la de la"}]
+    assert [found["label"] for found in stock(pairs)] == ["a", "b"]
 
 
 def test_only_bert_is_given_token_types(bert, tiny_tokenizer):

@@ -1,9 +1,8 @@
 """`hubkit trim`."""
 
-import shlex
 from typing import Any
 
-from hubkit.cli.options import Json, Out, new_app, print_json, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
 from hubkit.measures.trimming import TrimmingMeasures
 from hubkit.progress import say
 from hubkit.trimming.settings import TrimSettings
@@ -24,9 +23,9 @@ def trim(model: str, dataset: str, out: Out, as_json: Json = False, **options: A
     if as_json:
         print_json(artifact)
     else:
-        print(f"{out}: {trimming_summary(measures)}")
+        print_message(f"{out}: {trimming_summary(measures)}")
     data = dataset if measures.held_out else "HELD_OUT_DATASET"
-    say(f"Next: {shlex.join(['hubkit', 'evaluate', str(out), '--data', data])}")
+    say(f"Next: {quoted('hubkit', 'evaluate', out, '--data', data)}")
 
 
 def trimming_summary(measures: TrimmingMeasures) -> str:
