@@ -34,9 +34,10 @@ class Rows(list[Row]):
     def _repr_html_(self) -> str | None:
         if not self:
             return None
-        rows: list[Any] = self
+        rows: list[Any] = self[:MOST_ROWS]
         names = [field.name for field in fields(rows[0]) if any(getattr(row, field.name) is not None for row in rows)]
-        return as_html(Table(names, [[_cell(getattr(row, name)) for name in names] for row in rows]))
+        more = [translate(f"And {len(self) - len(rows):,} more rows.")] if len(self) > len(rows) else []
+        return as_html(Table(names, [[_cell(getattr(row, name)) for name in names] for row in rows]), *more)
 
 
 def _cell(value: object) -> object:
@@ -56,12 +57,10 @@ def framed(page: str) -> str:
 
 
 def _table(table: Table) -> str:
-    header, rows = table._replace(rows=table.rows[:MOST_ROWS]).translated()
+    header, rows = table.translated()
     head = "".join(_element("th", name) for name in header)
     body = "".join(f"<tr>{''.join(_element('td', cell) for cell in row)}</tr>" for row in rows)
-    rest = len(table.rows) - len(rows)
-    more = _element("p", translate(f"And {rest:,} more rows.")) if rest else ""
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{more}"
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 
 def _element(tag: str, text: str) -> str:

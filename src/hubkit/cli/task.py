@@ -103,14 +103,10 @@ def predict(
 
 
 def _print_labelled(labelled: "Labelled") -> None:
-    print_table(["Label", "Rows"], list(labelled.predicted.items()))
-    if labelled.scored_on:
-        rows = [
-            (name, f"{score.value:.3f}", f"{score.low:.3f} to {score.high:.3f}", f"{labelled.majority[name]:.3f}")
-            for name, score in labelled.scores.items()
-        ]
-        where = f"On {labelled.rows[labelled.scored_on]} rows of {labelled.scored_on}"
+    counts, *scores = labelled.tables()
+    print_table(*counts)
+    for table in scores:
         print()
-        print_table([where, "Score", "95% interval", "Majority baseline"], rows)
+        print_table(*table)
     if labelled.path:
         say(f"The rows are in {labelled.path}, with the columns predicted_label and predicted_probability.")

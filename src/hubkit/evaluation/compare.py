@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hubkit.artifact import StrPath
+from hubkit.display import Table, as_html
 from hubkit.errors import HubkitError
 from hubkit.evaluation.held_out import measure_bits
 from hubkit.evaluation.intervals import Sample
@@ -14,6 +15,7 @@ from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import Subject
 from hubkit.hub.fetch import locate
 from hubkit.measures.record import Estimate
+from hubkit.measures.tables import with_interval
 from hubkit.progress import say
 from hubkit.training.loading import model_kind
 
@@ -29,6 +31,17 @@ class Figure:
 class Comparison:
     models: list[str]
     figures: list[Figure]
+
+    def table(self) -> Table:
+        first, *others = self.models
+        rows = [
+            [figure.name, *map(with_interval, figure.scores), *(with_interval(gap, "+") for gap in figure.differences)]
+            for figure in self.figures
+        ]
+        return Table(["measure [95% interval]", *self.models, *(f"{name} minus {first}" for name in others)], rows)
+
+    def _repr_html_(self) -> str:
+        return as_html(self.table())
 
 
 def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:

@@ -13,6 +13,7 @@ from scipy.special import softmax
 
 from hubkit.artifact import StrPath
 from hubkit.corpus.view import DatasetView
+from hubkit.display import Table, as_html
 from hubkit.errors import HubkitError
 from hubkit.evaluation.columns import annotated, check_out, open_rows, part_of, save
 from hubkit.evaluation.labellers import Labeller, by_entailment, by_filling
@@ -45,6 +46,19 @@ class Labelled:
     scored_on: str | None
     scores: dict[str, Estimate]
     majority: dict[str, float]  # the scores of always giving the commonest label of train
+
+    def tables(self) -> Iterator[Table]:
+        yield Table(["Label", "Rows"], list(self.predicted.items()))
+        if self.scored_on:
+            rows = [
+                (name, f"{score.value:.3f}", f"{score.low:.3f} to {score.high:.3f}", f"{self.majority[name]:.3f}")
+                for name, score in self.scores.items()
+            ]
+            where = f"On {self.rows[self.scored_on]} rows of {self.scored_on}"
+            yield Table([where, "Score", "95% interval", "Majority baseline"], rows)
+
+    def _repr_html_(self) -> str:
+        return as_html(*self.tables())
 
 
 def label_text(model: StrPath, text: str, settings: LabelSettings) -> list[tuple[str, float]]:

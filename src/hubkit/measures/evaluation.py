@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from hubkit.display import as_html
 from hubkit.measures.record import Estimate, Input, Record
+from hubkit.measures.tables import evaluation_paragraphs, evaluation_table
 from hubkit.measures.tasks import TaskResult
 
 
@@ -77,3 +79,6 @@ class EvaluationMeasures(Record):
     gates: list[Gate] = []
     thresholds: list[str] = []  # the user's gates, which hold until others are given
     fingerprints: dict[str, str] = {}  # of each result's inputs, so that it is measured once
+
+    def _repr_html_(self) -> str:
+        return as_html(evaluation_table(self), *evaluation_paragraphs(self))
