@@ -16,8 +16,12 @@ from hubkit.languages import pack_path
 from hubkit.messages import PLACEHOLDER, read_catalogue
 
 SOURCE = Path(hubkit.__file__).parent
-# Of these, only the help is translated: their messages are for maintainers and CI, or they write code and cards.
-NOT_COVERED = ("community/", "cli/community.py", "cards/snippets.py", "hub/jobs.py", "hub/store.py")
+# Of these, only the help is translated: their messages are for maintainers and CI, or cards.yaml words what they write.
+NOT_COVERED = (
+    *("community/", "cli/community.py", "hub/jobs.py", "hub/store.py"),
+    *(f"cards/{name}.py" for name in ("data_figures", "figures", "introduction", "licenses", "snippets", "usage")),
+)
+FORMATTED = "evaluation/phrases.py"  # its strings name their values, for `str.format`
 FROM_LIBRARIES = ("typer", "pydantic", "system", "numbers")  # sections whose English is not in hubkit's source
 _PROSE = re.compile(r"[A-Za-z]{2,}[,:]? [a-z]{2,}|\} [a-z]{3,}|[A-Za-z]{3,}:? \{")
 # What these take is a pattern or a piece of another text, and is never shown.
@@ -34,6 +38,11 @@ def _template(parts):
         return f"{{{next(numbers)}{':,' if grouped else ''}}}"
 
     return "".join(map(written, parts))
+
+
+def _numbered(template):
+    numbers = count()
+    return re.sub(r"\{[^{}]*\}", lambda _: f"{{{next(numbers)}}}", template)
 
 
 def _parts(node):
@@ -86,6 +95,7 @@ def templates():
     for path in sorted(SOURCE.rglob("*.py")):
         name = path.relative_to(SOURCE).as_posix()
         for template, shown in _strings(ast.parse(path.read_bytes())):
+            template = _numbered(template) if name == FORMATTED else template
             every.add(template)
             if shown and not name.startswith(NOT_COVERED):
                 needed.setdefault(template, name)
@@ -95,7 +105,8 @@ def templates():
             every.add(text)
             needed.setdefault(text, "help")
     listed = Path(__file__).with_name("not_messages.txt").read_text(encoding="utf-8").splitlines()
-    return every, {template: file for template, file in needed.items() if not template.startswith(tuple(listed))}
+    openings = tuple(line.removesuffix("*") for line in listed if line.endswith("*"))
+    return every, {text: file for text, file in needed.items() if text not in listed and not text.startswith(openings)}
 
 
 def missing(catalogue):

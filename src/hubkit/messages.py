@@ -94,6 +94,7 @@ def _fill(path: Path, translation: str, values: list[str], specs: list[str], exp
         nonlocal explained
         number, section = int(placeholder[1]), placeholder[2]
         if specs[number] == ",":
+            explained += 1  # so that it wins over an entry that takes any text there
             return values[number].replace(",", read_catalogue(path).get("numbers", {}).get(",", ","))
         if not section:
             return values[number]
