@@ -8,6 +8,7 @@ import pytest
 import hubkit
 from hubkit import demo
 from hubkit.cli.main import COMMANDS
+from hubkit.languages import pack_path
 
 RECIPE = """
 dataset: {sources: [textos.jsonl], language: es, license: apache-2.0, about: {purpose: Probar el camino.}}
@@ -127,3 +128,13 @@ def test_every_command_has_help(command, cli):
 
 def test_every_public_name_exists():
     assert [name for name in hubkit.__all__ if not callable(getattr(hubkit, name))] == []
+
+
+@pytest.mark.parametrize("mistake", ["gates: [acuracy > 0.5]", "probe: [gender]"])
+def test_a_mistake_in_the_evaluation_of_a_fine_tuning_is_reported_before_training(mistake, cli, recipe, tmp_path):
+    topics = json.dumps(str(pack_path("es", "sample") / "temas.csv"))
+    labelled = f"{{sources: [{topics}], task: classification, language: es, license: mit}}"
+    recipe.write_text(f"{RECIPE}finetune: {{dataset: {labelled}, evaluation: {{{mistake}}}}}", "utf-8")
+    result = cli("run", recipe, "--out", tmp_path / "out")
+    assert result.returncode == 2 and ("mean accuracy" in result.stderr or "fills no gaps" in result.stderr)
+    assert not (tmp_path / "out" / "model").exists()

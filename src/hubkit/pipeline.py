@@ -11,6 +11,7 @@ from hubkit.artifact import Artifact, StrPath
 from hubkit.cards.check import check_card
 from hubkit.cards.write import write_card
 from hubkit.corpus.view import open_dataset
+from hubkit.display import as_html
 from hubkit.errors import CheckFailed, HubkitError
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.measures.about import About
@@ -38,6 +39,10 @@ class RunResult:
     paused: "Paused | None" = None
     evaluation: EvaluationMeasures | None = None  # of the pretrained model, or else the trimmed or fine-tuned one
     pushed: "dict[str, Pushed]" = field(default_factory=dict)
+
+    def _repr_html_(self) -> str:
+        shown = [made._repr_html_() for made in vars(self).values() if isinstance(made, Artifact)]
+        return "".join([*shown, as_html(*(pushed.url for pushed in self.pushed.values()))])
 
 
 @dataclass(frozen=True)

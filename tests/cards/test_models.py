@@ -108,3 +108,20 @@ def test_the_address_of_a_pull_request_is_reviewed_against_main(tmp_path, hub, c
     proposed = hubkit.push(make_dataset(tmp_path / "data", rows=9), "org/data", pr=True)
     done = cli("review", proposed.url + ending, "--language", "en", "--out", tmp_path / "review")
     assert "| Rows of train | 12 | 9 |" in done.stdout and "merge the pull request" in done.stderr
+
+
+def test_a_first_pull_request_is_reviewed_quietly_and_its_stray_files_are_named(tmp_path, hub, cli):
+    from huggingface_hub import upload_file
+
+    url = hubkit.push(make_model(tmp_path / "model"), "org/model", pr=True).url
+    upload_file(path_or_fileobj=b"{}", path_in_repo="added_tokens.json", repo_id="org/model", revision="refs/pr/1")
+    done = cli("review", url, "--out", tmp_path / "review")
+    assert done.returncode == 0 and "added_tokens.json" in done.stdout and "not compared" not in done.stderr
+
+
+@pytest.mark.parametrize(("loss", "flagged"), [(5.9, True), (5.52, False)])
+def test_a_higher_loss_is_pointed_out_also_in_a_notebook(tmp_path, loss, flagged):
+    old, new = make_model(tmp_path / "old"), make_model(tmp_path / "new", held_out_loss=loss)
+    reviewed = hubkit.review(new, against=old, out=tmp_path / "review")
+    assert ("sube de 5,50" in reviewed._repr_html_()) == flagged
+    assert "Unanswered" in hubkit.check_card(new)._repr_html_()

@@ -6,6 +6,7 @@ from hubkit.cards.wording import Wording
 
 MUCH_DROPPED = 0.3  # of the rows read
 MUCH_FOREIGN = 0.1  # of the rows whose language was identified
+WORSE_LOSS = 0.05  # nats a token
 FEW_UNCHANGED = 0.9  # of the held-out lines that a trimmed model reads as its base does
 
 
@@ -67,10 +68,26 @@ def _regressions(old: Subject, new: Subject, say: Wording) -> list[str]:
         for name, size in before.splits.items():
             if (lost := size.rows - (after.splits[name].rows if name in after.splits else 0)) > 0:
                 points.append(say.plain("eye.rows", split=name, count=say.number(lost)))
+    if (
+        (was := _comparable_loss(old))
+        and (now := _comparable_loss(new))
+        and was[0] == now[0]
+        and now[1] > was[1] + WORSE_LOSS
+    ):
+        points.append(say.plain("eye.loss", before=say.number(was[1], 2), after=say.number(now[1], 2)))
     earlier = {(result.dataset.sha256, result.metric): result.scores[result.metric] for result in old.task_results}
     for result in new.task_results:
-        was, now = earlier.get((result.dataset.sha256, result.metric)), result.scores[result.metric]
-        if was and now.value < (was.value if was.low is None else was.low):
-            scores = {"before": say.number(was.value, 3), "after": say.number(now.value, 3)}
+        had, has = earlier.get((result.dataset.sha256, result.metric)), result.scores[result.metric]
+        if had and has.value < (had.value if had.low is None else had.low):
+            scores = {"before": say.number(had.value, 3), "after": say.number(has.value, 3)}
             points.append(say.plain("eye.score", dataset=result.dataset.name, **scores))
     return points
+
+
+def _comparable_loss(subject: Subject) -> tuple[object, float] | None:
+    """The held-out loss, after all that another must share with it to be compared."""
+    manifest = subject.manifest
+    training, data = manifest.measured.training, manifest.inputs.get("dataset")
+    if training is None or training.held_out_loss is None or data is None:
+        return None
+    return (data.sha256, manifest.files.get("tokenizer.json"), training.objective), training.held_out_loss

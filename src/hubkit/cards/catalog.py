@@ -17,6 +17,7 @@ from hubkit.cards.pages import save_pages
 from hubkit.cards.settings import CatalogSettings
 from hubkit.cards.subject import Subject, hub_url
 from hubkit.cards.wording import Wording, wording_for
+from hubkit.display import framed
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located
 from hubkit.measures.record import Estimate, Input
@@ -51,6 +52,9 @@ class Catalog:
     tokenizers: list[str]
     models: list[str]
     leaderboard: list[Board]
+
+    def _repr_html_(self) -> str:
+        return framed(self.page.read_text(encoding="utf-8"))
 
 
 def build_catalog(sources: StrPath | Sequence[StrPath], *, out: StrPath, **options: Any) -> Catalog:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from hubkit.cards.data_figures import shorten
 from hubkit.cards.wording import Wording
+from hubkit.display import Table, as_html
+from hubkit.messages import translate
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,11 @@ class Finding:
 class CardReport:
     findings: list[Finding]
     ok: bool
+
+    def _repr_html_(self) -> str:
+        rows = [["must fix" if one.blocking else "note", one.file, one.problem, one.fix] for one in self.findings]
+        verdict = [translate("Nothing in the card stops a push.")] * self.ok
+        return as_html(*[Table(["", "File", "Problem", "Fix"], rows, worded=(0,))] * bool(rows), *verdict)
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,12 @@ def find(reference: StrPath, kind: Kind | None = None, *, cards_only: bool = Fal
         return locate(text, "model")
     if text.startswith("datasets/") and text.partition("@")[0].count("/") == 2:
         text, kind = text.removeprefix("datasets/"), "dataset"
+    elif text != os.fspath(reference):  # the address of a dataset would have said so
+        kind = kind or "model"
+    if text.startswith("https://github.com/"):
+        raise HubkitError(
+            f"{text} is on GitHub: read its Check workflow's summary, or run `hubkit community check` in a checkout."
+        )
     match = HUB_ID.fullmatch(text)
     if match is None or Path(text).exists():
         raise HubkitError(f"{text} is neither a folder nor a Hub id such as org/name: check the path.")

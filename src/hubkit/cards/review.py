@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -12,6 +12,7 @@ from hubkit.artifact import StrPath
 from hubkit.cards.attention import needs_a_person
 from hubkit.cards.changes import Change, compare
 from hubkit.cards.check import check_subject
+from hubkit.cards.data_figures import shorten
 from hubkit.cards.document import Card, read_card
 from hubkit.cards.environment import render_template
 from hubkit.cards.figures import Figures
@@ -24,9 +25,13 @@ from hubkit.cards.render import title_of
 from hubkit.cards.settings import ReviewSettings
 from hubkit.cards.subject import Subject
 from hubkit.cards.wording import wording_for
+from hubkit.display import framed
 from hubkit.errors import HubkitError
-from hubkit.hub.fetch import Located
+from hubkit.hub.fetch import Located, repo_type_of
 from hubkit.progress import say
+
+if TYPE_CHECKING:
+    from hubkit.hub.pulls import Proposal
 
 ROWS_A_SPLIT = 3
 
@@ -41,6 +46,9 @@ class Review:
     page: Path
     summary: Path
 
+    def _repr_html_(self) -> str:
+        return framed(self.page.read_text(encoding="utf-8"))
+
 
 def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath | None = None, **options: Any) -> Review:
     """Write review.html and review.md in `out`.
@@ -51,14 +59,18 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
     located = find(reference, settings.kind)
     subject = open_subject(located)
     wording = wording_for(settings.language or subject.manifest.language)
-    proposed = bool(located.hub_id) and "@refs/pr/" in as_hub_id(reference)
-    earlier = _earlier_version(located, subject, against, proposed)
+    proposal = _proposal(located, subject) if "@refs/pr/" in as_hub_id(reference) else None
+    earlier = _earlier_version(located, subject, against, proposal)
     old = open_subject(earlier) if earlier else None
     if earlier and old and not old.foreign and old.manifest.kind != subject.manifest.kind:
         raise HubkitError(f"{earlier.name} is a {old.manifest.kind}: compare a {subject.manifest.kind} with another.")
 
     report, card = check_subject(subject, wording), read_card(subject.folder / "README.md") or Card({}, [])
     attention = needs_a_person(subject, old, wording)
+    if proposal and proposal.unlisted and not subject.foreign:
+        attention.insert(0, wording.plain("eye.unlisted", names=shorten(", ".join(proposal.unlisted))))
+    if proposal and subject.manifest.kind == "model" and not subject.foreign:
+        attention.append(wording.plain("eye.recorded"))
     edits = [] if subject.foreign else peoples_paragraphs(card)
     removed = len(set(card.ledger.text.split()).difference(map(fingerprint, card.paragraphs)))
     if edits or removed:
@@ -100,10 +112,20 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
     return result
 
 
-def _earlier_version(located: Located, subject: Subject, against: StrPath | None, proposed: bool) -> Located | None:
+def _proposal(located: Located, subject: Subject) -> "Proposal | None":
+    from hubkit.hub.pulls import read_proposal
+
+    if not (located.hub_id and located.revision):
+        return None
+    return read_proposal(located.hub_id, repo_type_of(subject.manifest.kind), located.revision)
+
+
+def _earlier_version(
+    located: Located, subject: Subject, against: StrPath | None, proposal: "Proposal | None"
+) -> Located | None:
     if against is not None:
         return find(against, subject.manifest.kind, cards_only=True)
-    published = located.hub_id if proposed else None if located.hub_id else subject.repo_id
+    published = located.hub_id if proposal and not proposal.first else None if located.hub_id else subject.repo_id
     if published is None:
         return None
     try:

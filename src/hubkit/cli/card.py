@@ -1,6 +1,7 @@
 """`hubkit card`, `hubkit review` and `hubkit catalog`."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -87,11 +88,22 @@ def review(
     from hubkit.cards import review as reviewing
 
     result = reviewing.review(artifact, against=against, out=out, **options)
-    print_json(result) if json else print(result.summary.read_text(encoding="utf-8"), end="")
+    print_json(result) if json else _show_summary(result.summary.read_text(encoding="utf-8"))
     say(f"Open {result.page} in a browser.")
     if result.verdict == "blocked":
         raise CheckFailed("It cannot be published as it is: the review says what to fix.")
     say(_after_review(artifact))
+
+
+def _show_summary(text: str) -> None:
+    """Markdown for a pipe, and laid out for a person."""
+    if sys.stdout.isatty():
+        from rich.console import Console
+        from rich.markdown import Markdown
+
+        Console().print(Markdown(text))
+    else:
+        print(text, end="")
 
 
 def _after_review(artifact: str) -> str:

@@ -14,6 +14,7 @@ from hubkit.community.sample import Sample, build_sample
 from hubkit.community.wording import words
 from hubkit.errors import HubkitError, extras_explained
 from hubkit.pipeline import Workbench
+from hubkit.recipe import ModelMaking
 
 REVIEWS = "reviews"
 TRIAL_STEPS = 10
@@ -94,7 +95,8 @@ def _published(entry: Entry, sample: Sample) -> Path | None:
 
 def _try_models(entry: Entry, data: Any, out: Path, language: str) -> None:
     """Also opens what evaluation will need, which would otherwise fail only after the last GPU hour."""
-    recipe, small = entry.recipe, {}
+    recipe = entry.recipe
+    small: dict[str, ModelMaking] = {}
     if model := recipe.model:
         given = model.from_model or model.teacher or recipe.trim
         small["model"] = model.model_copy(update=_TRIAL | _TRIAL_BLOCKS | ({} if given else _TRIAL_SHAPE))

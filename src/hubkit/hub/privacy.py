@@ -21,7 +21,8 @@ def is_public(repo_id: str, repo_type: str) -> bool:
 
 def without_private_names(manifest: Manifest) -> Manifest:
     """A copy in which each input that strangers cannot open is known by its hash alone."""
-    copy, names = manifest.model_copy(deep=True), {}
+    copy = manifest.model_copy(deep=True)
+    names: dict[str, str] = {}  # what each Hub id is shown as
     models = [read for role, read in copy.inputs.items() if role in MODEL_ROLES]
     for read in inputs_of(copy):
         repo_type = "model" if any(read is model for model in models) else "dataset"
