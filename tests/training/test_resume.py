@@ -3,6 +3,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 
 import pytest
@@ -105,17 +106,16 @@ def test_a_killed_process_loses_nothing(hubkit_command, tiny_corpus, tmp_path):
     assert resumed.manifest.files == whole.manifest.files
 
 
-def test_two_processes_train_like_one_and_one_can_go_on(hubkit_command, tiny_corpus, tiny_tokenizer, tmp_path):
+def test_two_processes_train_like_one_and_one_can_go_on(tiny_corpus, tiny_tokenizer, tmp_path):
     options, out = {**SMALL, "tokenizer": tiny_tokenizer, "steps": 6, "batch_size": 7}, tmp_path / "model"
     with socket.create_server(("127.0.0.1", 0)) as free:
-        group = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free.getsockname()[1]), "WORLD_SIZE": "2"}
-    command = [*hubkit_command, "train", tiny_corpus, "--out", out, "--stop-after", "0.001", *as_flags(options)]
-    environments = [
-        {**os.environ, **group, "RANK": rank, "LOCAL_RANK": rank, "GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1]}
-        for rank in "01"
-    ]
-    ranks = [subprocess.Popen(command, env=environment) for environment in environments]
-    assert [rank.wait(300) for rank in ranks] == [0, 0]
+        address = {"main_process_ip": "127.0.0.1", "main_process_port": free.getsockname()[1]}
+    # --multi_gpu only picks the launcher that starts several processes. Without a GPU they run on the CPU.
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
+    launch += [f"--{name}={value}" for name, value in address.items()]
+    command = [*launch, "-m", "hubkit", "train", tiny_corpus, "--out", out, "--stop-after", "0.001", *as_flags(options)]
+    environment = {**os.environ, "GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "CUDA_VISIBLE_DEVICES": ""}
+    subprocess.run(command, env=environment, check=True, timeout=300)
     assert max(work_folder(out, "training").glob("step-*")).name.endswith("02")
 
     two, one = (hubkit.train(tiny_corpus, out=folder, **options) for folder in (out, tmp_path / "one"))

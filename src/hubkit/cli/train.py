@@ -1,10 +1,9 @@
 """`hubkit train`."""
 
-import shlex
 from typing import Any
 
 from hubkit.artifact import Artifact
-from hubkit.cli.options import Json, Out, new_app, print_json, print_message, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
 from hubkit.progress import say
 from hubkit.training.settings import TrainSettings
 
@@ -30,7 +29,7 @@ def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None
         print_message(f"{out}: {training_summary(result)}")
     measures = result.manifest.measured.training
     data = dataset if measures and measures.held_out_loss is not None else "HELD_OUT_DATASET"
-    say(f"Next: {shlex.join(['hubkit', 'evaluate', str(out), '--data', data])}")
+    say(f"Next: {quoted('hubkit', 'evaluate', out, '--data', data)}")
 
 
 def say_paused(paused: Any) -> None:

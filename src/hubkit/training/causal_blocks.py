@@ -16,7 +16,7 @@ from hubkit.training.forward import IGNORED
 
 
 def next_token_rows(ids: np.ndarray, starts: np.ndarray, sizes: np.ndarray, pad: int) -> dict[str, Tensor]:
-    """Each row predicts `size` tokens from `start` on. Padding is hidden by position, so an end token keeps its label."""
+    """A row predicts `size` tokens from `start` on. Padding is hidden by position, so end tokens keep labels."""
     places = np.arange(sizes.max())
     tokens = ids[(starts[:, None] + np.arange(-1, len(places))) % len(ids)].astype(np.int64)
     real = places < sizes[:, None]

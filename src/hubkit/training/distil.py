@@ -17,7 +17,7 @@ def student_layers(teacher: Loaded, wanted: int | None) -> int:
     layers = wanted or max(1, depth // 2)
     if layers >= depth:
         raise HubkitError(
-            f"A student needs fewer layers than the {depth} of {teacher.identity.name}: lower the layers, or give a size."
+            f"A student needs fewer layers than the {depth} of {teacher.identity.name}: lower them, or give a size."
         )
     return layers
 

@@ -17,7 +17,6 @@ from hubkit.settings import path_as_text
 from hubkit.training import sizing
 from hubkit.training.architectures import set_dropout
 from hubkit.training.blocks import MaskedBatches, token_stream
-from hubkit.training.causal import initialise_causal
 from hubkit.training.causal_blocks import CausalBatches
 from hubkit.training.checkpoints import has_checkpoint, restore_checkpoint
 from hubkit.training.export import export
@@ -154,7 +153,7 @@ def _batches(start: Start, choices: sizing.Choices) -> MaskedBatches | CausalBat
 def _starting_model(start: Start, hardware: Hardware) -> Any:
     model = start.model()
     if not start.origin:
-        (initialise_causal if start.settings.causal else initialise)(model, start.stream, start.shape.length)
+        initialise(model, start.stream, start.shape.length)
     if start.settings.causal and hardware.device.type == "cpu" and start.shape.length <= PLAIN_ATTENTION_LENGTH:
         model.set_attn_implementation("eager")  # the fused kernel's backward pass is slower there
     return model
