@@ -1,8 +1,9 @@
 """Writing each step's loss as training goes: to a JSONL file, and on request to TensorBoard or Trackio."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ def logging_losses(state: State, work: Path, out: StrPath, log_to: str | None) -
         file = stack.enter_context((work / LOSSES).open("w", buffering=1, encoding="utf-8", newline="\n"))
         file.write(loss_lines(state.losses))
         if tracker := _tracker(log_to, Path(out).resolve(), state.step):
+            stack.enter_context(redirect_stdout(sys.stderr))  # Trackio prints, and standard output is for results
             tracker.start()
             stack.callback(tracker.finish)
 
