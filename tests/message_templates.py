@@ -79,7 +79,7 @@ def _strings(node, shown=False):
         yield _template(header), True
         children.remove(node.args[0])
     for child in children:
-        yield from _strings(child, shown=name in ("say", "track", "results") and child is node.args[0])
+        yield from _strings(child, shown=name in ("say", "track", "follow", "results") and child is node.args[0])
 
 
 def commands(command):

@@ -61,8 +61,8 @@ def system_faults_explained() -> Iterator[None]:
             raise
         if error.filename is None:
             raise HubkitError(f"The system stopped this ({error.strerror}): correct that and run it again.") from error
-        # Making a folder where a file stands is reported as either of these.
-        if isinstance(error, NotADirectoryError | FileExistsError):
+        # Each system has its own way to report that a file stands where a folder is needed.
+        if isinstance(error, NotADirectoryError | FileExistsError | FileNotFoundError):
             files = [path for path in (Path(error.filename), *Path(error.filename).parents) if path.is_file()]
             if files:
                 raise HubkitError(f"{files[0]} is a file, where a folder is needed: choose another path.") from error

@@ -1,7 +1,8 @@
 """Messages and progress, on standard error: a bar for people, plain lines for logs."""
 
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Protocol
@@ -12,6 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from hubkit.messages import translate
 
 SECONDS_BETWEEN_LOG_LINES = 20
+SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class Update(Protocol):
@@ -30,7 +32,8 @@ def say(message: str) -> None:
 def track(description: str, total: float, start: float = 0) -> Iterator[Update]:
     """Yield `update(completed, note)`, which shows the share done, the time left and the note."""
     console = _console()
-    if not (console.is_terminal or console.is_jupyter):
+    # CI often forces colour, which Rich takes for a terminal; a log must not fill with a moving bar.
+    if not (console.is_jupyter or (console.is_interactive and console.file.isatty())):
         yield _log_lines(description, total, start)
         return
     columns = [TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()]
@@ -38,6 +41,26 @@ def track(description: str, total: float, start: float = 0) -> Iterator[Update]:
     with Progress(*columns, console=console, transient=True, refresh_per_second=2, redirect_stdout=False) as bar:
         task = bar.add_task(translate(description), total=total, completed=start, note="")  # type: ignore[arg-type]
         yield lambda completed, note="": bar.update(task, completed=completed, note=translate(note))
+
+
+@contextmanager
+def follow(description: str, total: float, completed: Callable[[], float]) -> Iterator[None]:
+    """As `track`, for work that cannot stop to report: a thread asks `completed` how far it is."""
+    finished = threading.Event()
+    with track(description, total) as update:
+
+        def watch() -> None:
+            most = 0.0
+            while not finished.wait(SECONDS_BETWEEN_LOOKS):
+                update(most := max(most, completed()))
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            watcher.join()
 
 
 def _log_lines(description: str, total: float, start: float) -> Update:

@@ -53,7 +53,7 @@ def test_the_readme_goes_from_texts_to_a_published_model(readme, language, volun
         assert done.returncode == 0, (words, done.stderr)
         if language == "es":
             assert not re.findall(r"(?i)\b(?:the|and|with|next|is|of)\b.*", done.stderr), words
-        published += [words[2]] * (words[0] == "push")
+        published += words[2:3] if words[0] == "push" else []
     for code in blocks(ROOT / readme, "python"):
         exec(re.sub(r'time="\w+"', "**TOY", code), {"TOY": TOY})
     assert "README.md" in hub.repo(published[0], "dataset").files

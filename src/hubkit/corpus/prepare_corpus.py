@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import polars as pl
 import pyarrow as pa
@@ -15,13 +15,24 @@ from hubkit.corpus.job import Job, Prepared, nothing_to_read
 from hubkit.corpus.read.columns import find_column, listed
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.settings import DatasetSettings
-from hubkit.corpus.shards import SHARD_BYTES, Report, Shard, adopt, even_frames, nth, once, prepare, read_batch
+from hubkit.corpus.shards import (
+    SHARD_BYTES,
+    Report,
+    Shard,
+    adopt,
+    bytes_read,
+    even_frames,
+    nth,
+    once,
+    prepare,
+    read_batch,
+)
 from hubkit.corpus.sources import Origin, kept_columns, unused_files
 from hubkit.corpus.verdicts import write_verdicts
 from hubkit.corpus.workers import Future, results
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import DatasetMeasures
-from hubkit.progress import track
+from hubkit.progress import follow
 
 _FILES_IN_A_BATCH = 200
 _FEWEST_ROWS_TO_STOP = 50  # in a handful of rows, a large share says nothing about the rules
@@ -35,13 +46,15 @@ def prepare_corpus(job: Job) -> Prepared:
     old, new = _earlier_shards(job), []
     cleaning = [job.submit(once, adopt, shard, settings, group_column) for shard in old]
     refused: dict[tuple[int, str], str] = {}
-    with track("Reading", len(batches)) as update:
-        for number, ((batch, origin, _), future) in enumerate(zip(batches, reading, strict=True), 1):
+    starts = [0, *accumulate(sum(file.bytes for file in origin.files) for _, origin, _ in batches)]
+    at = 0
+    with follow("Reading", starts[-1], lambda: starts[at] + bytes_read(batches[at][0])):
+        for at, future in enumerate(reading):
+            batch, origin, _ = batches[at]
             for shard in _as_written(batch, future):
                 new.append(shard)
                 cleaning.append(job.submit(once, prepare, shard, settings, group_column, job.excluded))
             refused.update({(origin.number, name): reason for name, reason in future.result().unused.items()})
-            update(number)
     unused = unused_files(job.origins, refused)
     if not new:
         raise nothing_to_read(unused)

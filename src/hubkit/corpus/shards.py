@@ -24,7 +24,7 @@ from hubkit.corpus.keys import exact_key, folded, stable_hash
 from hubkit.corpus.personal.redact import redact_frame, without_personal_names
 from hubkit.corpus.read.columns import find_column
 from hubkit.corpus.read.documents import read_documents
-from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.files import SourceFile, positions_noted
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.repair import repair
@@ -89,9 +89,19 @@ def read_batch(batch: Shard, origin: Origin, keep_splits: bool) -> Report:
     """Read the origin's files into raw shards of an even size."""
     unused: dict[str, str] = {}
     count = 0
-    for count, frame in enumerate(even_frames(_documents(origin, keep_splits, unused)), 1):
-        nth(batch, count - 1).write("raw", frame)
+    with positions_noted() as positions:
+        for count, frame in enumerate(even_frames(_documents(origin, keep_splits, unused)), 1):
+            nth(batch, count - 1).write("raw", frame)
+            batch.file("position").write_bytes(b"%d" % sum(positions.values()))
     return Report(shards=count, unused=unused)
+
+
+def bytes_read(batch: Shard) -> int:
+    """How far `read_batch` is, wherever it runs. It is 0 while that is being written."""
+    try:
+        return int(batch.file("position").read_bytes())
+    except (OSError, ValueError):
+        return 0
 
 
 def _documents(origin: Origin, keep_splits: bool, unused: dict[str, str]) -> Iterator[pl.DataFrame]:

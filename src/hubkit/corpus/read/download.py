@@ -10,6 +10,7 @@ from urllib.request import Request
 from hubkit.corpus.read.addresses import open_url
 from hubkit.corpus.read.limits import BLOCK
 from hubkit.errors import HubkitError
+from hubkit.progress import track
 
 TIMEOUT_SECONDS = 60
 
@@ -35,10 +36,12 @@ def download(url: str, target: Path, max_bytes: int) -> str:
             announced = int(response.headers.get("Content-Length", 0))
             if announced > max_bytes:
                 raise too_large
-            while block := response.read(BLOCK):
-                file.write(block)
-                if file.tell() > max_bytes:
-                    raise too_large
+            with track(f"Downloading {shown}", announced or max_bytes) as update:
+                while block := response.read(BLOCK):
+                    file.write(block)
+                    if file.tell() > max_bytes:
+                        raise too_large
+                    update(file.tell() if announced else 0)
             if file.tell() < announced:
                 raise HubkitError(f"The download of {shown} was cut short: run this again.")
     except HTTPError as error:

@@ -9,6 +9,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -25,6 +26,7 @@ else:
     from backports import zstd
 
 DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zstd.ZstdError)
+_POSITIONS: ContextVar[dict[Path, int]] = ContextVar("positions")
 _COMPRESSED_NAME = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$")
 _DECOMPRESSORS: dict[bytes, Any] = {
     rb"\x1f\x8b": gzip.open,
@@ -60,6 +62,23 @@ class SourceFile:
         return suffix_of(self.name)
 
 
+@contextmanager
+def positions_noted() -> Iterator[dict[Path, int]]:
+    """Yield how far each file has been read within the block, in bytes as stored."""
+    token = _POSITIONS.set(positions := dict[Path, int]())
+    try:
+        yield positions
+    finally:
+        _POSITIONS.reset(token)
+
+
+class _Noting(io.FileIO):
+    def readinto(self, buffer: Any) -> int | None:
+        count = super().readinto(buffer)
+        _POSITIONS.get({})[Path(self.name)] = self.tell()
+        return count
+
+
 class _Unpacking(io.RawIOBase):
     """A decompressed stream that stops at the expansion limit, and names the file when it is damaged."""
 
@@ -92,7 +111,7 @@ class _Unpacking(io.RawIOBase):
 def open_binary(file: SourceFile, settings: ReadSettings | None = None) -> Iterator["io.BufferedReader[Any]"]:
     """The file's bytes. Compression is known by its signature, since browsers unpack downloads without renaming."""
     ratio = (settings or ReadSettings.parse({})).max_expansion
-    with io.BufferedReader(io.FileIO(file.path), SAMPLE_BYTES) as stream:
+    with io.BufferedReader(_Noting(file.path), SAMPLE_BYTES) as stream:
         head = stream.peek()
         found = [decompress for signature, decompress in _DECOMPRESSORS.items() if re.match(signature, head)]
         yield io.BufferedReader(_Unpacking(stream, found[0], file, ratio), SAMPLE_BYTES) if found else stream
