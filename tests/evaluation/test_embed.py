@@ -5,12 +5,24 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, ModernBertConfig, ModernBertModel
 
 from hubkit import HubkitError, embed
 from hubkit.evaluation import columns
 from hubkit.evaluation.embed import Pooler
 from hubkit.evaluation.settings import EmbedSettings
+
+
+@pytest.fixture
+def modern_folder(bert_folder, tmp_path):
+    tokenizer, ids = AutoTokenizer.from_pretrained(bert_folder), ["pad", "bos", "eos", "cls", "sep"]
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+    config = ModernBertConfig(
+        vocab_size=len(tokenizer), local_attention=8, **shape, **{f"{name}_token_id": 0 for name in ids}
+    )
+    ModernBertModel(config).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    return tmp_path
 
 
 @torch.no_grad()
@@ -32,10 +44,15 @@ def test_a_long_text_is_the_mean_of_its_windows(bert_folder):
     assert embed(bert_folder, ["".join(halves)])[0] == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("kind", ["bytes", "gpt", "gru", "bart", "classifier"])
+@pytest.mark.parametrize("kind", ["bytes", "gpt", "gru", "bart", "classifier", "modern"])
 def test_other_texts_never_change_a_vector(kind, request):
     pooler, chooser = Pooler(request.getfixturevalue(f"{kind}_folder"), EmbedSettings()), random.Random(0)
-    texts = ["", "la", "la", *(" ".join(chooser.choices(["la", "mi"], k=chooser.choice([3, 4, 50]))) for _ in range(9))]
+    texts = [
+        "",
+        "la",
+        "la",
+        *(" ".join(chooser.choices(["la", "mi"], k=chooser.choice([9, 10, 50]))) for _ in range(9)),
+    ]
     together = pooler.vectors(texts)
     assert together == pytest.approx(np.concatenate([pooler.vectors([text]) for text in texts]), abs=1e-4)
     assert not np.allclose(together[1], together[-1])

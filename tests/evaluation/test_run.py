@@ -144,3 +144,9 @@ def test_a_misspelt_gate_can_be_removed_from_the_command_line(cli, tiny_model, t
     assert cli("evaluate", model, "--gates", "los < 9").returncode == 1
     assert cli("evaluate", model, "--gates", "none").returncode == 0
     assert cli("card", "check", model).returncode == 0
+
+
+def test_a_probe_is_worded_in_the_user_s_language(cli, bert_folder, monkeypatch):
+    monkeypatch.setenv("HUBKIT_LANG", "es")
+    printed = cli("evaluate", bert_folder, "--probe", "varieties").stdout
+    assert "España" in printed and not any(words in printed for words in ("Share of", "Model-written", "Spain"))

@@ -7,8 +7,9 @@ import typer
 from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
 from hubkit.errors import CheckFailed
 from hubkit.evaluation.settings import EvaluationSettings, FillSettings, ScoreSettings
-from hubkit.measures.evaluation import EvaluationMeasures
+from hubkit.measures.evaluation import EvaluationMeasures, ProbeResult
 from hubkit.measures.tables import evaluation_paragraphs, evaluation_table
+from hubkit.messages import user_language
 from hubkit.progress import say
 
 evaluate_app, fill_mask_app, score_app = new_app(), new_app(), new_app()
@@ -80,6 +81,22 @@ def evaluate(
 
 
 def print_measures(measures: EvaluationMeasures) -> None:
+    if (language := user_language()) != "en":
+        measures = measures.model_copy(update={"probes": [_worded(probe, language) for probe in measures.probes]})
     print_table(*evaluation_table(measures))
     for paragraph in evaluation_paragraphs(measures):
         print(f"\n{paragraph}")
+
+
+def _worded(probe: ProbeResult, language: str) -> ProbeResult:
+    """As a card in that language words it."""
+    from hubkit.cards.wording import wording_for
+
+    words = wording_for(language)
+    changes = {
+        "rule": words.recorded(f"probe_rule.{probe.rule_key}", probe.rule_values, probe.rule),
+        "provenance": words.name("provenance", probe.provenance),
+        "groups": {words.name("group", name): score for name, score in probe.groups.items()},
+        "group_items": {words.name("group", name): count for name, count in probe.group_items.items()},
+    }
+    return probe.model_copy(update=changes)

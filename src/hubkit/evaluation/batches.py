@@ -1,26 +1,32 @@
-"""Windows of one length go through a model together. With no padding, a row's neighbours cannot change its result."""
+"""Windows of nearly one length go through a model together."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import torch
 
 from hubkit.evaluation.products import Report, tokens_a_batch
 from hubkit.tasks.windows import Encoder, Window
+from hubkit.training.reformer import is_plain_reformer
+
+SHORTEST_SHARE = 0.85  # of a batch's longest row; padding costs less than many small matrix products do
 
 
 def even_batches(
-    encoder: Encoder, windows: Sequence[Window], device: torch.device, report: Report
+    model: Any, encoder: Encoder, windows: Sequence[Window], report: Report
 ) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
     """Batches of (each row's example, the model's inputs). A window without tokens is left out."""
-    by_length: dict[int, list[Window]] = {}
-    for window in windows:
-        by_length.setdefault(len(window.ids), []).append(window)
-    by_length.pop(0, None)
-    done, total = 0, sum(len(window.ids) for window in windows)
-    for length, alike in by_length.items():
-        size = max(1, tokens_a_batch(device) // length)
-        for start in range(0, len(alike), size):
-            rows = alike[start : start + size]
-            batch = {name: values.long().to(device) for name, values in encoder.batch(rows).items() if name != "read"}
-            yield [window.example for window in rows], batch
-            report((done := done + length * len(rows)) / total)
+    # Padding changes what a stock Reformer hashes, whatever its mask says.
+    share = 1 if model.config.model_type == "reformer" and not is_plain_reformer(model.config) else SHORTEST_SHARE
+    waiting = sorted((window for window in windows if len(window.ids)), key=lambda window: len(window.ids))
+    done, total = 0, sum(len(window.ids) for window in waiting)
+    while waiting:
+        rows = [waiting.pop()]
+        longest = len(rows[0].ids)
+        while (
+            waiting and len(rows) < tokens_a_batch(model.device) // longest and len(waiting[-1].ids) >= share * longest
+        ):
+            rows.append(waiting.pop())
+        batch = {name: values.to(model.device) for name, values in encoder.batch(rows).items()}
+        yield [window.example for window in rows], batch
+        report((done := done + sum(len(window.ids) for window in rows)) / total)

@@ -81,29 +81,32 @@ class Pooler:
         length = settings.length or min(loaded.max_length, MAX_LENGTH)
         self.encoder = Encoder(loaded.tokenizer, "classification", length)
         # Not the configuration's width: a Reformer's states have twice that.
-        self.width = self._states({"input_ids": torch.zeros(1, 2, dtype=torch.long, device=self.device)}).shape[-1]
+        ids = torch.zeros(1, 2, dtype=torch.long, device=self.device)
+        self.width = self._states(ids, torch.ones_like(ids, dtype=torch.bool)).shape[-1]
 
     def vectors(self, texts: Sequence[str], report: Report = unreported) -> np.ndarray:
         """(texts, width). The windows of a long text count by their tokens. A repeated text is read once."""
         distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         windows = self.encoder.windows([Example(unicodedata.normalize("NFC", text)) for text in distinct])
         sums, counts = np.zeros((len(distinct), self.width)), np.zeros((len(distinct), 1))
-        for owners, batch in even_batches(self.encoder, windows, self.device, report):
-            states = self._states(batch)  # (B, T, D)
-            pooled = states.mean(1) if self.settings.pooling == "mean" else states[:, 0]
-            check_numbers(pooled, self.name)
-            np.add.at(sums, owners, pooled.cpu().numpy() * states.shape[1])
-            np.add.at(counts, owners, states.shape[1])
+        for owners, batch in even_batches(self.body, self.encoder, windows, report):
+            real = batch["attention_mask"]
+            states, tokens = self._states(batch["input_ids"], real), real.sum(1, keepdim=True)  # (B, T, D), (B, 1)
+            is_mean = self.settings.pooling == "mean"
+            summed = states.masked_fill(~real[..., None], 0).sum(1) if is_mean else states[:, 0] * tokens
+            check_numbers(summed, self.name)
+            np.add.at(sums, owners, summed.cpu().numpy())
+            np.add.at(counts, owners, tokens.cpu().numpy())
         sizes = np.linalg.norm(sums, axis=1, keepdims=True) if self.settings.normalize else counts
         return (sums / np.where(sizes > 0, sizes, 1)).astype(np.float32)[[distinct[text] for text in texts]]
 
     @torch.inference_mode()
-    def _states(self, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+    def _states(self, ids: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
         if self.body.config.model_type == "gru":
-            return self.body.gru(self.body.embedding(batch["input_ids"]))[0]
+            return self.body.gru(self.body.embedding(ids))[0]
         with fast_products(self.device):
             if self.body.config.model_type == "modernbert":  # the stock class does not skip the far blocks
-                return modernbert_states(self.body, batch["input_ids"], None, None)
+                return modernbert_states(self.body, ids, None, real)
             if is_plain_reformer(self.body.config):
-                return reformer_states(self.body, batch["input_ids"], None, None)
-            return self.body(input_ids=batch["input_ids"])[0]
+                return reformer_states(self.body, ids, None, real)
+            return self.body(input_ids=ids, attention_mask=real.long())[0]

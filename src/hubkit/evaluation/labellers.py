@@ -12,6 +12,7 @@ from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.engine import Query, Scorer, chain
 from hubkit.evaluation.products import Report, check_numbers, fast_products, unreported
 from hubkit.tasks.data import Example
+from hubkit.tasks.forward import task_logits
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
 from hubkit.training.hardware import choose_hardware
 from hubkit.training.loading import Loaded
@@ -32,9 +33,9 @@ def by_entailment(loaded: Loaded, frame: Frame, words: Sequence[str], entailment
     def scores(texts: Sequence[str], report: Report) -> np.ndarray:
         pairs = [Example(text, hypothesis) for text in texts for hypothesis in hypotheses]
         sums, counts = np.zeros(len(pairs)), np.zeros(len(pairs))
-        for owners, batch in even_batches(encoder, encoder.windows(pairs), model.device, report):
+        for owners, batch in even_batches(model, encoder, encoder.windows(pairs), report):
             with fast_products(model.device):
-                logits = model(**batch).logits[:, index]
+                logits = task_logits(model, "pairs", batch)[:, index]
             check_numbers(logits, loaded.identity.name)
             np.add.at(sums, owners, logits.cpu().numpy())
             np.add.at(counts, owners, 1)

@@ -8,6 +8,7 @@ from typing import Any
 
 from hubkit.artifact import StrPath
 from hubkit.display import Rows
+from hubkit.errors import HubkitError
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.sentences import read_sentences, tidy
 from hubkit.evaluation.settings import ScoreSettings
@@ -23,6 +24,8 @@ def score(model: StrPath | Scorer, sentences: StrPath | Sequence[str], **options
     """Score a list of sentences, or a file that holds one a line."""
     settings = ScoreSettings.parse(options)
     if isinstance(sentences, str | os.PathLike):
+        if " " in os.fspath(sentences) and not os.path.lexists(sentences) and len(Path(sentences).suffix) < 2:
+            raise HubkitError("A sentence was given in place of a file: put it in a file, or from Python in a list.")
         texts = read_sentences(Path(sentences), settings.encoding)
     else:
         texts = [tidy(sentence) for sentence in sentences]
