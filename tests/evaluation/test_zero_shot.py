@@ -26,19 +26,24 @@ def test_entailment_agrees_with_the_stock_pipeline(entailment_folder):
     )
 
 
-def test_a_mask_scores_all_the_pieces_of_a_label_against_no_text(bert, bert_folder, plainly):
+def test_a_mask_scores_all_the_pieces_of_a_label_against_neutral_texts(bert, bert_folder, plainly):
     def log_probability(before, label):
         ids = bert.tokenizer(f"{before} {label}.")["input_ids"]
         places = range(len(bert.tokenizer(before)["input_ids"]) - 1, len(ids) - 2)
         return sum(plainly(bert, ids, places[step:]) for step in range(len(places)))
 
-    expected = [log_probability("llegó hoy es", label) - log_probability("es", label) for label in LABELS]
-    assert shares(bert_folder, "llegó hoy") == pytest.approx(softmax(expected), abs=1e-4)
+    scores = np.array(
+        [[log_probability(f"{text} es", label) for label in LABELS] for text in ("llegó hoy", "el", "de")]
+    )
+    expected = softmax(scores[0] - scores[1:].mean(0))
+    assert shares(bert_folder, "llegó hoy", neutral=["el", "de"]) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_causal_model_scores_a_label_as_the_next_words(gpt, gpt_folder):
-    with_text, alone = (gpt.sentence_scores([f"{text}es {label}" for label in LABELS]) for text in ("hoy ", ""))
-    assert shares(gpt_folder, "hoy", LABELS[:2]) == pytest.approx(softmax((with_text - alone)[:2]), abs=1e-4)
+    with_text, alone = (gpt.sentence_scores([f"{text}es {label}" for label in LABELS]) for text in ("hoy ", "el "))
+    assert shares(gpt_folder, "hoy", LABELS[:2], neutral="el") == pytest.approx(
+        softmax((with_text - alone)[:2]), abs=1e-4
+    )
 
 
 @pytest.mark.parametrize("folder", ["bert_folder", "entailment_folder"])

@@ -55,8 +55,8 @@ def _entailment_index(loaded: Loaded, asked: str | None) -> int:
     return labels[found[0]]
 
 
-def by_filling(scorer: Scorer, frame: Frame, words: Sequence[str]) -> Labeller:
-    """A label's score is how much likelier its word is after the text than after nothing.
+def by_filling(scorer: Scorer, frame: Frame, words: Sequence[str], neutral: Sequence[str]) -> Labeller:
+    """A label's score is how much likelier its word is after the text than after neutral ones.
 
     The word's own probability would favour common words and those of few pieces.
     """
@@ -72,15 +72,14 @@ def by_filling(scorer: Scorer, frame: Frame, words: Sequence[str]) -> Labeller:
             groups.append(chain(sentence.ids, sentence.content, positions))
         return groups
 
-    alone = scorer.shared_sums(queries(""), unreported)
-
-    def scores(texts: Sequence[str], report: Report) -> np.ndarray:
+    def log_probabilities(texts: Sequence[str], report: Report) -> np.ndarray:
         parts = [_parts(scorer, text, room) for text in texts]
         sums = scorer.shared_sums([group for own in parts for part in own for group in queries(part)], report)
         by_text = np.split(sums.reshape(-1, len(words)), np.cumsum([len(own) for own in parts])[:-1])
-        return np.array([rows.mean(0) for rows in by_text]) - alone
+        return np.array([rows.mean(0) for rows in by_text])
 
-    return scores
+    anyway = log_probabilities(neutral, unreported).mean(0)
+    return lambda texts, report: log_probabilities(texts, report) - anyway
 
 
 def _room_for_text(loaded: Loaded, sentences: Sequence[str]) -> int:

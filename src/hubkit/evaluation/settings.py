@@ -145,6 +145,9 @@ class LabelSettings(Settings):
     template: Annotated[str, AfterValidator(_template)] | None = Field(
         None, description="The sentence that each label is tried in, such as 'Este texto trata de {label}.'"
     )
+    neutral: Annotated[list[str], BeforeValidator(_listed)] = Field(
+        [], description="A text about nothing in particular, to show how likely each label is anyway; repeatable."
+    )
     language: str | None = Field(None, description="Whose template to use: the dataset's, the model's, or else es.")
     entailment_label: str | None = Field(None, description="The model's label for entailment, if it has another name.")
 

@@ -34,7 +34,11 @@ PAIRS_AT_ONCE = 4096  # of a text and a label
 
 
 class _Pack(BaseModel):
-    template: str
+    """A language without a pack gets the label alone, after texts that belong to no language."""
+
+    hypothesis: str = "{label}"
+    gap: str = "{label}"
+    neutral: list[str] = ["1.", "12, 34.", "..."]
 
 
 @dataclass(frozen=True)
@@ -145,18 +149,14 @@ def _open_labeller(model: StrPath, settings: LabelSettings, words: list[str], la
     subject = Subject.open(model)
     if not (subject.scorer or subject.kind == "classifier"):
         raise HubkitError(f"{subject.name} cannot choose among labels: use an entailment, masked or causal model.")
-    template = settings.template or _template(settings.language or language or subject.language or "es")
+    path = pack_path(settings.language or language or subject.language or "es", "labels.yaml")
+    pack = read_yaml(path, _Pack) if path else _Pack()
+    template = settings.template or (pack.gap if subject.scorer else pack.hypothesis)
     before, after = LABEL_SLOT.split(tidy(template))
     if subject.scorer:
-        labeller = by_filling(subject.scorer, (before, after), words)
+        labeller = by_filling(subject.scorer, (before, after), words, [*map(tidy, settings.neutral or pack.neutral)])
     else:
         labeller = by_entailment(subject.loaded, (before, after), words, settings.entailment_label)
     if not settings.template:
         say(f"Each label is tried in the sentence '{template}', which --language or --template changes.")
     return labeller
-
-
-def _template(language: str) -> str:
-    """A language without a pack gets the label alone."""
-    path = pack_path(language, "labels.yaml")
-    return read_yaml(path, _Pack).template if path else "{label}"
