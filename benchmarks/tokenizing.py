@@ -1,19 +1,19 @@
-"""What the tokenizer's sample costs, and encoding beside `datasets.map`, on all the Spanish corpora together.
+"""Tokenizers on all the Spanish corpora together: encoding beside `datasets.map`, the sample's cost, and the limits.
 
-HUBKIT_TEST_DATA=... python benchmarks/tokenizing.py
+HUBKIT_TEST_DATA=... python benchmarks/tokenizing.py [encode] [sample] [largest] [--kinds KIND...] [--keep FOLDER]
 """
 
+import argparse
+import contextlib
 import os
+import shutil
 import tempfile
 import time
 from pathlib import Path
 
-import datasets
-import transformers
+from everything import run_command
 
-import hubkit
-from hubkit.corpus.view import open_dataset
-from hubkit.training.blocks import token_stream
+LARGEST_VOCABULARY = 50_265
 
 
 def timed(function, *arguments, **options):
@@ -21,29 +21,79 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), time.monotonic() - began
 
 
-def main(folder):
-    os.environ["HUBKIT_CACHE"] = str(folder / "cache")
-    sources = Path(os.environ["HUBKIT_TEST_DATA"]) / "corpus" / "es"
-    view = open_dataset(hubkit.build_dataset(sources, out=folder / "corpus", language="es", license="cc-by-sa-4.0"))
-    for name, sample in [("sample", None), ("whole", "10GB")]:
-        trained, seconds = timed(hubkit.train_tokenizer, view, out=folder / name, sample=sample)
-        measures = trained.manifest.measured.tokenizer
-        print(f"{name}: {measures.sample_bytes / 1e6:.1f} MB in {seconds:.1f} s, {measures.overall}")
+def train(out, *options):
+    """The whole command's seconds and peak memory. It does nothing where `out` is up to date."""
+    return run_command(["-m", "hubkit", "tokenizer", "train", "corpus", "--out", out, *options])
 
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder / "sample")
+
+def measures_of(folder):
+    from hubkit import Artifact
+
+    return Artifact.open(folder).manifest.measured.tokenizer
+
+
+def largest(kind):
+    shutil.rmtree("largest", ignore_errors=True)
+    seconds, peak = train("largest", "--kind", kind, "--vocab-size", str(LARGEST_VOCABULARY))
+    learnt = measures_of("largest")
+    size = f"{learnt.vocab_size:,} tokens from {learnt.sample_bytes / 1e6:.0f} MB"
+    print(f"{kind}: {size} in {seconds:.0f} s, with a peak of {peak:.0f} MB")
+
+
+def sample(kind):
+    for out, options in {kind: [], f"{kind}-whole": ["--sample", "10GB"]}.items():
+        train(out, "--kind", kind, *options)
+        learnt = measures_of(out)
+        print(f"{kind}: {learnt.overall.tokens_per_word} tokens a word from {learnt.sample_bytes / 1e6:.0f} MB")
+
+
+def encode(kind):
+    import datasets
+    import numpy as np
+    import transformers
+
+    from hubkit.corpus.view import open_dataset
+    from hubkit.training.blocks import token_stream
+
+    train(kind, "--kind", kind)
+    shutil.rmtree("cache", ignore_errors=True)
+    view, tokenizer = open_dataset("corpus"), transformers.AutoTokenizer.from_pretrained(kind)
     stream, ours = timed(token_stream, view, "train", tokenizer)
-    rows = datasets.Dataset(view.table("train", ["text"]))
+    datasets.disable_progress_bars()
     encoded, theirs = timed(
-        rows.map,
-        lambda batch: {"ids": tokenizer(batch["text"], return_attention_mask=False).input_ids},
+        datasets.Dataset(view.table("train", ["text"])).map,
+        lambda batch: {
+            "ids": tokenizer(batch["text"], return_attention_mask=False, split_special_tokens=True).input_ids
+        },
         batched=True,
         remove_columns=["text"],
-        cache_file_name=str(folder / "mapped.arrow"),
+        cache_file_name="cache/mapped.arrow",
     )
-    assert encoded[0]["ids"][1:] == stream.ids[: len(encoded[0]["ids"]) - 1].tolist()
-    print(f"{len(stream.ids):,} tokens: hubkit {ours:.1f} s, datasets.map {theirs:.1f} s, {theirs / ours:.1f}x")
+    ids = encoded.data["ids"].combine_chunks().flatten().to_numpy()
+    assert np.array_equal(ids[ids != tokenizer.cls_token_id], stream.ids)
+    print(f"{kind}, {len(stream.ids):,} tokens: hubkit {ours:.1f} s, datasets.map {theirs:.1f} s, {theirs / ours:.1f}x")
+
+
+def main():
+    # `largest` goes first: a child's peak memory starts at its parent's, which `encode` raises.
+    parts = {"largest": largest, "sample": sample, "encode": encode}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="by default, all")
+    parser.add_argument("--kinds", nargs="+", default=["byte-bpe"])
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the corpus and tokenizers for the next run")
+    given, sources = parser.parse_args(), Path(os.environ["HUBKIT_TEST_DATA"], "corpus", "es").resolve()
+    if unknown := set(given.parts) - set(parts):
+        parser.error(f"there is no part {unknown.pop()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := given.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        os.environ["HUBKIT_CACHE"] = str(folder.resolve() / "cache")
+        with contextlib.chdir(folder):
+            terms = ["--language", "es", "--license", "cc-by-sa-4.0"]
+            run_command(["-m", "hubkit", "dataset", "build", str(sources), *terms, "--out", "corpus"])
+            for name, part in parts.items():
+                for kind in given.kinds if name in (given.parts or parts) else []:
+                    part(kind)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    main()

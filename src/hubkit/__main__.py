@@ -1,7 +1,11 @@
 """Where the `hubkit` command and `python -m hubkit` start."""
 
+import atexit
+import gc
 import os
 import sys
+
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def start() -> None:
@@ -9,6 +13,10 @@ def start() -> None:
         # The libraries written in Rust take every path as UTF-8, so Python must too. Windows always does.
         command = [sys.executable, "-X", "utf8", "-P", "-m", "hubkit", *sys.argv[1:]]
         os.execve(sys.executable, command, {**os.environ, "PYTHONUTF8": "1"})
+    # torch and transformers make objects that all last. By default Python searches them for garbage many times
+    # while it imports them, and again at exit.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     from hubkit.cli.main import main
 
     main()

@@ -4,10 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from hubkit.artifact import StrPath
+from tokenizers import Tokenizer
+
+from hubkit.artifact import Artifact, StrPath
 from hubkit.corpus.view import open_dataset
 from hubkit.display import Table, as_html
-from hubkit.tokenizer.loading import load_tokenizer
+from hubkit.hub.fetch import locate
 from hubkit.tokenizer.splitting import measure_splitting
 
 
@@ -35,8 +37,18 @@ def compare_tokenizers(tokenizers: StrPath | Sequence[StrPath], *, data: Any) ->
     """How each tokenizer cuts the same held-out words: overall, by variety and on examples."""
     tokenizers = [tokenizers] if isinstance(tokenizers, str | os.PathLike) else tokenizers
     view = open_dataset(data)
-    backends = [load_tokenizer(reference).tokenizer.backend_tokenizer for reference in tokenizers]
+    backends = [_backend(reference) for reference in tokenizers]
     return Splittings(
         {"tokenizer": str(reference), "vocab_size": backend.get_vocab_size(), **measure_splitting(backend, view)}
         for reference, backend in zip(tokenizers, backends, strict=True)
     )
+
+
+def _backend(reference: StrPath) -> Tokenizer:
+    """hubkit's own file is the whole tokenizer, which spares the seconds that transformers takes to import."""
+    own = Artifact.find(locate(reference, "tokenizer").path)
+    if own and own.manifest.kind == "tokenizer" and not own.changed_files():
+        return Tokenizer.from_file(str(own.path / "tokenizer.json"))
+    from hubkit.tokenizer.loading import load_tokenizer
+
+    return load_tokenizer(reference).tokenizer.backend_tokenizer

@@ -30,13 +30,14 @@ class TextEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True
-        parts = json.loads(self._tokenizer.to_str())
-        self.digest = json_sha256(parts)
-        self._words_are_independent = words_are_independent(parts)
 
     @cached_property
-    def _by_word(self) -> WordEncoder:
-        return WordEncoder(self._tokenizer)
+    def digest(self) -> str:
+        return json_sha256(json.loads(self._tokenizer.to_str()))
+
+    @cached_property
+    def _by_word(self) -> WordEncoder | None:
+        return WordEncoder(self._tokenizer) if words_are_independent(json.loads(self._tokenizer.to_str())) else None
 
     def each(self, texts: list[str]) -> pl.Series:
         """A list of ids for each text."""
@@ -45,7 +46,7 @@ class TextEncoder:
 
     def joined(self, texts: pl.Series, separator: int) -> np.ndarray:
         """The ids of all the texts, each followed by `separator`."""
-        if self._words_are_independent:
+        if self._by_word:
             ids, ends = self._by_word.encode(texts.to_arrow())
         else:
             lists = self.each(texts.to_list())
