@@ -7,7 +7,7 @@ from hubkit.tasks.assess import assess_task
 from hubkit.tasks.baselines import collapsed
 from hubkit.tasks.data import Example, read_task
 from hubkit.tasks.decode import decode
-from hubkit.tasks.runs import Run
+from hubkit.tasks.runs import Run, train
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.tuner import Tuner, default_rate, load_encoder
 
@@ -67,6 +67,7 @@ def test_the_same_seed_gives_the_same_result_and_a_leak_is_counted(encoder_folde
         tmp_path, train=train, validation=make_rows("regression", 6, 1), test=train[:4] + make_rows("regression", 6, 2)
     )
     first, second = (assess_task(encoder_folder, view, seeds=1, epochs=1) for _ in range(2))
+    first.training.effort = second.training.effort = None  # its seconds differ
     assert first == second and first.train_overlap == 4
     assert "4 of the 10 test rows of prueba are in the train split" in capsys.readouterr().err
 
@@ -81,3 +82,25 @@ def test_the_rate_suits_the_model(layers, width, low, high):
 def test_a_length_past_the_models_is_refused(encoder_folder, tmp_path):
     with pytest.raises(HubkitError, match="32 tokens at most"):
         assess_task(encoder_folder, task_view(tmp_path, "qa"), length=64)
+
+
+@pytest.mark.parametrize("scale", [1e-3, 5])
+def test_a_regression_that_ranks_rightly_on_the_wrong_scale_is_put_on_the_labels(
+    encoder_folder, tmp_path, monkeypatch, scale
+):
+    def off_scale(model, *rest):
+        trained = train(model, *rest)
+        for weight in model.classifier.out_proj.parameters():
+            weight.data *= scale
+        return trained
+
+    monkeypatch.setattr("hubkit.tasks.tuner.train", off_scale)
+    options = {"seeds": 1, "epochs": 8, "learning_rate": 5e-3, "precision": "fp32"}
+    result = assess_task(encoder_folder, task_view(tmp_path, "regression"), **options)
+    assert not result.collapsed and result.scores["rmse"].value < 200  # the labels' own spread is 408
+
+
+def test_a_translator_that_writes_one_text_for_most_rows_has_collapsed():
+    rows = [Example("", None, f"frase {number}") for number in range(10)]
+    assert collapsed("parallel", ["sí"] * 6 + list("abcd"), rows)
+    assert not collapsed("parallel", ["sí"] * 3 + list("abcdefg"), rows)

@@ -26,7 +26,7 @@ PAIRS = {
     "ayer dijo": "el año",
     "la casa": "casa muy normal",
     "el día fue": "día",
-    "con Lima": "Quito para Lima",
+    "con Lima": "Quito con Lima",
     "muy horrible": "¡ñu!",
     "que fue en casa": "fue ayer",
     "Vive en Quito": "en la casa",

@@ -19,12 +19,7 @@ from hubkit.tasks.settings import TaskSettings
 from hubkit.training.checkpoints import has_checkpoint
 from hubkit.training.loading import save_model
 from hubkit.training.pretrain import Paused
-from hubkit.training.run_record import RunRecord
-
-
-class Started(RunRecord):
-    shape: Any = None
-    choices: Any = None
+from hubkit.training.run_record import Started
 
 
 def finetune(model: StrPath, dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused:
@@ -42,7 +37,7 @@ def finetune(model: StrPath, dataset: Any, *, out: StrPath, **options: Any) -> A
     work, hashes = work_folder(out, "training"), {role: read.sha256 for role, read in inputs.items()}
     with exclusive(out, "training-lock"):
         if has_checkpoint(work):
-            Started.find(work).refuse_changes(work, stored, hashes)
+            Started.read(work).refuse_changes(work, stored, hashes)
         elif found := up_to_date(out, stored, inputs):
             result = found.manifest.measured.finetuning
             if corpus is None or (result and result.pretraining_overlap is not None):

@@ -9,6 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hubkit.measures.dataset import Task
+from hubkit.training.forward import modernbert_states
+from hubkit.training.reformer import is_plain_reformer, reformer_states
 
 _BERT_FAMILY = ("bert", "roberta", "xlm-roberta", "camembert")
 _ROUND_TO = 32
@@ -16,15 +18,24 @@ _ROUND_TO = 32
 
 def task_logits(model: Any, task: Task, batch: Mapping[str, Tensor]) -> Tensor:
     """(positions read, outputs), in the order of `batch["read"].nonzero()`. For QA the outputs are start and end."""
+    config, ids, real, read = model.config, batch["input_ids"].long(), batch["attention_mask"], batch["read"]
+    if is_plain_reformer(config):  # stock, it takes only some lengths, and padding changes its answers
+        states = reformer_states(model.reformer, ids, None, real)
+        return (model.qa_outputs(states[read]) if task == "qa" else model.classifier(states)).float()
+    if config.model_type == "modernbert":  # stock, it holds a mask of the length squared
+        states = modernbert_states(model.model, ids, None, real)
+        pooled = task not in ("qa", "tagging") and config.classifier_pooling == "mean"
+        states = (states * real[..., None]).sum(1) / real.sum(1, keepdim=True) if pooled else states[read]
+        return model.classifier(model.drop(model.head(states))).float()
     # Attention row by row suits a CPU; a GPU is better off with one padded call.
-    if model.config.model_type not in _BERT_FAMILY or model.config.is_decoder or batch["read"].device.type != "cpu":
+    if config.model_type not in _BERT_FAMILY or config.is_decoder or read.device.type != "cpu":
         return stock_logits(model, task, batch)
     states = _unpadded_states(model.base_model, batch)
     if task == "qa":
         return model.qa_outputs(states).float()
     if task == "tagging":
         return model.classifier(model.dropout(states)).float()
-    if model.config.model_type == "bert":
+    if config.model_type == "bert":
         return model.classifier(model.dropout(model.base_model.pooler(states[:, None]))).float()
     return model.classifier(states[:, None]).float()
 

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from hubkit.tasks.data import TaskData
 from hubkit.tasks.forward import task_logits
+from hubkit.tasks.metrics.scores import ALL_ROWS, regression_scores
 from hubkit.tasks.windows import Encoder, Window
+
+MIN_ROWS_TO_CALIBRATE = 10
 
 
 class Objective:
@@ -51,14 +54,17 @@ class Objective:
             return functional.cross_entropy(padded, labels, reduction="sum") / 2
         return functional.cross_entropy(logits, labels[read] if task == "tagging" else labels, reduction="sum")
 
-    def restore_units(self, model: Any) -> None:
-        """Fold the labels' mean and spread into the last layer, so that the stock model answers in their units."""
-        if self.data.task == "regression":
-            last = [
-                layer for layer in model.modules() if isinstance(layer, torch.nn.Linear) and layer.out_features == 1
-            ]
-            last[-1].weight.data *= self.spread
-            last[-1].bias.data = last[-1].bias.data * self.spread + self.mean
+    def restore_units(self, model: Any, on_validation: Sequence[float]) -> None:
+        """Fold into the last layer the line that best turns the model's outputs into the validation labels.
+
+        A correlation ignores scale, so the epoch that it picks may answer nearly the same to all, or far too boldly.
+        """
+        wanted, slope, offset = [example.target for example in self.data.validation], self.spread, self.mean
+        if len(wanted) >= MIN_ROWS_TO_CALIBRATE and regression_scores(on_validation, wanted)(ALL_ROWS)["pearson"] > 0:
+            slope, offset = np.polyfit(on_validation, wanted, 1).tolist()
+        *_, last = (layer for layer in model.modules() if isinstance(layer, nn.Linear) and layer.out_features == 1)
+        last.weight.data *= slope
+        last.bias.data = last.bias.data * slope + offset
 
 
 def answer_positions(window: Window, spans: Sequence[tuple[int, int]], context: str) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from hubkit.hub.fetch import locate
 from hubkit.measures.dataset import Task
 from hubkit.tasks.data import Example
 from hubkit.tasks.decode import Decoded, decode
+from hubkit.tasks.given_text import check_text
 from hubkit.tasks.metrics.scores import entities, marks_entities
 from hubkit.tasks.seq2seq.models import load_seq2seq
 from hubkit.tasks.seq2seq.use import Writer
@@ -21,7 +22,6 @@ from hubkit.tasks.windows import MAX_LENGTH, Encoder
 from hubkit.tasks.words import join_words, word_spans
 from hubkit.training.loading import load_model
 
-MAX_CHARACTERS = 1_000_000
 _TASK_OF_HEAD: dict[str, Task] = {
     "ForSequenceClassification": "classification",
     "ForTokenClassification": "tagging",
@@ -46,12 +46,7 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     settings = PredictSettings.parse(options)
     second = settings.context if settings.pair is None else settings.pair
     for given in [text] if second is None else [text, second]:
-        if not isinstance(given, str) or not given.strip():
-            raise HubkitError("There is no text to read: give one text, in quotes.")
-        if len(given) > MAX_CHARACTERS:
-            raise HubkitError(f"The text is over the limit of {MAX_CHARACTERS:,} characters: give it in parts.")
-        if given.encode(errors="replace").decode() != given:
-            raise HubkitError("The text is not valid Unicode: set the terminal's encoding to UTF-8.")
+        check_text(given)
     task = _task_of(model)
     if task == "parallel":
         return [Prediction(text=_written(model, text, settings))]
@@ -96,7 +91,7 @@ def _task_of(model: StrPath) -> Task:
         return "parallel"
     if task is None:
         raise HubkitError(
-            f"{located.name} has not learnt a task: run `hubkit finetune` on it, or use `hubkit fill-mask`."
+            f"{located.name} has not learnt a task: run `hubkit finetune` on it, or give your own labels with --labels."
         )
     if config.problem_type == "multi_label_classification":
         raise HubkitError(

@@ -19,6 +19,7 @@ from hubkit.tasks.windows import MAX_LENGTH
 from hubkit.training.checkpoints import Best, restore_checkpoint, save_checkpoint, set_weights
 from hubkit.training.hardware import Hardware
 from hubkit.training.loading import Loaded
+from hubkit.training.logs import loss_curve
 from hubkit.training.loop import Batch, Plan, State, SummedLoss, fit, new_state
 from hubkit.training.watch import stopping_on_signals
 
@@ -57,11 +58,6 @@ class Lesson:
     validate: Callable[[], float]  # higher is better
     validations: int  # evenly spaced over the budget
     parameters: int  # of the model as it is saved
-
-
-def loss_curve(losses: list[float]) -> list[tuple[int, float]]:
-    spans = np.array_split(np.arange(len(losses)), min(100, len(losses)))
-    return [(int(span[-1]) + 1, round(float(np.array(losses)[span].mean()), 4)) for span in spans]
 
 
 def window_length(loaded: Loaded, settings: TaskSettings) -> int:

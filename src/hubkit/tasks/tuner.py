@@ -105,9 +105,12 @@ class Tuner:
             epoch, place = divmod(step, self.epoch_steps)
             return self.objective.batch([self.train[row] for row in order(epoch)[place * size : (place + 1) * size]])
 
-        def validate() -> float:
+        def on_validation() -> list[Any]:
             found = decode(model, self.encoder, self.data.validation, self.validation, self.recipe.abstains)
-            return self.main_score([one.value for one in found], self.data.validation)
+            return [one.value for one in found]
+
+        def validate() -> float:
+            return self.main_score(on_validation(), self.data.validation)
 
         settings, epochs = self.settings, int(self.recipe.epochs)
         at_once = rows_at_once(model.config, [len(window.ids) for window in self.train], self.hardware)
@@ -117,7 +120,8 @@ class Tuner:
         used = np.unique(np.concatenate([window.ids for window in [*self.train, *self.validation]]))
         with only_embeddings_of(model, torch.from_numpy(used).long()):
             trained = train(model, lesson, plan, run, self.hardware, settings.checkpoint_every)
-        self.objective.restore_units(model)
+        if self.data.task == "regression":
+            self.objective.restore_units(model, on_validation())
         return trained
 
     def new_model(self, seed: int, pretrained: bool = True) -> Any:

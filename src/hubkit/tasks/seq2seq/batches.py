@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from hubkit.training.forward import IGNORED
 from hubkit.training.loop import Batch
+from hubkit.training.losses import summed_cross_entropy
 
 _BATCHES_SORTED_TOGETHER = 200
 _TEXTS_AT_ONCE = 4096
@@ -78,5 +78,4 @@ class PairBatches:
 def summed_loss(model: Any, batch: Batch) -> Tensor:
     """The decoder needs no mask of its own: no token sees the padding to its right."""
     inputs = {name: batch[name] for name in ("input_ids", "attention_mask", "decoder_input_ids")}
-    logits = model(**inputs, use_cache=False).logits.flatten(0, 1).float()
-    return functional.cross_entropy(logits, batch["labels"].flatten(), ignore_index=IGNORED, reduction="sum")
+    return summed_cross_entropy(model(**inputs, use_cache=False).logits, batch["labels"])

@@ -10,6 +10,7 @@ from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
 from hubkit.training.loading import Loaded, load_model, model_kind
 
+_COPYING_GAIN = 0.55
 _CAN_DECODE = ("roberta", "xlm-roberta", "camembert", "bert")
 # These read a code for each language, which a dataset does not give.
 _NEED_LANGUAGE_CODES = ("mbart", "m2m_100", "nllb-moe", "plbart")
@@ -56,6 +57,7 @@ def _two_halves(base: Loaded, pretrained: bool, share_weights: bool) -> Any:
     if pretrained:
         encoder.load_state_dict(base.model.base_model.state_dict(), strict=False)  # which has no pooler
         decoder.load_state_dict(base.model.state_dict(), strict=False)  # and no cross-attention
+    _start_by_copying(decoder)
     encoder.pooler.requires_grad_(False)  # unused, but a stock reload expects it
     written = dict(decoder.base_model.named_parameters())
     for name, _ in list(encoder.named_parameters()):
@@ -63,6 +65,23 @@ def _two_halves(base: Loaded, pretrained: bool, share_weights: bool) -> Any:
             owner, _, attribute = name.rpartition(".")
             setattr(encoder.get_submodule(owner), attribute, written[name])
     return model
+
+
+@torch.no_grad()
+def _start_by_copying(decoder: Any) -> None:
+    """Cross-attention starts by looking for a like token and passing it on, which a random one is slow to learn."""
+    for layer in decoder.base_model.encoder.layer:
+        inner, output = layer.crossattention.self, layer.crossattention.output.dense
+        for projection in (inner.query, inner.key, inner.value, output):
+            projection.weight.diagonal().add_(_COPYING_GAIN)
+
+
+def use_plain_attention(model: Any) -> None:
+    """On a CPU, the fused kernel's backward pass takes as long as all the rest. The choice is not saved."""
+    # `set_attn_implementation` misses the layers of an EncoderDecoderModel, which hold other configurations.
+    for module in model.modules():
+        if hasattr(module, "config"):
+            module.config._attn_implementation = "eager"
 
 
 def unshare(model: Any) -> None:

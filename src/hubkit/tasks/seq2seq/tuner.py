@@ -88,6 +88,8 @@ class Seq2SeqTuner:
         model.generation_config = models.generation_config(
             model, tokenizer, self.details.beams, self.details.max_new_tokens
         )
+        if self.hardware.device.type == "cpu":
+            models.use_plain_attention(model)
         start, watched = models.decoder_start(model), sample(self.data.validation, VALIDATION_ROWS)
         pairs = PairBatches(self.sources, self.targets, start, tokenizer.pad_token_id, recipe.batch_size, run.seed)
 
