@@ -34,3 +34,13 @@ def test_one_large_file_shows_its_progress_in_plain_lines(tmp_path, monkeypatch,
     shares = [int(share) for share in re.findall(r"^Reading: (\d+)%, 0:00:\d\d left$", log, re.MULTILINE)]
     assert shares == sorted(shares) and len({share for share in shares if 0 < share < 100}) >= 3
     assert "\x1b" not in log and "\r" not in log
+
+
+def test_a_notebook_gets_one_line_that_is_rewritten_and_then_cleared(monkeypatch, capsys):
+    monkeypatch.setattr("rich.console._is_jupyter", lambda: True)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_NOTEBOOK_LINES", 0)
+    with progress.track("Training", 4) as update:
+        update(1, "loss 7.00")
+        update(2)
+    lines = [line.rstrip() for line in capsys.readouterr().err.split("\r")]
+    assert lines == ["Training: 25%, 0:00:00 left, loss 7.00", "Training: 50%, 0:00:00 left", "", ""]

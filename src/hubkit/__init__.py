@@ -41,9 +41,10 @@ def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'hubkit' has no attribute {name!r}")
     from hubkit.errors import extras_explained
+    from hubkit.signatures import with_options
 
     with extras_explained():
-        return getattr(import_module(f"hubkit.{_MODULE_OF[name]}"), name)
+        return with_options(getattr(import_module(f"hubkit.{_MODULE_OF[name]}"), name))
 
 
 def __dir__() -> list[str]:

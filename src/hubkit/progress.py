@@ -1,5 +1,6 @@
 """Messages and progress, on standard error: a bar for people, plain lines for logs."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from hubkit.messages import translate
 
 SECONDS_BETWEEN_LOG_LINES = 20
+SECONDS_BETWEEN_NOTEBOOK_LINES = 1
 SECONDS_BETWEEN_LOOKS = 0.5
 
 
@@ -21,7 +23,7 @@ class Update(Protocol):
 
 
 def _console() -> Console:
-    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    return Console(stderr=True, force_jupyter=False, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def say(message: str) -> None:
@@ -32,9 +34,13 @@ def say(message: str) -> None:
 def track(description: str, total: float, start: float = 0) -> Iterator[Update]:
     """Yield `update(completed, note)`, which shows the share done, the time left and the note."""
     console = _console()
+    if Console().is_jupyter:  # Rich's bar needs widgets there, which many notebooks lack
+        with _rewritten_line() as show:
+            yield _lines(description, total, start, SECONDS_BETWEEN_NOTEBOOK_LINES, show)
+        return
     # CI often forces colour, which Rich takes for a terminal; a log must not fill with a moving bar.
-    if not (console.is_jupyter or (console.is_interactive and console.file.isatty())):
-        yield _log_lines(description, total, start)
+    if not (console.is_interactive and console.file.isatty()):
+        yield _lines(description, total, start, SECONDS_BETWEEN_LOG_LINES, console.print)
         return
     columns = [TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()]
     columns += [TimeRemainingColumn(), TextColumn("{task.fields[note]}", markup=False)]
@@ -63,16 +69,32 @@ def follow(description: str, total: float, completed: Callable[[], float]) -> It
             watcher.join()
 
 
-def _log_lines(description: str, total: float, start: float) -> Update:
+@contextmanager
+def _rewritten_line() -> Iterator[Callable[[str], None]]:
+    width = 0
+
+    def show(line: str) -> None:
+        nonlocal width
+        width = max(width, len(line))
+        print(line.ljust(width), end="\r", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if width:
+            show("")
+
+
+def _lines(description: str, total: float, start: float, seconds: float, show: Callable[[str], None]) -> Update:
     began = last_line = time.monotonic()
 
     def update(completed: float, note: str = "") -> None:
         nonlocal last_line
         now = time.monotonic()
-        if now - last_line >= SECONDS_BETWEEN_LOG_LINES and start < completed <= total:
+        if now - last_line >= seconds and start < completed <= total:
             last_line = now
             left = timedelta(seconds=round((now - began) * (total - completed) / (completed - start)))
             line = f"{translate(description)}: {translate(f'{completed / total:.0%}, {left} left')}"
-            _console().print(f"{line}, {translate(note)}" if note else line)
+            show(f"{line}, {translate(note)}" if note else line)
 
     return update

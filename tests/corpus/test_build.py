@@ -128,3 +128,18 @@ def test_the_manifest_is_redacted_even_where_the_data_is_not(tmp_path, task):
     built = build_rows(tmp_path, [row], task=task, redact=False)
     assert "678" in table(built).write_json()
     assert "678" not in json.dumps(measures(built).examples)
+
+
+def test_without_a_language_identifier_a_build_says_so_and_drops_nothing_by_language(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("hubkit.corpus.identify.pycld2", None)
+    rows = [prose(number) for number in range(5)]
+    with pytest.raises(HubkitError, match="pip install pycld2"):
+        build_rows(tmp_path, rows, other_languages="drop")
+    assert measures(build_rows(tmp_path, rows)).languages == {"und": 5}
+    assert capsys.readouterr().err.count("is not checked") == 1
+
+
+@pytest.mark.parametrize("text", ["Uno.\nDos.", "palabra " * 40])
+def test_a_text_in_place_of_a_path_is_refused_without_quoting_it(tmp_path, text):
+    with pytest.raises(HubkitError, match=r"^A source is a path, not the text itself"):
+        build([text], tmp_path / "out")

@@ -24,11 +24,8 @@ def check(
     if json:
         print_json(report)
     else:
-        print_table(
-            ["split", "rows", "duplicates"], [[s, rows, report.duplicates[s]] for s, rows in report.rows.items()]
-        )
-        clear = [f"No row of {test.test_set} ({test.split}) was found." for test in report.overlap if not test.shared]
-        for line in [*report.problems, *report.warnings, *clear]:
+        print_table(*report.table())
+        for line in report.lines():
             print_message(line)
     if not report.ok:
         remedy = "`hubkit dataset build` redacts personal data" if report.personal_data else "see the report"

@@ -28,6 +28,7 @@ from hubkit.corpus.clean import check_rule_names
 from hubkit.corpus.describe import describe
 from hubkit.corpus.earlier import Earlier, open_earlier
 from hubkit.corpus.exclude import save_test_sets
+from hubkit.corpus.identify import check_identifier
 from hubkit.corpus.job import Job, Prepared, file_id
 from hubkit.corpus.licenses import check_combination
 from hubkit.corpus.prepare_corpus import prepare_corpus
@@ -55,6 +56,7 @@ def build_dataset(sources: Any, *, out: StrPath, **options: Any) -> Artifact:
     """
     settings = DatasetSettings.parse(options)
     check_rule_names(settings)
+    check_identifier(needed=settings.other_languages == "drop")
     listed = declared(sources)
     check_destination(out, "dataset")
     with extras_explained(), exclusive(out, "build-lock"), _resumable(out) as work:

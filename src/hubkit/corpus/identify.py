@@ -2,21 +2,40 @@
 
 import numpy as np
 import polars as pl
-import pycld2
 from numpy.typing import NDArray
+
+from hubkit.errors import HubkitError
+from hubkit.progress import say
+
+try:
+    import pycld2
+except ImportError:  # it is installed only where it needs no compiler
+    pycld2 = None
 
 UNDECIDED = "und"
 FEWEST_BYTES = 80
 _MOST_CHARACTERS = 4000
 _ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "un": UNDECIDED}
 _CLD2_CODES = {"nb": "no", "fil": "tl", "cmn": "zh", "gug": "gn", "arb": "ar"}
-_KNOWN = {_ISO_CODES.get(code, code) for name, code in pycld2.LANGUAGES if name in pycld2.DETECTED_LANGUAGES}
+
+
+def check_identifier(needed: bool) -> None:
+    """Before any work, refuse a build that is to drop other languages without it, and tell any other."""
+    if pycld2 is None and needed:
+        raise HubkitError("Dropping other languages needs pycld2: run pip install pycld2, which needs a C++ compiler.")
+    if pycld2 is None:
+        say("The language of the texts is not checked, since pycld2 is not installed.")
+
+
+def _knows(code: str) -> bool:
+    languages = pycld2.LANGUAGES if pycld2 else []
+    return any(_ISO_CODES.get(own, own) == code and name in pycld2.DETECTED_LANGUAGES for name, own in languages)
 
 
 def identify(texts: pl.Series, expected: str) -> list[str]:
     """Each text's language, or `und`. A classifier that does not know `expected` would only name its neighbours."""
     code = _CLD2_CODES.get(expected, expected)
-    if code not in _KNOWN:
+    if not _knows(code):
         return [UNDECIDED] * len(texts)
     # CLD2 refuses control characters and non-characters.
     readable = texts.str.head(_MOST_CHARACTERS).str.replace_all(r"[\p{Cc}\p{Cn}]", " ")

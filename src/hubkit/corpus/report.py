@@ -4,8 +4,10 @@ from itertools import combinations
 
 from hubkit.corpus.labelled.texts import NO_LABELS
 from hubkit.corpus.view import DatasetView
+from hubkit.display import Table, as_html
 from hubkit.measures.dataset import Task
 from hubkit.measures.record import Record
+from hubkit.messages import translate
 
 
 class PersonalData(Record):
@@ -52,6 +54,17 @@ class DatasetReport(Record):
     leakage: list[Leak]
     overlap: list[Overlap]
     unused_files: dict[str, str]
+
+    def table(self) -> Table:
+        sizes = [[split, rows, self.duplicates[split]] for split, rows in self.rows.items()]
+        return Table(["split", "rows", "duplicates"], sizes)
+
+    def lines(self) -> list[str]:
+        clear = [f"No row of {test.test_set} ({test.split}) was found." for test in self.overlap if not test.shared]
+        return [*self.problems, *self.warnings, *clear]
+
+    def _repr_html_(self) -> str:
+        return as_html(self.table(), *map(translate, self.lines()))
 
 
 def _at(rows: list[int]) -> str:

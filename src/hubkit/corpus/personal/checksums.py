@@ -1,4 +1,7 @@
-"""Check digits. Each function takes a number in capitals, without separators, in the form that its rule matched."""
+"""Check digits. Each function takes a number in capitals, without separators, in the form that its rule matched.
+
+python-stdnum has most of them, but it is under the LGPL, and the project prefers permissive licences.
+"""
 
 import re
 from collections.abc import Callable, Iterable

@@ -20,6 +20,7 @@ from hubkit.hub.fetch import HUB_ID
 
 SYSTEM_FILE = "it is a hidden or system file"
 ABOUT_FILE = "it describes the collection; to include it, give it as a source"
+_LONGEST_NAME = 255  # of a file, on any usual disk
 _SYSTEM_NAME = re.compile(r"(^|/)(\.|~\$|__MACOSX(/|$)|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 _ABOUT_NAME = re.compile(r"(^|/)(readme|l[eé][ae]me|licen[cs]e|copying)(\.(md|txt|rst))?$", re.IGNORECASE)
 
@@ -108,6 +109,10 @@ def gather(source: Any, work: Path, settings: ReadSettings) -> Gathered:
     shutil.rmtree(found.work, ignore_errors=True)
     if re.match("https?://", text, re.IGNORECASE):
         return _from_url(text, found)
+    if "\n" in text or any(len(part) > _LONGEST_NAME for part in Path(text).parts):
+        raise HubkitError(
+            "A source is a path, not the text itself: from Python, give datasets.Dataset.from_dict({'text': texts})."
+        )
     path = Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises for a name such as ~$a.docx
     if text and path.is_dir():
         return _from_folder(path, found)
@@ -173,7 +178,10 @@ def _from_memory(source: Any, work: Path) -> Gathered:
 
     splits = source if isinstance(source, datasets.DatasetDict) else {None: source}
     if not all(isinstance(dataset, datasets.Dataset) for dataset in splits.values()):
-        raise HubkitError(f"A source is a path, a URL, a Hub id or a datasets.Dataset, not {type(source).__name__}.")
+        raise HubkitError(
+            f"A source is a path, a URL, a Hub id or a datasets.Dataset, not {type(source).__name__}: "
+            "convert a table with Dataset.from_pandas, and name a streamed dataset by its Hub id."
+        )
     work.mkdir(parents=True, exist_ok=True)
     files = []
     for split, dataset in splits.items():

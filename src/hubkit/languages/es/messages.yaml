@@ -46,10 +46,16 @@ messages:
     "Una frase predicha y su referencia tienen distinta longitud: da una etiqueta por palabra."
   "{0}, article {1}, lacks a paragraph's context or qas, or a question's answers: mend it.":
     "A {0}, artículo {1}, le falta el context o el qas de un párrafo, o las answers de una pregunta: corrígelo."
-  "A source is a path, a URL, a Hub id or a datasets.Dataset, not {0}.":
-    "Una fuente es una ruta, una dirección web, un repositorio del Hub o un datasets.Dataset, no un {0}."
+  "A sentence was given in place of a file: put it in a file, or from Python in a list.":
+    "Se dio una frase en lugar de un archivo: ponla en un archivo o, desde Python, en una lista."
+  "A source is a path, a URL, a Hub id or a datasets.Dataset, not {0}: convert a table with Dataset.from_pandas, and name a streamed dataset by its Hub id.":
+    "Una fuente es una ruta, una dirección web, un repositorio del Hub o un datasets.Dataset, no un {0}: convierte una tabla con Dataset.from_pandas, y da los datos en streaming por su nombre en el Hub."
+  "A source is a path, not the text itself: from Python, give datasets.Dataset.from_dict({'text': texts}).":
+    "Una fuente es una ruta, no el texto mismo: desde Python, da datasets.Dataset.from_dict({'text': textos})."
   "A split of {0} has only empty sentences: add tagged words to it.":
     "Una partición de {0} solo tiene frases vacías: añádele palabras etiquetadas."
+  "A student needs fewer layers than the {0} of {1}: lower them, or give a size.":
+    "Un alumno necesita menos capas que las {0} de {1}: reduce --layers o indica --size."
   "A worker was killed, perhaps for lack of memory: run this again with fewer workers.":
     "Un proceso se cerró de golpe, quizá por falta de memoria: vuelve a intentarlo con menos --workers."
   "{0} cannot be fetched ({1}): check the address and your connection.":
@@ -93,7 +99,10 @@ messages:
   "{0} does not predict the next token: choose a causal model like GPT-2.":
     "{0} no predice el token siguiente: elige un modelo causal como GPT-2."
   "{0} does not write texts: leave out --beams.": "{0} no escribe textos: quita --beams."
+  "Downloading {0}": "Descargando {0}"
   "Dropped, of {0:,} rows: {1}. See {2}.": "Filas descartadas, de {0}: {1}. Están en {2}."
+  "Dropping other languages needs pycld2: run pip install pycld2, which needs a C++ compiler.":
+    "Para descartar otros idiomas hace falta pycld2: ejecuta pip install pycld2, que necesita un compilador de C++."
   "Duplicates: {0} rows of {1} repeat another.": "Duplicados: {0} filas de {1} repiten otra."
   "Each label is tried in the sentence '{0}', which --language or --template changes.":
     "Cada etiqueta se prueba en la frase «{0}», que se cambia con --language o --template."
@@ -174,8 +183,8 @@ messages:
     "{0} no tiene token de inicio ni de fin: define bos_token_id en su config.json."
   "{0} has no tags: put each token's tag after it, with a space or a tab between.":
     "{0} no tiene etiquetas: pon cada una tras su token, separada por un espacio o un tabulador."
-  "{0} has not learnt a task: run `hubkit finetune` on it, or use `hubkit fill-mask`.":
-    "{0} no ha aprendido ninguna tarea: ajústalo con `hubkit finetune` o usa `hubkit fill-mask`."
+  "{0} has not learnt a task: run `hubkit finetune` on it, or give your own labels with --labels.":
+    "{0} no ha aprendido ninguna tarea: ajústalo con `hubkit finetune` o da tus propias etiquetas con --labels."
   "{0} has no tokenizer.json: save its tokenizer with a recent transformers.":
     "{0} no tiene tokenizer.json: guarda su tokenizador con una versión reciente de transformers."
   "{0} has no trained fill-mask head: evaluate the model that it was fine-tuned from.":
@@ -310,6 +319,8 @@ messages:
     "{0} no es el nombre de una organización ni de un usuario del Hub: escríbelo como aparece en org/nombre."
   "{0} is not valid JSON ({1} at column {2}): mend that line.":
     "{0:places} no es JSON válido ({1} en la columna {2}): corrige esa línea."
+  "{0} is on GitHub: read its Check workflow's summary, or run `hubkit community check` in a checkout.":
+    "{0} está en GitHub: lee el resumen de su flujo Check o ejecuta `hubkit community check` en una copia local."
   "{0} is on the Hub: name a folder for its card with --out.":
     "{0} está en el Hub: indica con --out una carpeta para su ficha."
   "{0} is over the {1} MB limit for a card: move the long part to a file.":
@@ -577,6 +588,8 @@ messages:
     "{0}: las etiquetas se toman de la columna {1}. Para usar otra, indícala con --label-column."
   "The language and licence of this {0} come from its data: build that again.":
     "El idioma y la licencia de este {0:kinds} vienen de sus datos: vuelve a crearlos."
+  "The language of the texts is not checked, since pycld2 is not installed.":
+    "No se comprueba el idioma de los textos, porque pycld2 no está instalado."
   "The layers of {0} cannot be taken apart: give the student a size.":
     "Las capas de {0} no se pueden separar: indica el tamaño del alumno con --size."
   "The model and its card are in {0}. Try it with: hubkit predict {1} TEXT{2}":
@@ -785,6 +798,8 @@ help:
   "A test set: rows that overlap it are dropped.": "Un conjunto de prueba: se descartan las filas que coincidan con él."
   "A test set to look for in the dataset; repeatable.":
     "Un conjunto de prueba que buscar en los datos; se puede repetir."
+  "A text about nothing in particular, to show how likely each label is anyway; repeatable.":
+    "Un texto sobre nada en particular, para ver lo probable que es de por sí cada etiqueta; se puede repetir."
   "A text file with one sentence a line.": "Un archivo de texto con una frase por línea."
   "A text for the model to read in the card's code.": "Un texto para que el modelo lo lea en el código de la ficha."
   "A threshold that the model must meet to be published, such as 'grammar >= 0.7'.":
@@ -1342,6 +1357,7 @@ parts:
 # Tables' headers.
 headers:
   "Change | File": "Cambio | Archivo"
+  " | File | Problem | Fix": " | Archivo | Problema | Solución"
   "folder | {0}": "carpeta | {0}"
   "Label | Rows": "Etiqueta | Filas"
   "measure [95% interval] | {0} | {1}": "medida [intervalo del 95 %] | {0} | {1}"
@@ -1391,7 +1407,9 @@ cells:
   "loss": "pérdida"
   "loss of word frequencies alone": "pérdida solo con las frecuencias de las palabras"
   "most frequent tag": "la etiqueta más frecuente"
+  "must fix": "hay que corregir"
   "no preference {0}; ": "sin preferencia, {0}; "
+  "note": "nota"
   "not measured": "sin medir"
   "{0:,} {1} of the {2} split": "{0} {1:predicted} de la partición {2}"
   "On {0} rows of {1}": "En {0} filas de {1}"
