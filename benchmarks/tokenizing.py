@@ -1,6 +1,8 @@
 """Tokenizers on all the Spanish corpora together: encoding beside `datasets.map`, the sample's cost, and the limits.
 
-HUBKIT_TEST_DATA=... python benchmarks/tokenizing.py [encode] [sample] [largest] [--kinds KIND...] [--keep FOLDER]
+HUBKIT_TEST_DATA=... python benchmarks/tokenizing.py [PART...] [--kinds KIND...] [--keep FOLDER]
+
+The part `unspaced` repeats `largest` with the spaces removed: the worst case, as in scripts that write none.
 """
 
 import argparse
@@ -21,9 +23,9 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), time.monotonic() - began
 
 
-def train(out, *options):
+def train(out, *options, data="corpus"):
     """The whole command's seconds and peak memory. It does nothing where `out` is up to date."""
-    return run_command(["-m", "hubkit", "tokenizer", "train", "corpus", "--out", out, *options])
+    return run_command(["-m", "hubkit", "tokenizer", "train", data, "--out", out, *options])
 
 
 def measures_of(folder):
@@ -32,12 +34,21 @@ def measures_of(folder):
     return Artifact.open(folder).manifest.measured.tokenizer
 
 
-def largest(kind):
+def largest(kind, data="corpus"):
     shutil.rmtree("largest", ignore_errors=True)
-    seconds, peak = train("largest", "--kind", kind, "--vocab-size", str(LARGEST_VOCABULARY))
+    seconds, peak = train("largest", "--kind", kind, "--vocab-size", str(LARGEST_VOCABULARY), data=data)
     learnt = measures_of("largest")
     size = f"{learnt.vocab_size:,} tokens from {learnt.sample_bytes / 1e6:.0f} MB"
-    print(f"{kind}: {size} in {seconds:.0f} s, with a peak of {peak:.0f} MB")
+    print(f"{kind}, {data}: {size} in {seconds:.0f} s, with a peak of {peak:.0f} MB")
+
+
+def unspaced(kind):
+    import pyarrow.compute as pc
+    import pyarrow.parquet as pq
+
+    rows = pq.read_table(sorted(Path("corpus", "data").glob("train-*")), columns=["text"])
+    pq.write_table(rows.set_column(0, "text", pc.replace_substring(rows["text"], " ", "")), "unspaced.parquet")
+    largest(kind, "unspaced.parquet")
 
 
 def sample(kind):
@@ -76,9 +87,9 @@ def encode(kind):
 
 def main():
     # `largest` goes first: a child's peak memory starts at its parent's, which `encode` raises.
-    parts = {"largest": largest, "sample": sample, "encode": encode}
+    parts = {"largest": largest, "unspaced": unspaced, "sample": sample, "encode": encode}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="by default, all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default, all")
     parser.add_argument("--kinds", nargs="+", default=["byte-bpe"])
     parser.add_argument("--keep", type=Path, help="a folder that keeps the corpus and tokenizers for the next run")
     given, sources = parser.parse_args(), Path(os.environ["HUBKIT_TEST_DATA"], "corpus", "es").resolve()

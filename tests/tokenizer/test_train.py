@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import random
 import shutil
 import unicodedata
 
@@ -15,6 +16,7 @@ import hubkit
 from hubkit.corpus.view import open_dataset
 from hubkit.tokenizer.encode import TextEncoder, encode_split
 from hubkit.tokenizer.sample import sample_text
+from hubkit.tokenizer.train import MOST_DISTINCT_BYTES
 
 AWKWARD = ["una cancio\u0301n", "हिन्दी भाषा", "pingüino 5€", "dos  espacios\n\ty   tres ", "¿Qué?"]
 
@@ -86,6 +88,19 @@ def test_the_sample_keeps_its_budget_and_reaches_every_source(tmp_path):
     text = "".join(sample_text(view, "train", 400_000)["text"])
     assert 300_000 < len(text) < 500_000
     assert 0.3 < text.count("uno") / (len(text) / 4) < 0.7
+
+
+def test_the_default_sample_shrinks_only_where_words_do_not_repeat(tmp_path, monkeypatch):
+    monkeypatch.setitem(MOST_DISTINCT_BYTES, "byte-bpe", 5000)
+    rng = random.Random(0)
+    phrases = ["".join(rng.choices("กขคงจ", k=20)) for _ in range(320)]  # 19,200 bytes
+
+    def sample_bytes(name, texts, **options):
+        trained = hubkit.train_tokenizer(view_of(tmp_path, train=texts), out=tmp_path / name, vocab_size=300, **options)
+        return trained.manifest.measured.tokenizer.sample_bytes
+
+    assert sample_bytes("distinct", phrases) == 4800
+    assert sample_bytes("repeated", phrases[:5] * 64) == sample_bytes("asked", phrases, sample="1MB") == 19_200
 
 
 def test_text_without_spaces_gives_no_endless_token(tmp_path):

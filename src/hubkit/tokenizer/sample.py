@@ -9,6 +9,7 @@ from hubkit.corpus.view import DatasetView
 from hubkit.tokenizer.documents import documents
 
 PIECE_CHARACTERS = 4000
+SHARES = 32
 
 
 def sample_text(view: DatasetView, split: str, budget: int, seed: int = 0) -> pl.DataFrame:
@@ -17,6 +18,19 @@ def sample_text(view: DatasetView, split: str, budget: int, seed: int = 0) -> pl
     random = np.random.default_rng(seed)
     kept = [frame.filter(random.random(len(frame)) * total <= budget) for frame in _pieces(view, split)]
     return pl.concat(kept)
+
+
+def thinned(texts: pl.Series, most_distinct_bytes: int) -> pl.Series:
+    """The largest even share of `texts` whose distinct words fit in so many bytes."""
+    if texts.str.len_bytes().sum() <= most_distinct_bytes:
+        return texts
+    share_of, words = pl.int_range(len(texts), eager=True) % SHARES, pl.Series(dtype=pl.String)
+    for share in range(SHARES):
+        found = texts.filter(share_of == share).str.extract_all(r"[\p{L}\p{M}\p{N}]+").explode(empty_as_null=False)
+        words = pl.concat([words, found]).unique()
+        if words.str.len_bytes().sum() > most_distinct_bytes:
+            return texts.filter(share_of < max(share, 1))
+    return texts
 
 
 def _pieces(view: DatasetView, split: str) -> Iterator[pl.DataFrame]:

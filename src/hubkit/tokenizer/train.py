@@ -9,12 +9,14 @@ from hubkit.manifest import Manifest, Measured
 from hubkit.measures.training import TokenizerMeasures
 from hubkit.progress import say
 from hubkit.tokenizer import kinds
-from hubkit.tokenizer.sample import sample_text
+from hubkit.tokenizer.sample import sample_text, thinned
 from hubkit.tokenizer.settings import TokenizerSettings
 from hubkit.tokenizer.splitting import measure_splitting
 
 SAMPLE_BYTES_PER_TOKEN = 1000
 DEFAULT_SAMPLE_RANGE = (4_000_000, 100_000_000)
+# A trainer holds 100 bytes for each byte of distinct words, and unigram's 200. Without spaces, few words repeat.
+MOST_DISTINCT_BYTES = {"byte-bpe": 12_000_000, "wordpiece": 12_000_000, "unigram": 4_000_000}
 
 
 def train_tokenizer(dataset: Any, *, out: StrPath, **options: Any) -> Artifact:
@@ -28,6 +30,8 @@ def train_tokenizer(dataset: Any, *, out: StrPath, **options: Any) -> Artifact:
     least, most = DEFAULT_SAMPLE_RANGE
     budget = settings.sample or min(max(settings.vocab_size * SAMPLE_BYTES_PER_TOKEN, least), most)
     texts = sample_text(view, "train", budget, settings.seed)["text"]
+    if not settings.sample and settings.kind in MOST_DISTINCT_BYTES:
+        texts = thinned(texts, MOST_DISTINCT_BYTES[settings.kind])
     sample_bytes = int(texts.str.len_bytes().sum())
     say(f"Training a {settings.kind} tokenizer on {sample_bytes / 1e6:.2f} MB of text.")
     tokenizer = kinds.learn(texts, settings)
