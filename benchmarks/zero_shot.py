@@ -108,7 +108,7 @@ def speed(data, share):
     print(torch.get_num_threads(), "threads")
     peer = SentenceTransformer(str(locate(SENTENCES, "model").path), device="cpu")
     ours = Pooler(SENTENCES, EmbedSettings()).vectors
-    race("embeddings", some(300), ours, lambda texts, size: peer.encode(texts, batch_size=size), (16, 64))
+    race("embeddings", some(240), ours, lambda texts, size: peer.encode(texts, batch_size=size), (16, 64))
 
     scorer = Scorer.open(CAUSAL)
     peer = IncrementalLMScorer(str(scorer.loaded.path), "cpu")
@@ -118,7 +118,7 @@ def speed(data, share):
         summed = partial(peer.sequence_score, reduction=lambda scores: scores.sum().item(), bos_token=True)
         return [score for start in range(0, len(texts), size) for score in summed(texts[start : start + size])]
 
-    race("causal scores", some(40), scorer.sentence_scores, minicons, (4, 16))
+    race("causal scores", some(32), scorer.sentence_scores, minicons, (4, 16))
 
     loaded, words = Subject.open(ENTAILMENT).loaded, list(WORDS.values())
     labeller = by_entailment(loaded, ("Este texto trata de ", "."), words, None)
@@ -128,7 +128,7 @@ def speed(data, share):
         answers = peer(texts, words, hypothesis_template="Este texto trata de {}.", batch_size=size)
         return [[answer["scores"][answer["labels"].index(word)] for word in words] for answer in answers]
 
-    race("entailment", some(8), lambda texts: softmax(labeller(texts, unreported), 1), stock, (7, 28))
+    race("entailment", some(6), lambda texts: softmax(labeller(texts, unreported), 1), stock, (7, 28))
 
 
 def main():

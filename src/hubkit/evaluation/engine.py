@@ -144,8 +144,8 @@ class Scorer:
                 alike.setdefault((position, *row), []).append((owner, query))
         askers, sums, done = list(alike.values()), np.zeros(len(groups)), 0
         for rows, log_probabilities in self.distributions([same[0][1] for same in askers]):
-            for row, values in zip(rows, log_probabilities.cpu().numpy(), strict=True):
-                for owner, query in askers[row]:
+            for index, values in zip(rows, log_probabilities.cpu().numpy(), strict=True):
+                for owner, query in askers[index]:
                     sums[owner] += values[query.ids[query.hidden[0]]]
             report((done := done + len(rows)) / len(askers))
         return sums
