@@ -123,6 +123,14 @@ def test_shared_weights_are_one_in_training_and_equal_in_the_file(tuned, kind):
     assert torch.equal(weights[f"encoder.{name}"], weights[f"decoder.roberta.{name}"]) == (kind == "shared")
 
 
+def test_a_new_character_takes_the_place_of_a_letter_that_the_data_lacks(tmp_path):
+    job = Job.open(make_t5(tmp_path / "t5", False), parallel_view(tmp_path), TaskSettings(steps=1))
+    tuner, model, number = job.tuner(), job.loaded.model, job.loaded.tokenizer.convert_tokens_to_ids
+    assert not model.lm_head.weight.equal(model.shared.weight)  # resizing would have tied them
+    assert all(table[number("í")].equal(table[number("g")]) for table in (model.shared.weight, model.lm_head.weight))
+    assert number("g") in tuner.run(runs.Run(0)).model.generation_config.suppress_tokens
+
+
 def test_only_cross_attention_is_new_in_a_warm_start(encoder_folder):
     base = load_base(encoder_folder)
     old, model = base.model.state_dict(), new_model(base, 0, pretrained=True, share_weights=False)

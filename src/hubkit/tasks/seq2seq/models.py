@@ -92,7 +92,7 @@ def unshare(model: Any) -> None:
                 setattr(module, name, torch.nn.Parameter(weight.detach().clone()))
 
 
-def generation_config(model: Any, tokenizer: Any, beams: int, max_new_tokens: int) -> Any:
+def generation_config(model: Any, tokenizer: Any, beams: int, max_new_tokens: int, banned: list[int]) -> Any:
     """Made anew: the base model's least length, forced tokens and bans belong to its old task.
 
     No early stopping: it ends the search when a few unlikely beams have ended, before the best one does.
@@ -104,7 +104,7 @@ def generation_config(model: Any, tokenizer: Any, beams: int, max_new_tokens: in
         pad_token_id=tokenizer.pad_token_id,
         num_beams=beams,
         max_new_tokens=max_new_tokens,
-        suppress_tokens=sorted(set(tokenizer.all_special_ids) - {end}),  # they would vanish from the text unseen
+        suppress_tokens=sorted({*tokenizer.all_special_ids, *banned} - {end}),  # a special one would vanish unseen
     )
 
 

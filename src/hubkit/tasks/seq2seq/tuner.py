@@ -39,7 +39,7 @@ class Seq2SeqTuner:
         if settings.share_weights and config.is_encoder_decoder:
             raise HubkitError(f"{loaded.identity.name} has its own encoder and decoder: leave out share_weights.")
         texts, targets = [row.text for row in data.train], [row.target for row in data.train]
-        added = add_missing_characters(loaded, texts + targets)
+        added, self.lenders = add_missing_characters(loaded, texts + targets)
         written = token_ids(tokenizer, targets, add_special_tokens=False)
         check_writable(loaded, targets, written)
         kept = _short_enough(written, length)
@@ -86,7 +86,7 @@ class Seq2SeqTuner:
         settings, tokenizer, recipe = self.settings, self.loaded.tokenizer, self.recipe
         model = models.new_model(self.loaded, run.seed, run.pretrained, settings.share_weights)
         model.generation_config = models.generation_config(
-            model, tokenizer, self.details.beams, self.details.max_new_tokens
+            model, tokenizer, self.details.beams, self.details.max_new_tokens, self.lenders
         )
         if self.hardware.device.type == "cpu":
             models.use_plain_attention(model)
