@@ -7,6 +7,7 @@ pace        times a step of each stock model (needs an idle machine)
 stock       trains them for as many steps as fit in --seconds, at each rate and batch
 race        times hubkit's whole command, with an empty cache, for each of --seconds (needs an idle machine)
 score       has stock transformers score the saved files, and prints the ratios
+distil      trains a student of the first of --models, and the same shape alone, for --seconds (needs an idle machine)
 downstream  fine-tunes the --models for part of speech and entities
 
 Each run has one core. A stock model's time leaves out imports, encoding and saving; hubkit's includes them.
@@ -119,6 +120,14 @@ def race(options):
         (folder / f"{name}.seconds").write_text(str(seconds), encoding="utf-8")
 
 
+def distil(options):
+    folder, [seconds], [architecture] = options.folder, options.seconds, options.architectures
+    train = ["-m", "hubkit", "train", folder / "corpus", "--time", seconds, "--layers", SHAPES[options.size][0] // 2]
+    alone = ["--tokenizer", folder / "tokenizer", "--size", options.size, "--architecture", architecture]
+    ways = {"student": ["--teacher", folder / options.models[0]], "alone": alone}
+    run_all({name: [*train, *flags, "--out", folder / name] for name, flags in ways.items()}, options)
+
+
 @torch.no_grad()
 def held_out_loss(model_folder, folder):
     architecture = model_folder.name.split("_")[1]
@@ -186,7 +195,7 @@ def downstream(options):
 
 
 if __name__ == "__main__":
-    stages = {stage.__name__: stage for stage in (prepare, pace, stock, race, score, downstream)}
+    stages = {stage.__name__: stage for stage in (prepare, pace, stock, race, score, distil, downstream)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("stages", nargs="+", choices=stages)
