@@ -90,8 +90,9 @@ def test_a_message_inside_a_message_is_translated_and_a_name_like_it_is_not(span
         "Nobody wrote this.",
         "a cannot be read as b cannot be read as utf-8 text: save it as UTF-8.",
         "No source has a column a: the columns are b" + ": the columns are b, c." * 5000,
+        "Nothing was pushed. " + "a " * 5000,
     ],
-    ids=["unknown", "two readings", "endless readings"],
+    ids=["unknown", "two readings", "endless repeats", "endless readings"],
 )
 def test_what_cannot_be_read_for_sure_stays_in_english(spanish, message):
     assert translate(message) == message

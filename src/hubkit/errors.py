@@ -71,6 +71,8 @@ def system_faults_explained() -> Iterator[None]:
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
     """A failed write is often reported by what fails after it, such as closing the file."""
-    while error is not None:
+    seen = set()
+    while error is not None and id(error) not in seen:  # raising an error's own cause makes a ring
+        seen.add(id(error))
         yield error
         error = error.__cause__ or error.__context__

@@ -11,13 +11,16 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 
 from hubkit.languages import pack_path
 
 PLACEHOLDER = re.compile(r"\{(\d+)(?::([^{}]*))?\}")
-_NUMBER = re.compile(r"-?\d+(,\d{3})*(\.\d+)?")
-_MOST_REPEATS = 30  # of a template's words in one message; past that, trying every reading would take too long
+_NUMBER = re.compile(r"(?<!\d)(?<!\d,)\d+(,\d{3})*(\.\d+)?")
+# Past these, trying every reading of a message would take too long, and it stays in English.
+_MOST_REPEATS = 30  # of a template's words
+_MOST_READINGS = 5000
 
 Catalogue = dict[str, dict[str, str]]  # by section, each English template's translation
 
@@ -58,12 +61,14 @@ def _best_reading(path: Path, section: str, text: str) -> _Reading:
     entries = read_catalogue(path).get(section, {})
     if text in entries and not PLACEHOLDER.search(text):
         return _Reading(len(text), entries[text])
-    readings = {
-        _fill(path, translation, values, specs, sum(map(len, pieces)))
+    fitting = (
+        (translation, values, specs, sum(map(len, pieces)))
         for pieces, specs, translation in _templates(path, section)
         if text.startswith(pieces[0]) and all(0 < text.count(piece) <= _MOST_REPEATS for piece in pieces if piece)
-        for values in _values(text.removeprefix(pieces[0]), pieces[1:], specs)
-    }
+        for values in _values(text, len(pieces[0]), pieces[1:], specs)
+    )
+    ways = list(islice(fitting, _MOST_READINGS))
+    readings = {_fill(path, *way) for way in ways} if len(ways) < _MOST_READINGS else set()
     most = max((reading.explained for reading in readings), default=0)
     best = [reading for reading in readings if reading.explained == most]
     # Where a person's text repeats a template's words, the two cannot be told apart, and English is at least right.
@@ -78,15 +83,18 @@ def _templates(path: Path, section: str) -> list[tuple[list[str], list[str], str
     return [(parts[::3], parts[2::3], translation) for parts, translation in cut if len(parts) > 1]
 
 
-def _values(text: str, pieces: list[str], specs: list[str]) -> Iterator[list[str]]:
-    """Every way to read `text` as a value, the first of `pieces`, another value, and so on."""
+def _values(text: str, start: int, pieces: list[str], specs: list[str]) -> Iterator[list[str]]:
+    """Every way to read `text`, from `start`, as a value, the first of `pieces`, another value, and so on."""
     if not pieces:
-        yield from [] if text else [[]]
+        yield from [[]] if start == len(text) else []
         return
-    for end in range(len(text) + 1):
-        if text.startswith(pieces[0], end) and (specs[0] != "," or _NUMBER.fullmatch(text, 0, end)):
-            for rest in _values(text[end + len(pieces[0]) :], pieces[1:], specs[1:]):
-                yield [text[:end], *rest]
+    last = len(pieces) == 1
+    for end in range(max(start, len(text) - len(pieces[0])) if last else start, len(text) + 1):
+        # Two values with nothing between them never part before a letter.
+        parted = text.startswith(pieces[0], end) if pieces[0] else not text[end : end + 1].isalpha()
+        if parted and (specs[0] != "," or _NUMBER.fullmatch(text, start, end)):
+            for rest in _values(text, end + len(pieces[0]), pieces[1:], specs[1:]):
+                yield [text[start:end], *rest]
 
 
 def _fill(path: Path, translation: str, values: list[str], specs: list[str], explained: int) -> _Reading:
