@@ -89,7 +89,7 @@ def check_demo(stranger: Stranger, source: str, folder: str) -> None:
     # A newer torch would be gigabytes of GPU libraries.
     [torch] = [pin for pin in lowest() if pin.startswith("torch==")]
     stranger.pip("uninstall", "--yes", "hubkit")
-    stranger.pip("install", "--no-compile", torch, f"hubkit[train] @ {source}")
+    stranger.pip("install", "--no-compile", torch, source)
     asked = len(stranger.hub.requests)
     stranger.hubkit("demo", folder)
     expect((stranger.home / folder / "model" / "README.md").is_file(), "The demo wrote no model card.")
@@ -106,8 +106,8 @@ def main() -> None:
         wheel = build_wheel(stranger, clone)
         check_base(stranger, wheel, clone)
         if not base_only:
-            check_demo(stranger, wheel.as_uri(), "demostración uno")
-            check_demo(stranger, f"git+{clone.as_uri()}", "demostración dos")
+            check_demo(stranger, f"{wheel}[train]", "demostración uno")
+            check_demo(stranger, f"git+{clone.as_uri()}", "demostración dos")  # the extra is there by now
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ SHARES = 32
 
 def sample_text(view: DatasetView, split: str, budget: int, seed: int = 0) -> pl.DataFrame:
     """Columns `text` and `variety`: the whole split if it fits in `budget` bytes, else about that much of it."""
-    total = sum(frame["text"].str.len_bytes().cast(pl.Int64).sum() for frame in documents(view, split))
+    total = sum(int(frame["text"].str.len_bytes().cast(pl.Int64).sum()) for frame in documents(view, split))
     random = np.random.default_rng(seed)
     kept = [frame.filter(random.random(len(frame)) * total <= budget) for frame in _pieces(view, split)]
     return pl.concat(kept)
