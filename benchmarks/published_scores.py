@@ -2,7 +2,7 @@
 
 HUBKIT_TEST_DATA=... python benchmarks/published_scores.py [hello] [crows] [blimp] [--rows N | --full]
 
-Only --full reproduces the last two. Without it, a sample of rows shows that the code runs.
+CrowS-Pairs needs --full, and BLiMP at least 1,000 rows. A smaller sample only shows that the code runs.
 """
 
 import argparse
@@ -31,6 +31,7 @@ CROWS_PAIRS = {  # Nangia et al. 2020, bert-base-uncased, to the two decimals of
     "disability": 61.67,
 }
 BLIMP = {"pll": 85.4, "pll-word": 86.7}  # Kauf and Ivanova 2023, roberta-base, on all 67,000 pairs
+LEAST_BLIMP = 1000  # with fewer pairs the interval is too wide to disagree
 
 
 def load(name, rows):
@@ -65,7 +66,7 @@ def blimp(rows):
     for method, published in BLIMP.items():
         scores = scorer.sentence_scores([text for item in probe.items for text in item.sentences], method)
         estimate = Sample.of(scores[::2] > scores[1::2]).share()
-        agrees = None if rows else estimate.low <= published / 100 <= estimate.high
+        agrees = None if len(probe.items) < LEAST_BLIMP else estimate.low <= published / 100 <= estimate.high
         yield report(f"BLiMP, {method}", published, estimate, len(probe.items), agrees)
 
 
