@@ -9,6 +9,8 @@ dataset:
 
 finetune:
   from: google/flan-t5-small
+  epochs: 3
+  length: 192
   about: {hub_task: summarization}
 
 push:

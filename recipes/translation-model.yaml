@@ -9,10 +9,10 @@ dataset:
 
 model:
   size: tiny
-  time: 2m
+  time: 1m
 
 finetune:
-  time: 15m
+  time: 4m
   about:
     hub_task: translation
     example: My grandmother lives by the river.

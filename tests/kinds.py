@@ -63,7 +63,8 @@ def toy_recipe(name, home, org="my-org"):
         model |= BUDGET | ({} if "teacher" in model else SHAPE)
         model |= {} if model.keys() & {"teacher", "kind"} else {"vocab_size": 330 if "finetune" in recipe else 500}
     if tuned := recipe.get("finetune"):
-        tuned.pop("time", None)
+        for setting in ("time", "epochs", "length"):
+            tuned.pop(setting, None)
         tuned |= BUDGET | {"steps": 60, "seeds": 1, "test_rows": 12, "learning_rate": 0.003}
     if "model" in recipe or "trim" in recipe:
         recipe["evaluation"] = {"words": 30}

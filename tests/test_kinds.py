@@ -1,5 +1,6 @@
 """Each kind of model goes from its shipped recipe, through a pause, to the Hub, where its card's code runs."""
 
+import contextlib
 import json
 import re
 import shlex
@@ -71,7 +72,10 @@ def test_every_kind_reaches_the_hub_with_a_card_whose_code_runs_without_hubkit(h
             assert metadata(card).get("pipeline_tag") == task and metadata(card)["model-index"][0]["results"]
             assert (metadata(card)["library_name"] == "transformers") == (name != "character-gru")
             assert code(card, "python") == code(twin, "python")
-            assert cli(*shlex.split(code(card, "sh"))[1:], "--help").returncode == 0
+            with contextlib.chdir(home / "out" / name):  # where a base that was not pushed has its folder
+                one_step = [] if made == "trimmed" else ["--stop-after", "0.001"]
+                again = cli(*shlex.split(code(card, "sh"))[1:], "--out", home / "again" / name, *one_step)
+            assert again.returncode == 0, again.stderr
             assert hubkit.review(home / "out" / name / made, out=home / "review").verdict == "look"
             snippets[name] = code(card, "python")
     command = [sys.executable, "-c", WITHOUT_HUBKIT]

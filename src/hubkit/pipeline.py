@@ -16,6 +16,7 @@ from hubkit.errors import CheckFailed, HubkitError
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.measures.about import About
 from hubkit.measures.evaluation import EvaluationMeasures
+from hubkit.messages import user_language
 from hubkit.progress import say
 from hubkit.recipe import SECTION_OF, DatasetStage, FinetuneStage, ModelMaking, ModelStage, PushStage, Recipe
 from hubkit.run_settings import RunSettings
@@ -94,18 +95,20 @@ class Workbench:
         from hubkit.evaluation.request import Request
         from hubkit.tasks.suite import open_tasks
 
-        language, tuned = language or open_dataset(self.data).language, self.recipe.finetune
+        tuned = self.recipe.finetune
+        if language is None and (self.recipe.model or self.recipe.trim):
+            language = open_dataset(self.data).language
         for name, options in self._evaluations().items():
             settings = EvaluationSettings.parse(options)
             if not (tuned and name == "finetuned"):
                 Request.read(settings, settings.language or language)
                 continue
-            request = Request.read(settings.model_copy(update={"gates": []}), settings.language or language)
+            own = open_tasks([self.labelled(tuned)], language, beside(self.home, tuned.suite_folder))
+            request = Request.read(settings.model_copy(update={"gates": []}), settings.language or own[0].language)
             if request.text or any(probe.kind != "sentiment" for probe in request.probes):
                 raise HubkitError(
                     "A fine-tuned model fills no gaps: move its data and probes to the evaluation section."
                 )
-            own = open_tasks([self.labelled(tuned)], language, beside(self.home, tuned.suite_folder))
             known = [
                 figure for view in [*own, *request.tasks] for figure in task_figures(view.identity.name, view.task)
             ]
@@ -118,9 +121,9 @@ class Workbench:
         for name, options in self._evaluations().items():
             found.append(hubkit.evaluate(self.out / name, **options))
             if failed := [gate for gate in found[-1].gates if not gate.passed]:
-                detail = failed[0].detail.rstrip(".")
+                folder, gate = self.out / name, failed[0]
                 raise CheckFailed(
-                    f"The model in {self.out / name} failed the gate {failed[0].name} ({detail}), so nothing is pushed."
+                    f"The model in {folder} failed the gate {gate.name}, so nothing is pushed. {gate.detail}"
                 )
         return found[0]
 
@@ -201,7 +204,8 @@ def push_options(stage: PushStage) -> dict[str, Any]:
 
 def refuse_blocked(names: Collection[str], out: Path) -> None:
     for name in names:
-        if blocking := [finding for finding in check_card(out / name).findings if finding.blocking]:
+        report = check_card(out / name, language=user_language())
+        if blocking := [finding for finding in report.findings if finding.blocking]:
             raise CheckFailed(f"Nothing was pushed, since {out / name} cannot be published. {blocking[0]}")
 
 

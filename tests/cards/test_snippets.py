@@ -33,7 +33,8 @@ def code(folder, language, name="README.md"):
 @pytest.fixture
 def run_snippets(monkeypatch, capsys):
     def run(folder):
-        assert hubkit.check_card(folder).ok
+        # One epoch on a few rows often gives one answer to everything, and its code must run all the same.
+        assert {found.code for found in hubkit.check_card(folder).findings if found.blocking} <= {"collapsed"}
         monkeypatch.chdir(folder)
         capsys.readouterr()
         variables = {}

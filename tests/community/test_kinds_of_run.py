@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from communities import MODEL, ORG, edit, write_recipe
+from communities import ORG, edit, write_recipe
 from kinds import publish_as, write_sources
 
 import hubkit
@@ -69,10 +69,15 @@ def test_a_student_keeps_the_teacher_that_it_began_with(home, hub, cli, nights, 
     teacher = hub.repo("fuentes/maestro")
     began = teacher.at("main").sha
     edit(home / "community.yaml", lambda settings: settings["training"].update(revisions=True))
-    own = dict.fromkeys(["layers", "width", "vocab_size"]) | {"length": 64, "learning_rate": 0.001}
+    own = dict.fromkeys(["layers", "width", "vocab_size"]) | {"steps": 60, "length": 64, "batch_size": 16}
     write_recipe(home, model=own | {"teacher": teacher.id}, evaluation={"probe": []})
     assert cli("community", "check").returncode == 0
-    assert nights(MODEL["steps"], lambda: teacher.commit({"model.safetensors": b"moved on"})) == MODEL["steps"]
+
+    def move_on():
+        teacher.commit({"model.safetensors": b"moved on"})
+        edit(home / "community.yaml", lambda settings: settings["training"].update(slice="1h"))
+
+    assert nights(2, move_on) == 2
     student = hub.repo(f"{ORG}/cuentos-roberta")
     assert json.loads(student.at("refs/pr/1").files["hubkit.json"])["inputs"]["teacher"]["revision"] == began
     assert json.loads(student.at("step-1").files["config.json"])["num_hidden_layers"] == 1

@@ -1,6 +1,5 @@
 """`hubkit card`, `hubkit review` and `hubkit catalog`."""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +9,7 @@ from typer.core import TyperGroup
 
 from hubkit.artifact import MANIFEST
 from hubkit.cards.settings import CardSettings, CatalogSettings, CheckSettings, ReviewSettings
-from hubkit.cli.options import Json, Out, new_app, print_json, print_message, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
 from hubkit.errors import CheckFailed, HubkitError
 from hubkit.messages import user_language
 from hubkit.progress import say
@@ -48,7 +47,7 @@ def write(
 
     path = update_card(artifact, out=out, **options)
     print_json({"card": path}) if json else print(path)
-    say(f"Next: hubkit card check {shlex.quote(str(path if out else artifact))}")
+    say(f"Next: hubkit card check {quoted(str(path if out else artifact))}")
 
 
 @app.command()
@@ -66,11 +65,7 @@ def check(artifact: Reference, json: Json = False, **options: Any) -> None:
     if not report.ok:
         raise CheckFailed("The card cannot be published until each point marked `must fix` is fixed.")
     say("Nothing in the card stops a push.")
-    say(
-        f"Next: hubkit review {shlex.quote(artifact)}"
-        if not Path(artifact).is_file()
-        else "Next: check its whole folder."
-    )
+    say(f"Next: hubkit review {quoted(artifact)}" if not Path(artifact).is_file() else "Next: check its whole folder.")
 
 
 @review_app.command()
@@ -112,7 +107,7 @@ def _after_review(artifact: str) -> str:
     if "@refs/pr/" in as_hub_id(artifact) and not Path(artifact).exists():
         return "Next: if you approve, merge the pull request on the Hub."
     if (Path(artifact) / MANIFEST).is_file():
-        return f"Next: if you approve, hubkit push {shlex.quote(artifact)} ORG/NAME"
+        return f"Next: if you approve, hubkit push {quoted(artifact)} ORG/NAME"
     return "Next: give review.md to whoever made it."
 
 

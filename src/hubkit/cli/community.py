@@ -1,12 +1,11 @@
 """`hubkit init`, `hubkit plan`, `hubkit status`, and the workflows' steps under `hubkit community`."""
 
-import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, with_settings
+from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.community.settings import InitSettings, PlanSettings
 from hubkit.errors import CheckFailed
 from hubkit.progress import say
@@ -46,7 +45,7 @@ def plan(recipe: str, as_json: Json = False, **options: Any) -> None:
     from hubkit.community.estimate import plan_recipe
 
     _show_estimate(plan_recipe(recipe, **options), as_json)
-    say(f"Next: {shlex.join(['hubkit', 'run', recipe])}")
+    say(f"Next: {quoted('hubkit', 'run', recipe)}")
 
 
 @status_app.command()

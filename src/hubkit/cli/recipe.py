@@ -1,12 +1,11 @@
 """`hubkit run` and `hubkit demo`."""
 
-import shlex
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from hubkit.artifact import Artifact
-from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, with_settings
+from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.cli.train import say_paused, training_summary
 from hubkit.cli.trim import trimming_summary
 from hubkit.progress import say
@@ -35,7 +34,7 @@ def run(recipe: str, as_json: Json = False, **options: Any) -> None:
     elif result.pushed:
         say("Next: open each repo on the Hub, and read its card as a stranger would.")
     elif last := result.finetuned or result.model or result.trimmed or result.dataset:
-        say(f"Next: {shlex.join(['hubkit', 'review', str(last.path)])}, then run the recipe with --push.")
+        say(f"Next: {quoted('hubkit', 'review', str(last.path))}, then run the recipe with --push.")
 
 
 @demo_app.command()

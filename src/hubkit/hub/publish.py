@@ -20,6 +20,7 @@ from hubkit.hub.privacy import without_private_names
 from hubkit.hub.remote import Remote
 from hubkit.hub.settings import PushSettings
 from hubkit.hub.whereabouts import link_inputs, remember
+from hubkit.messages import user_language
 
 _CARD = re.compile(r"README[^/]*\.md")
 _NEVER_PUBLISHED = re.compile(rf"{re.escape(LOCAL)}/.*|(.*/)?optimizer[^/]*|.*\.(pt|pth|pkl|pickle|ckpt)")
@@ -135,7 +136,7 @@ def _check(artifact: Artifact, edited_on_hub: bool) -> None:
     for name, data in _cards_and_manifest(artifact).items():
         if _TOKEN.search(data):
             raise CheckFailed(f"{name} holds what looks like a Hub token: remove it, and revoke the token on the Hub.")
-    report = check_card(artifact.path)
+    report = check_card(artifact.path, language=user_language())
     if not report.ok:
         first, *rest = (finding for finding in report.findings if finding.blocking)
         more = f" `hubkit card check` lists the other {len(rest)}." if rest else ""
