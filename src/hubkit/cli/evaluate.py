@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
+from hubkit.cli.options import Json, new_app, print_json, print_table, quoted, with_settings
 from hubkit.errors import CheckFailed
 from hubkit.evaluation.settings import EvaluationSettings, FillSettings, ScoreSettings
 from hubkit.measures.evaluation import EvaluationMeasures, ProbeResult
@@ -33,6 +33,7 @@ def fill_mask(
         print_json(fills)
     else:
         print_table(["word", "probability", "sentence"], [(f.word, f"{f.probability:.4g}", f.sentence) for f in fills])
+    say(f"Next, to measure the model as a whole: hubkit evaluate {quoted(model)} --data DATASET")
 
 
 @score_app.command()
@@ -52,6 +53,7 @@ def score(
     else:
         for sentence in sentences:
             print(f"{sentence.score:.3f}\t{sentence.text}")
+    say(f"Next, to measure the model as a whole: hubkit evaluate {quoted(model)} --data DATASET")
 
 
 @evaluate_app.command()

@@ -421,6 +421,8 @@ messages:
     "Siguiente paso: ábrelas en Python con datasets.load_dataset({0})."
   "Next: run the same command without --dry-run.": "Siguiente paso: repite la orden sin --dry-run."
   "Next: {0}, then run the recipe with --push.": "Siguiente paso: {0}, y después ejecuta la receta con --push."
+  "Next, to measure the model as a whole: hubkit evaluate {0} --data DATASET":
+    "Siguiente paso, para medir el modelo en conjunto: hubkit evaluate {0} --data DATOS"
   "No Dask scheduler answers at {0}: start one with `dask scheduler`.":
     "Ningún planificador de Dask responde en {0}: inicia uno con `dask scheduler`."
   "No file matches {0}: check the pattern.": "Ningún archivo coincide con {0}: revisa el patrón."
@@ -597,8 +599,8 @@ messages:
   "The model fails the gate '{0}' and is not fit to publish. {1}":
     "El modelo no supera el control «{0:gates}» y no se puede publicar. {1:details}"
   "The model finds nothing in this text.": "El modelo no encuentra nada en este texto."
-  "The model in {0} failed the gate {1} ({2}), so nothing is pushed.":
-    "El modelo de {0} no superó el control «{1:gates}» ({2:details}), así que no se publica nada."
+  "The model in {0} failed the gate {1}, so nothing is pushed. {2}":
+    "El modelo de {0} no superó el control «{1:gates}», así que no se publica nada. {2:details}"
   "The model reads the first {0} tokens of the text, as it did in training.":
     "El modelo lee los primeros {0} tokens del texto, como en su entrenamiento."
   "The model's {0}.": "Modelo: {0:summaries}."
