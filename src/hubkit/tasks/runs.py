@@ -4,7 +4,7 @@ import math
 import signal
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -101,7 +101,8 @@ def train(model: Any, lesson: Lesson, plan: Plan, run: Run, hardware: Hardware, 
             saved_at = time.monotonic()
         state.stop = state.stop or time.monotonic() >= run.deadline
 
-    with stopping_on_signals(state) if run.checkpoints else nullcontext([]) as signals:
+    with ExitStack() as stack:
+        signals = stack.enter_context(stopping_on_signals(state)) if run.checkpoints else []
         fit(model, lesson.batches, lesson.summed_loss, plan, hardware, after_step, state)
         spent = min(1.0, plan.spent(state.step, state.seconds))
         if spent == 1 and best.weights:
