@@ -7,9 +7,10 @@ import numpy as np
 import torch
 
 from hubkit.errors import HubkitError
-from hubkit.evaluation.products import LOGITS_A_BATCH, check_numbers, fast_products, tokens_a_batch
+from hubkit.evaluation.products import LOGITS_A_BATCH, check_numbers, tokens_a_batch
 from hubkit.progress import track
 from hubkit.training.loading import Loaded
+from hubkit.training.products import fast_products
 
 LONGEST_WINDOW = 2048  # a window's logits are all in memory at once
 

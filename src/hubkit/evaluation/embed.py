@@ -15,7 +15,7 @@ from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
 from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, part_of, save
-from hubkit.evaluation.products import Report, check_numbers, fast_products, unreported
+from hubkit.evaluation.products import Report, check_numbers, unreported
 from hubkit.evaluation.settings import EmbedSettings
 from hubkit.progress import track
 from hubkit.tasks.data import Example
@@ -24,6 +24,7 @@ from hubkit.tasks.windows import MAX_LENGTH, Encoder
 from hubkit.training.forward import modernbert_states
 from hubkit.training.hardware import choose_hardware
 from hubkit.training.loading import load_model, model_kind
+from hubkit.training.products import fast_products
 from hubkit.training.reformer import is_plain_reformer, reformer_states
 
 COLUMN = "embedding"

@@ -12,12 +12,13 @@ from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
 from hubkit.evaluation.causal import last_logits, start_id, token_log_probabilities
-from hubkit.evaluation.products import LOGITS_A_BATCH, Report, check_numbers, fast_products, tokens_a_batch
+from hubkit.evaluation.products import LOGITS_A_BATCH, Report, check_numbers, tokens_a_batch
 from hubkit.evaluation.settings import Method
 from hubkit.progress import track
 from hubkit.training.forward import masked_logits
 from hubkit.training.hardware import choose_hardware
 from hubkit.training.loading import Loaded, load_model, model_kind
+from hubkit.training.products import fast_products
 
 TEXTS_AT_ONCE = 4096
 

@@ -10,12 +10,13 @@ import torch
 from hubkit.errors import HubkitError
 from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.engine import Query, Scorer, chain
-from hubkit.evaluation.products import Report, check_numbers, fast_products, unreported
+from hubkit.evaluation.products import Report, check_numbers, unreported
 from hubkit.tasks.data import Example
 from hubkit.tasks.forward import task_logits
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
 from hubkit.training.hardware import choose_hardware
 from hubkit.training.loading import Loaded
+from hubkit.training.products import fast_products
 
 Labeller = Callable[[Sequence[str], Report], np.ndarray]  # gives (texts, labels) scores, before the softmax
 Frame = tuple[str, str]  # the template's words before and after the label

@@ -1,12 +1,8 @@
 """How inference is run: the size of a batch, and faster fp32 matrix products on x86 processors."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any
 
 import torch
-from torch.nn import functional as F
-from torch.overrides import TorchFunctionMode
 
 from hubkit.errors import HubkitError
 
@@ -26,20 +22,3 @@ def tokens_a_batch(device: torch.device) -> int:
 def check_numbers(outputs: torch.Tensor, model_name: str) -> None:
     if outputs.isnan().any():
         raise HubkitError(f"{model_name} gives no numbers (NaN): its weights are damaged, so train it again.")
-
-
-class _LinearInOneDnn(TorchFunctionMode):
-    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if func is F.linear and len(args) == 3:
-            return torch.ops.mkldnn._linear_pointwise(*args, "none", [], "")
-        if func is torch.addmm and len(args) == 3 and args[0].dim() == 1 and not kwargs:  # GPT-2's linear layer
-            return torch.ops.mkldnn._linear_pointwise(args[1], args[2].T, args[0], "none", [], "")
-        return func(*args, **(kwargs or {}))
-
-
-def fast_products(device: torch.device) -> AbstractContextManager[Any]:
-    """torch gives fp32 products to MKL, which runs at half the speed of its other library, oneDNN, on AMD."""
-    has_one_dnn = torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-    if device.type == "cpu" and has_one_dnn and torch.backends.cpu.get_cpu_capability().startswith("AVX"):
-        return _LinearInOneDnn()
-    return nullcontext()

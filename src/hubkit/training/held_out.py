@@ -16,6 +16,7 @@ from hubkit.training.blocks import SpecialIds, mask_blocks, token_stream
 from hubkit.training.causal_blocks import chunk_documents, next_token_rows
 from hubkit.training.forward import IGNORED
 from hubkit.training.losses import batch_logits, summed_cross_entropy
+from hubkit.training.products import fast_products
 
 MASK_RATE = 0.15
 MAX_TOKENS = 65_536
@@ -84,7 +85,8 @@ def loss_and_accuracy(model: Any, batch: dict[str, Tensor]) -> tuple[float, floa
     rows = max(1, TOKENS_AT_ONCE // batch["input_ids"].shape[1])
     for start in range(0, len(batch["targets"]), rows):
         part = {name: column[start : start + rows].to(model.device) for name, column in batch.items()}
-        logits = batch_logits(model, part)
+        with fast_products(model.device):
+            logits = batch_logits(model, part)
         loss += summed_cross_entropy(logits, part["labels"]).item()
         right += int((logits.argmax(-1) == part["labels"]).sum())
     model.train(was_training)
