@@ -1,4 +1,4 @@
-"""How inference is run: the size of a batch, and faster fp32 matrix products on x86 processors."""
+"""How inference is run: the size of a batch, its progress, and a check of its output."""
 
 from collections.abc import Callable
 

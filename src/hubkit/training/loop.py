@@ -78,7 +78,7 @@ def fit(
     summed_loss: SummedLoss,
     plan: Plan,
     hardware: Hardware,
-    after_step: Callable[[State], object] | None = None,
+    after_step: Callable[[State], None] | None = None,
     state: State | None = None,
 ) -> State:
     """Train until the budget is spent. Every process is given the whole batch and takes its share of the rows."""

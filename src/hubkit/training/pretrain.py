@@ -24,7 +24,7 @@ from hubkit.training.hardware import Hardware, choose_hardware, processes
 from hubkit.training.held_out import fixed_chunks, fixed_masks
 from hubkit.training.initialise import initialise
 from hubkit.training.logs import check_tracker, logging_losses
-from hubkit.training.loop import Batch, Diverged, Plan, SummedLoss, fit, new_state
+from hubkit.training.loop import Batch, Diverged, Plan, State, SummedLoss, fit, new_state
 from hubkit.training.losses import summed_loss, summed_student_loss
 from hubkit.training.run_record import RunRecord
 from hubkit.training.settings import TrainSettings
@@ -126,8 +126,13 @@ def _run(
         say(f"Going on from step {state.step:,}.")
 
     with stopping_on_signals(state) as signals, logging_losses(state, work, out, settings.log_to) as log:
+
+        def after_step(state: State) -> None:
+            log()
+            watch(state)
+
         if not watch.overfitted(state):
-            fit(model, batches, _loss(start, hardware), plan, hardware, lambda _: (log(), watch(state)), state)
+            fit(model, batches, _loss(start, hardware), plan, hardware, after_step, state)
         watch.save(state)  # also of a finished run, in case what follows fails
     if signal.SIGINT in signals:
         say(f"Saved step {state.step:,}: the same command goes on from there.")
