@@ -5,11 +5,12 @@
 
 A command is a whole process, start-up included, and its peak memory is that of its largest process. Calls and peers
 share one process that has their libraries imported, and each loads its own files. Every cache starts empty.
-`--keep` saves the inputs and toy models for the next run. The row `demo` runs only when named.
+`--keep` saves the inputs and toy models for the next run. The slow rows `plan` and `demo` run only when named.
 """
 
 import argparse
 import contextlib
+import gc
 import multiprocessing
 import os
 import shutil
@@ -50,6 +51,7 @@ def run_command(words):
 
 def run_call(module, name, arguments=(), options=None):
     function = getattr(import_module(module), name)
+    gc.freeze()  # else a search of all that is imported falls on one call or another, by chance
     with tempfile.TemporaryFile("w") as log, contextlib.redirect_stdout(log), contextlib.redirect_stderr(log):
         began = time.perf_counter()
         function(*arguments, **options or {})
@@ -108,7 +110,7 @@ def main():
             worker.submit(run_call, "everything_inputs", "prepare").result()
             worker.submit(run_call, "everything_peers", "warm_up").result()
             print(f"| {' | '.join(HEADER)} |\n{'|---' * len(HEADER)}|")
-            for name in given.rows or [name for name in small if name != "demo"]:
+            for name in given.rows or [name for name in small if name not in ("plan", "demo")]:
                 scaled = [small[name]] if small[name] == large[name] else [small[name], large[name]]
                 print(row(name, scaled, given.sides, worker, hub), flush=True)
 
