@@ -115,11 +115,8 @@ def _rewrite(loaded: Loaded, text: str, settings: GenerateSettings, choice: dict
     _run(loaded, writer.encode(text), min(settings.max_tokens or usual, loaded.max_length - 1), choice, pen)
 
 
+@torch.inference_mode()
 def _run(loaded: Loaded, ids: list[int], count: int, choice: dict[str, Any], pen: "_Pen") -> None:
-    def checked(_: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-        check_numbers(scores, loaded.identity.name)
-        return scores
-
     model, streams = loaded.model, choice["num_beams"] == 1
     given = torch.tensor([ids], device=model.device)
     pen.expect_prompt = streams
@@ -128,7 +125,7 @@ def _run(loaded: Loaded, ids: list[int], count: int, choice: dict[str, Any], pen
         attention_mask=torch.ones_like(given),
         max_new_tokens=count,
         eos_token_id=pen.ends or None,
-        logits_processor=LogitsProcessorList([checked]),
+        logits_processor=LogitsProcessorList([_NumbersChecked(loaded.identity.name)]),
         streamer=pen if streams else None,
         num_return_sequences=1,
         return_dict_in_generate=False,
@@ -136,6 +133,17 @@ def _run(loaded: Loaded, ids: list[int], count: int, choice: dict[str, Any], pen
     )
     if not streams:
         pen.put(output[0, 1 if model.config.is_encoder_decoder else len(ids) :])
+
+
+@dataclass(frozen=True)
+class _NumbersChecked:
+    """A class, since transformers inspects `__call__` at every token, and a function's is slow to inspect."""
+
+    model_name: str
+
+    def __call__(self, _: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        check_numbers(scores, self.model_name)
+        return scores
 
 
 class _Pen:
