@@ -91,6 +91,8 @@ messages:
   "{0}, column {1}: write train, validation or test, not {2}.":
     "{0}, columna {1}: escribe train, validation o test, no {2}."
   "{0} compares two texts: give the second with --pair.": "{0} compara dos textos: da el segundo con --pair."
+  "{0} continues texts: use `hubkit generate`, or give your own labels with --labels.":
+    "{0} continúa textos: usa `hubkit generate` o da tus propias etiquetas con --labels."
   "{0} did not pass: {1}.": "{0} no superó la comprobación: {1:parts}."
   "{0} does not answer questions: leave out --context.": "{0} no responde preguntas: quita --context."
   "{0} does not compare two texts: leave out --pair.": "{0} no compara dos textos: quita --pair."
@@ -1592,7 +1594,9 @@ more:
     " La ficha del Hub se combina con la tuya, así que la causa puede estar allí."
 
 gates:
+  "beats copying the input": "supera a copiar la entrada"
   "beats word frequencies": "supera a las frecuencias de las palabras"
+  "has not collapsed": "no ha colapsado"
   "reloads in plain torch": "se carga con torch sin más"
   "reloads in stock transformers": "se carga con transformers sin más"
 
@@ -1601,9 +1605,12 @@ splits:
 
 details:
   "{0} fails with {1}.": "{0} falla con {1}."
+  "It gives most test rows the same answer.": "Da la misma respuesta a casi todas las filas de prueba."
   "It has no stock class; plain torch loads it and gives the same answer.":
     "No tiene clase en transformers; torch sin más lo carga y da la misma respuesta."
   "It is {0}.": "Vale {0}."
+  "Its answers differ from row to row.": "Sus respuestas cambian de una fila a otra."
+  "It scores {0}, and copying the input scores {1}.": "Obtiene {0}, y copiar la entrada obtiene {1}."
   "{0} loads it and gives the same answer.": "{0} lo carga y da la misma respuesta."
   "{0} loads it, but gives another answer than was measured.":
     "{0} lo carga, pero da una respuesta distinta de la medida."
