@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 from pydantic import Field
 
-from hubkit.artifact import json_sha256
+from hubkit.artifact import json_sha256, rename
 from hubkit.cards.document import read_card
 from hubkit.cards.licenses import declared_terms
 from hubkit.corpus.labelled.guess import guess_task, recorded_labels
@@ -74,7 +74,7 @@ def open_foreign(source: Any, options: Mapping[str, Any]) -> DatasetView:
             if _cached(folder) is None:
                 shutil.rmtree(folder, ignore_errors=True)
             with suppress(OSError):  # another process has just made the same folder
-                (work / "converted").rename(folder)
+                rename(work / "converted", folder)
     identity = Input(
         name=name,
         sha256=digest,
