@@ -1,17 +1,22 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 import torch
 import transformers
+from card_subjects import make_model
 from safetensors.torch import load_file, save_file
 
 from hubkit import HubkitError
 from hubkit.evaluation.figures import METRICS
+from hubkit.evaluation.gates import judge
 from hubkit.evaluation.phrases import DETAILS
 from hubkit.evaluation.reload import reloads
 from hubkit.evaluation.request import Request
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import Subject
+from hubkit.measures.evaluation import EvaluationMeasures
+from hubkit.measures.tasks import COPY
 from hubkit.tasks.metrics import scores
 from hubkit.tasks.metrics.texts import text_scores
 
@@ -56,3 +61,20 @@ def test_the_metrics_that_a_gate_may_name_are_those_that_tasks_measure():
         "parallel": text_scores(["a"], ["a"]),
     }
     assert {task: list(found(scores.ALL_ROWS)) for task, found in measured.items()} == METRICS
+
+
+@pytest.mark.parametrize(
+    ("result", "failed"),
+    [
+        ({"collapsed": True, "collapsed_runs": 1}, ["has not collapsed"]),
+        ({"baselines": {COPY: 0.71}}, ["beats copying the input"]),
+        ({"collapsed_runs": 1, "baselines": {COPY: 0.7}}, []),
+    ],
+)
+def test_a_fine_tuning_that_cannot_be_pushed_fails_a_gate(result, failed, classifier_folder, tmp_path):
+    model = make_model(tmp_path / "model")
+    measured, subject = model.manifest.measured, Subject.open(classifier_folder)
+    measured.finetuning = measured.evaluation.tasks[0].model_copy(update=result)
+    subject = replace(subject, loaded=replace(subject.loaded, artifact=model))
+    gates = judge(subject, EvaluationMeasures(weights_sha256="0" * 64), beat_frequencies=True)
+    assert [gate.name for gate in gates if not gate.passed] == failed

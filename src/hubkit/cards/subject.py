@@ -82,6 +82,12 @@ class Subject:
         token = read_json(self.folder / "tokenizer_config.json").get("mask_token") or "<mask>"
         return str(token.get("content") if isinstance(token, dict) else token)
 
+    @cached_property
+    def saved_length(self) -> int | None:
+        """A model that goes on from another keeps its length, however short its blocks were."""
+        length = read_json(self.folder / "tokenizer_config.json").get("model_max_length")
+        return length if isinstance(length, int) else None
+
     @property
     def head(self) -> str | None:
         """What the weights do. None for a head that is not one of these text tasks."""
@@ -168,7 +174,7 @@ class Subject:
     def collapsed(self) -> bool:
         """Whether the saved weights of a fine-tuning give one answer to everything."""
         tuned = self.manifest.measured.finetuning
-        return bool(tuned and (tuned.collapsed or tuned.collapsed_runs >= len(tuned.by_seed) > 0))
+        return bool(tuned and tuned.saved_run_collapsed)
 
     @property
     def watts(self) -> int:

@@ -9,6 +9,7 @@ from hubkit.evaluation.settings import THRESHOLD
 from hubkit.evaluation.subject import Subject
 from hubkit.manifest import Measured
 from hubkit.measures.evaluation import EvaluationMeasures, Gate, HeldOut
+from hubkit.measures.tasks import COPY, TaskResult
 from hubkit.measures.training import TrainingMeasures
 
 SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -19,6 +20,8 @@ def judge(subject: Subject, measures: EvaluationMeasures, beat_frequencies: bool
     gates = [reloads(subject)]
     if beat_frequencies and subject.scorer and (measures.held_out or subject.loaded.artifact):
         gates.append(beats_frequencies(measures.held_out, made.training))
+    if made.finetuning:
+        gates += learnt_its_task(made.finetuning)
     measured = figures(measures, made)
     return gates + [meets(threshold, measured) for threshold in measures.thresholds]
 
@@ -32,6 +35,16 @@ def beats_frequencies(held_out: HeldOut | None, training: TrainingMeasures | Non
     else:
         return gate(name, False, "no_loss")
     return gate(name, loss < baseline, "frequencies", split=split, loss=loss, baseline=baseline)
+
+
+def learnt_its_task(tuned: TaskResult) -> list[Gate]:
+    """What a push also asks of a fine-tuned model."""
+    collapsed = tuned.saved_run_collapsed
+    gates = [gate("has not collapsed", not collapsed, "collapsed" if collapsed else "varied")]
+    if COPY in tuned.baselines:
+        scores = {"score": tuned.scores[tuned.metric].value, "baseline": tuned.baselines[COPY]}
+        gates.append(gate("beats copying the input", tuned.beats_copying, "copying", **scores))
+    return gates
 
 
 def meets(threshold: str, measured: dict[str, float]) -> Gate:

@@ -33,6 +33,9 @@ RULES = {
 DETAILS = {
     "no_loss": "No held-out loss was measured: evaluate with --data.",
     "frequencies": "The loss on the {split} split is {loss:.3f}, and word frequencies alone give {baseline:.3f}.",
+    "collapsed": "It gives most test rows the same answer.",
+    "varied": "Its answers differ from row to row.",
+    "copying": "It scores {score:.3f}, and copying the input scores {baseline:.3f}.",
     "unmeasured": "This figure was not measured; those that were: {figures}.",
     "value": "It is {value:.4f}.",
     "reload_error": "{loader} fails with {error}.",

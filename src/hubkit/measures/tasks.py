@@ -71,5 +71,9 @@ class TaskResult(Record):
     collapsed: bool = False  # whether the run that did best on validation, which is the one saved, collapsed
 
     @property
+    def saved_run_collapsed(self) -> bool:
+        return self.collapsed or self.collapsed_runs >= len(self.by_seed) > 0
+
+    @property
     def beats_copying(self) -> bool:
         return COPY not in self.baselines or self.scores[self.metric].value > self.baselines[COPY]

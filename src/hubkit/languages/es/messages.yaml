@@ -1605,7 +1605,7 @@ splits:
 
 details:
   "{0} fails with {1}.": "{0} falla con {1}."
-  "It gives most test rows the same answer.": "Da la misma respuesta a casi todas las filas de prueba."
+  "It gives most test rows the same answer.": "Responde lo mismo a la mayoría de las filas de prueba."
   "It has no stock class; plain torch loads it and gives the same answer.":
     "No tiene clase en transformers; torch sin más lo carga y da la misma respuesta."
   "It is {0}.": "Vale {0}."
