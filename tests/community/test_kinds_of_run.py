@@ -81,3 +81,11 @@ def test_a_student_keeps_the_teacher_that_it_began_with(home, hub, cli, nights, 
     student = hub.repo(f"{ORG}/cuentos-roberta")
     assert json.loads(student.at("refs/pr/1").files["hubkit.json"])["inputs"]["teacher"]["revision"] == began
     assert json.loads(student.at("step-1").files["config.json"])["num_hidden_layers"] == 1
+
+
+@pytest.mark.parametrize("start", [{}, {"width": 64, "layers": 1}])
+def test_a_student_is_planned_with_its_teachers_length(start, tiny_model, tiny_corpus, tmp_path):
+    model = {"data": str(tiny_corpus), "teacher": str(tiny_model), "steps": 1000, "precision": "fp32", **start}
+    (tmp_path / "student.yaml").write_text(json.dumps({"model": model}), encoding="utf-8")
+    # A thousand steps get batches of 32 blocks of 64 tokens.
+    assert hubkit.plan_recipe(tmp_path / "student.yaml", trial=0.01).tokens == 1000 * 32 * 64

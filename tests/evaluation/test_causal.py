@@ -4,9 +4,11 @@ import random
 import shutil
 from dataclasses import replace
 
+import polars as pl
 import pytest
 import torch
 from datasets import Dataset, DatasetDict
+from small_runs import view_of
 
 import hubkit
 from hubkit import Artifact, HubkitError
@@ -103,6 +105,8 @@ def test_a_character_model_gets_its_accuracy_gates_and_samples(gru_folder, tiny_
     measures = Artifact.open(model).manifest.measured.evaluation
     assert (measures.held_out.objective, measures.held_out.unit, measures.fills) == ("clm", "character", [])
     assert [gate.name for gate in measures.gates] == ["reloads in plain torch", "beats word frequencies"]
+    card = (model / "README_EN.md").read_text(encoding="utf-8")
+    assert "As training measured it" in card and f"from the {measures.held_out.split} split of" in card
     assert [sample.temperature for sample in measures.samples] == [0.5, 1.0, 1.5]
     assert all(sample.text and sample.text in printed.stdout for sample in measures.samples)
 
@@ -133,6 +137,13 @@ def test_a_sample_never_recites_the_corpus_or_holds_personal_data(gpt, tiny_corp
         assert {(one.text, one.withheld) for one in samples.write_samples(gpt.loaded, corpus, "es")} == {expected}
     closed = replace(gpt.loaded, identity=gpt.loaded.identity.model_copy(update={"license": "other"}))
     assert samples.reason_to_withhold(closed, corpus) == "private"
+
+
+def test_a_sample_may_not_recite_the_target_of_a_pair_either(tmp_path):
+    target = "El tren de la costa sale a las nueve de la mañana."
+    pairs = replace(view_of(tmp_path, train=[]), task="parallel")
+    pl.DataFrame({"text": ["The train leaves."], "target": [target]}).write_parquet(pairs.files["train"][0])
+    assert samples.copied([f"Zzz {target}", "Otra frase."], pairs) == {f"Zzz {target}"}
 
 
 def test_samples_are_stored_only_where_they_were_checked_or_asked_for(gru_folder, tiny_corpus, tmp_path, says):

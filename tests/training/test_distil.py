@@ -71,3 +71,14 @@ def test_a_teacher_that_cannot_teach_this_student_is_refused(tiny_model, tiny_co
     for message, options in mistakes.items():
         with pytest.raises(hubkit.HubkitError, match=message):
             hubkit.train(tiny_corpus, **{"out": tmp_path / "model", "teacher": tiny_model, "steps": 1} | options)
+
+
+def test_a_causal_student_frames_a_prompt_as_its_teacher_does_whatever_tokenizer_is_given(tmp_path):
+    texts = view_of(tmp_path, train=["La casa es azul y grande."] * 9)
+    masked = hubkit.train_tokenizer(texts, out=tmp_path / "tokenizer")
+    options = {"objective": "clm", "tokenizer": masked, "steps": 1, "batch_size": 1}
+    teacher = hubkit.train(texts, out=tmp_path / "teacher", layers=2, width=64, length=32, **options)
+    student = hubkit.train(texts, out=tmp_path / "student", teacher=teacher, length=16, **options)
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        assert student.manifest.files[name] == teacher.manifest.files[name]
+    assert "reads up to 32 tokens" in (student.path / "README_EN.md").read_text(encoding="utf-8")

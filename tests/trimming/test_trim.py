@@ -138,6 +138,8 @@ def test_what_cannot_be_trimmed_is_refused(tiny_model, tiny_corpus, tmp_path):
     own = shutil.copytree(tiny_model, tmp_path / "own")
     with pytest.raises(hubkit.HubkitError, match="would be replaced"):
         hubkit.trim_vocabulary(own, tiny_corpus, out=own)
+    with pytest.raises(hubkit.HubkitError, match="would be lost"):
+        hubkit.trim_vocabulary(tiny_model, tiny_corpus, out=own)
     with pytest.raises(hubkit.HubkitError, match="uses no token 2 times"):
         hubkit.trim_vocabulary(own, view_of(tmp_path, train=["", "", "a"]), out=tmp_path / "trimmed")
 

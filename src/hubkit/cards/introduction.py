@@ -22,15 +22,10 @@ def _shape(subject: Subject, say: Wording) -> list[Markdown]:
         shape = {"parameters": parameters, "layers": training.layers, "width": training.width}
         if not subject.stock:
             return [say("model.recurrent", length=say.number(training.length), **shape)]
-        sentences = [
-            say("model.shape", architecture=training.architecture, length=say.number(training.length), **shape)
-        ]
+        length = subject.saved_length or training.length
+        sentences = [say("model.shape", architecture=training.architecture, length=say.number(length), **shape)]
         window = config.get("local_attention") if training.architecture == "modernbert" else None
-        if (
-            isinstance(window, int)
-            and window < training.length
-            and "sliding_attention" in config.get("layer_types", "")
-        ):
+        if isinstance(window, int) and window < length and "sliding_attention" in config.get("layer_types", ""):
             sentences.append(say("model.local", window=window))
         return sentences + [say("model.hashed")] * (training.architecture == "reformer")
     if "model_type" in config and "num_hidden_layers" in config and "hidden_size" in config:

@@ -13,7 +13,7 @@ from hubkit.community.sample import Sample, build_sample
 from hubkit.community.settings import PlanSettings
 from hubkit.errors import HubkitError, extras_explained
 from hubkit.pipeline import Workbench
-from hubkit.recipe import FinetuneStage, ModelStage, Recipe
+from hubkit.recipe import FinetuneStage, ModelStage, Recipe, TrimStage
 from hubkit.yaml_files import beside, read_yaml
 
 _ONE_SHORT_RUN = {"epochs": None, "steps": None, "seeds": 1, "untrained": False, "test_rows": 8, "stop_after": None}
@@ -44,7 +44,7 @@ def plan_recipe(recipe: StrPath, **options: Any) -> Estimate:
         out = Path(scratch)
         sample = build_sample(stages, file.parent, out / "dataset", settings.sample)
         trials = {
-            "model": stage and _as_trial(stage, bool(stages.trim), _corpus_bytes(sample), settings.trial),
+            "model": stage and _as_trial(stage, stages.trim, file.parent, _corpus_bytes(sample), settings.trial),
             "finetune": tuned and tuned.model_copy(update={**_ONE_SHORT_RUN, "time": settings.trial}),
         }
         bench = Workbench(stages.model_copy(update=trials), file.parent, sample.dataset, out)
@@ -100,18 +100,18 @@ def _finetuning_seconds(stage: FinetuneStage, bench: Workbench, steps_per_second
     return (stage.time or steps / steps_per_second) * (job.settings.seeds or 1) * (1 + stage.untrained)
 
 
-def _as_trial(stage: ModelStage, after_trimming: bool, corpus_bytes: int, seconds: float) -> ModelStage:
+def _as_trial(stage: ModelStage, trim: TrimStage | None, home: Path, corpus_bytes: int, seconds: float) -> ModelStage:
     """Fix the shape and the batch that the real budget would choose, since they decide the speed."""
     from hubkit.training import sizing
     from hubkit.training.hardware import choose_hardware
-    from hubkit.training.start import CONTINUED_LENGTH
+    from hubkit.training.start import load_for_training, starting_shape
 
     hardware = choose_hardware(stage.precision)
-    if after_trimming or stage.from_model or stage.cuts_teacher:
-        shape = sizing.Shape(**{**vars(sizing.SIZES["base"]), "length": stage.length or CONTINUED_LENGTH})
-        fixed: dict[str, Any] = {}
-    else:
-        shape = sizing.choose_shape(stage, hardware, corpus_bytes)
+    names = (trim or stage).from_model, stage.teacher
+    base, teacher = (load_for_training(beside(home, name), stage) if name else None for name in names)
+    shape = starting_shape(base, teacher, stage, lambda: sizing.choose_shape(stage, hardware, corpus_bytes))
+    fixed: dict[str, Any] = {}
+    if not (base or stage.cuts_teacher):
         sizes = (name for name, known in sizing.SIZES.items() if known.vocab_size == shape.vocab_size)
         fixed = {"size": next(sizes, None), "layers": shape.layers, "width": shape.width, "length": shape.length}
     batch_size = sizing.choose(stage, shape, hardware, corpus_bytes // sizing.BYTES_PER_TOKEN).batch_size

@@ -11,6 +11,7 @@ from hubkit.evaluation.causal import reads_characters
 from hubkit.evaluation.generate import CHARACTERS_A_TOKEN, write
 from hubkit.evaluation.settings import GenerateSettings
 from hubkit.measures.evaluation import Writing
+from hubkit.tokenizer.documents import text_columns
 from hubkit.training.loading import Loaded
 
 TEMPERATURES = (0.5, 1.0, 1.5)
@@ -59,5 +60,6 @@ def copied(texts: list[str], corpus: DatasetView) -> set[str]:
     ]
     search = TextSearch(pl.Series([stretch for _, stretch in stretches], dtype=pl.String))
     for frame in frames(corpus, "train"):
-        search.scan(comparable(frame["text"]))
+        for column in text_columns(corpus):
+            search.scan(comparable(frame[column]))
     return {text for (text, _), found in zip(stretches, search.take_found(), strict=True) if found}

@@ -20,7 +20,7 @@ from hubkit.tasks.settings import PredictSettings
 from hubkit.tasks.tuner import head_class
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
 from hubkit.tasks.words import join_words, word_spans
-from hubkit.training.loading import load_model
+from hubkit.training.loading import load_model, model_kind
 
 _TASK_OF_HEAD: dict[str, Task] = {
     "ForSequenceClassification": "classification",
@@ -89,6 +89,10 @@ def _task_of(model: StrPath) -> Task:
     task = next((task for ending, task in _TASK_OF_HEAD.items() if head.endswith(ending)), None)
     if task is None and config.is_encoder_decoder:
         return "parallel"
+    if task is None and model_kind(model) == "causal":
+        raise HubkitError(
+            f"{located.name} continues texts: use `hubkit generate`, or give your own labels with --labels."
+        )
     if task is None:
         raise HubkitError(
             f"{located.name} has not learnt a task: run `hubkit finetune` on it, or give your own labels with --labels."

@@ -12,6 +12,7 @@ import transformers
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
+from hubkit.hub.fetch import locate
 from hubkit.measures.dataset import Task
 from hubkit.measures.tasks import Finetuning
 from hubkit.tasks.data import Example, TaskData
@@ -24,7 +25,7 @@ from hubkit.tasks.runs import Lesson, Run, Trained, plan_of, rows_at_once, train
 from hubkit.tasks.settings import BATCH_SIZE, TaskSettings
 from hubkit.tasks.windows import Encoder
 from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import Loaded, load_model
+from hubkit.training.loading import Loaded, load_model, model_kind
 
 WANTED_STEPS = 300  # a small dataset gets more epochs, to come nearer to this
 _HEADS = {"tagging": "TokenClassification", "qa": "QuestionAnswering"}
@@ -36,9 +37,10 @@ def head_class(task: Task) -> Any:
 
 def load_encoder(model: StrPath) -> Loaded:
     torch.manual_seed(0)  # a checkpoint without a pooler is given a random one
-    loaded = load_model(model, transformers.AutoModel)
-    if loaded.model.config.is_encoder_decoder or loaded.tokenizer.mask_token_id is None:
-        raise HubkitError(f"{loaded.identity.name} has no mask token or is no encoder: choose a model like RoBERTa.")
+    loaded = None if model_kind(model) in ("causal", "seq2seq") else load_model(model, transformers.AutoModel)
+    if loaded is None or loaded.tokenizer.mask_token_id is None:
+        name = locate(model, "model").name
+        raise HubkitError(f"{name} has no mask token or is no encoder: choose a model like RoBERTa.")
     return loaded
 
 

@@ -70,6 +70,8 @@ def load_model(reference: StrPath, auto_class: Any = AutoModelForMaskedLM, **con
     masked, causal = auto_class is AutoModelForMaskedLM, auto_class is AutoModelForCausalLM
     if causal and _kind(located) != "causal":
         raise HubkitError(f"{located.name} does not predict the next token: choose a causal model like GPT-2.")
+    if masked and _kind(located) == "seq2seq":  # transformers would load BART as a masked model
+        raise HubkitError(f"{located.name} has no mask token or is no encoder: choose a model like RoBERTa.")
     if masked and (tokenizer.mask_token_id is None or _kind(located) == "causal"):
         raise HubkitError(f"{located.name} has no mask token, so it cannot fill gaps: choose an encoder like RoBERTa.")
     safely = {"use_safetensors": True, "trust_remote_code": False, "output_loading_info": True}

@@ -1,5 +1,6 @@
 """What pretraining starts from: a corpus, a tokenizer, a shape, and a model where one goes on training."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,9 @@ class Given:
     @classmethod
     def load(cls, view: DatasetView, settings: TrainSettings) -> "Given":
         tokenizer = load_tokenizer(settings.tokenizer) if settings.tokenizer else None
-        base, teacher = (_load(name, settings) if name else None for name in (settings.from_model, settings.teacher))
+        base, teacher = (
+            load_for_training(name, settings) if name else None for name in (settings.from_model, settings.teacher)
+        )
         return cls(view, tokenizer, base, teacher)
 
     @property
@@ -58,7 +61,7 @@ class Given:
         return {role: read.identity for role, read in roles.items() if read is not None}
 
 
-def _load(name: str, settings: TrainSettings) -> Loaded:
+def load_for_training(name: str, settings: TrainSettings) -> Loaded:
     if not settings.causal and model_kind(name) == "causal":
         raise HubkitError(f"{name} predicts the next token and fills no masks: add --objective clm.")
     return load_model(name, AutoModelForCausalLM if settings.causal else AutoModelForMaskedLM)
@@ -98,14 +101,15 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
     """`shape` is that of the unfinished run, if there is one."""
     view, teacher, named = given.view, given.teacher, given.base or given.tokenizer or given.teacher
     source: Loaded | LoadedTokenizer
+    resumed, own = shape, work / "tokenizer"
+    shape = starting_shape(
+        given.base, teacher, settings, lambda: resumed or choose_shape(settings, hardware, _corpus_bytes(view))
+    )
     if given.base:
-        source, shape = given.base, _shape_of(given.base, settings.length)
+        source = given.base
     elif teacher and settings.cuts_teacher:
-        source = given.tokenizer or teacher
-        shape = replace(_shape_of(teacher, settings.length), layers=student_layers(teacher, settings.layers))
+        source = teacher  # a given tokenizer may have its vocabulary, and yet frame a text for another kind of model
     else:
-        own = work / "tokenizer"
-        resumed, shape = shape is not None, shape or choose_shape(settings, hardware, _corpus_bytes(view))
         if not (named or resumed):
             train_tokenizer(view, out=own, vocab_size=shape.vocab_size, kind=settings.tokenizer_kind)
         source = named or load_tokenizer(own)
@@ -115,8 +119,7 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
         else:
             match_tokenizer(source.tokenizer, settings.new_architecture)
     if teacher:
-        shape = shape if settings.length else replace(shape, length=min(shape.length, teacher.max_length))
-        refuse_unfit_teacher(teacher, source.tokenizer, shape.length)
+        refuse_unfit_teacher(teacher, (given.tokenizer or source).tokenizer, shape.length)
     stream = token_stream(view, "train", source.tokenizer)
     if len(stream.ids) < shape.length - 2:
         raise HubkitError(
@@ -127,6 +130,19 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
     if measures and named:  # its own figures may be those of another corpus
         measures = measures.model_copy(update=measure_splitting(source.tokenizer.backend_tokenizer, view))
     return Start(settings, given, source.tokenizer, measures, shape, stream)
+
+
+def starting_shape(
+    base: Loaded | None, teacher: Loaded | None, settings: TrainSettings, new: Callable[[], Shape]
+) -> Shape:
+    """`new` gives the shape of a model that starts from no other."""
+    if base:
+        shape = _shape_of(base, settings.length)
+    elif teacher and settings.cuts_teacher:
+        shape = replace(_shape_of(teacher, settings.length), layers=student_layers(teacher, settings.layers))
+    else:
+        shape = new()
+    return replace(shape, length=min(shape.length, teacher.max_length)) if teacher and not settings.length else shape
 
 
 def _shape_of(base: Loaded, length: int | None) -> Shape:

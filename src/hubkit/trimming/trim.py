@@ -27,6 +27,9 @@ def trim_vocabulary(model: StrPath, dataset: Any, *, out: StrPath, **options: An
     check_destination(out, "model")
     if Path(out).exists() and Path(model).exists() and Path(out).samefile(model):
         raise HubkitError(f"{out} holds the model to start from, and would be replaced: choose another folder.")
+    previous = Artifact.find(out)
+    if previous and not previous.manifest.measured.trimming:
+        raise HubkitError(f"{previous.path} holds a pretrained model, which would be lost: choose another folder.")
     view, base = open_dataset(dataset), load_model(model)
     inputs, recorded = {"dataset": view.identity, "base_model": base.identity}, settings.model_dump(mode="json")
     if found := up_to_date(out, recorded, inputs):
