@@ -36,6 +36,8 @@ def _figures(manifest: Manifest) -> Iterator[tuple[str, str | None]]:
         if training.held_out_loss is not None and training.baseline_loss is not None:
             yield "held-out loss", f"{training.held_out_loss:.2f}"
             yield "loss of word frequencies alone", f"{training.baseline_loss:.2f}"
+        else:
+            yield "held-out loss", "not measured"
     if result := measured.finetuning:
         yield "task", result.task
         yield result.metric, f"{result.scores[result.metric].value:.3f}"
