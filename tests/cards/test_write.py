@@ -68,6 +68,10 @@ def test_the_hub_client_reads_the_results_and_the_pinned_data(tmp_path):
     assert (data.datasets, data.eval_results[0].dataset_revision) == (["org/corpus"], "1" * 40)
 
 
+def test_a_small_share_of_a_pass_is_not_rounded_to_none(tmp_path):
+    assert " 0,011 pasadas" in readme(make_model(tmp_path / "toy", corpus_tokens=2_300_000))
+
+
 def test_a_briefly_trained_model_says_how_little_it_knows(tmp_path):
     text = readme(make_model(tmp_path / "toy"), "README_EN.md")
     assert re.search(r"knows very little.* 25,600 tokens.* 9,000.* 18\.0% .* right and 82\.0% wrong", text)
