@@ -87,3 +87,8 @@ def tiny_model(tiny_corpus, tiny_tokenizer):
     return hubkit.train(
         tiny_corpus, out=tiny_corpus.with_name("model"), tokenizer=tiny_tokenizer, steps=60, **shape
     ).path
+
+
+def pytest_make_parametrize_id(val, argname):
+    """An archive's bytes hold the time, and workers that name a test differently refuse to run."""
+    return argname if isinstance(val, bytes) else None
