@@ -60,9 +60,12 @@ def test_bert_has_wordpiece_and_tells_the_texts_of_a_pair_apart(bert):
     assert not torch.equal(typed, plain) and torch.cosine_similarity(typed, plain, dim=-1).min() > 0.9
 
 
-def test_bert_is_fine_tuned_to_say_which_text_of_a_pair_holds_a_word(bert, tmp_path):
+def test_bert_is_fine_tuned_to_say_which_text_of_a_pair_holds_a_word(tiny_corpus, tiny_tokenizer, tmp_path):
+    # Two runs of the WordPiece trainer can give different ids, and BPE's are repeatable.
+    options = {"architecture": "bert", "tokenizer": tiny_tokenizer, "steps": 40, **SMALL}
+    bert = hubkit.train(tiny_corpus, out=tmp_path / "bert", **options)
     draw, rows = random.Random(0), []
-    for number in range(300):
+    for number in range(1200):
         texts = [draw.choices(["la", "de", "que", "el"], k=draw.randint(1, 12)) for _ in range(2)]
         texts[number % 2].insert(draw.randint(0, len(texts[number % 2])), "no")
         rows.append({"sentence1": " ".join(texts[0]), "sentence2": " ".join(texts[1]), "label": "ab"[number % 2]})
