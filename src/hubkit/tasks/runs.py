@@ -95,7 +95,9 @@ def train(model: Any, lesson: Lesson, plan: Plan, run: Run, hardware: Hardware, 
         if validations_due() > validated:
             validated = validations_due()
             with hardware.autocast():
-                _keep_if_best(best, -lesson.validate(), model, state.step)
+                loss = -lesson.validate()
+            if best.loss is None or loss <= best.loss:
+                best.keep(loss, state.step, model)
         if run.checkpoints and time.monotonic() - saved_at >= checkpoint_every:
             save_checkpoint(run.checkpoints, model, state, best)
             saved_at = time.monotonic()
@@ -129,9 +131,3 @@ def train(model: Any, lesson: Lesson, plan: Plan, run: Run, hardware: Hardware, 
         loss_curve=loss_curve(state.losses),
     )
     return Trained(model, -best.loss, effort)
-
-
-def _keep_if_best(best: Best, loss: float, model: Any, step: int) -> None:
-    if best.loss is None or loss <= best.loss:
-        best.loss, best.step = loss, step
-        best.weights = {name: weight.detach().to("cpu", copy=True) for name, weight in model.named_parameters()}

@@ -27,6 +27,10 @@ class Best:
     step: int = 0
     weights: dict[str, Tensor] | None = None
 
+    def keep(self, loss: float, step: int, model: Any) -> None:
+        self.loss, self.step = loss, step
+        self.weights = {name: weight.detach().to("cpu", copy=True) for name, weight in model.named_parameters()}
+
 
 def save_checkpoint(folder: Path, model: Any, state: State, best: Best) -> None:
     tensors = {f"model/{name}": parameter for name, parameter in model.named_parameters()}

@@ -70,8 +70,7 @@ class Watch:
             return
         loss, _ = loss_and_accuracy(self.model, self.validation)
         if self.best.loss is None or loss < self.best.loss:
-            self.best.loss, self.best.step = loss, state.step
-            self.best.weights = {name: weight.detach().cpu().clone() for name, weight in self.model.named_parameters()}
+            self.best.keep(loss, state.step, self.model)
 
     def _stalled(self, state: State, steps: int) -> bool:
         warm = state.step >= 2 * PLATEAU_STEPS and self.plan.spent(state.step, state.seconds) >= 2 * self.plan.warmup
