@@ -43,7 +43,7 @@ def meddocan(data, split):
 def quality(data, split, show):
     """A mark is recalled when no letter or digit of it is left. A match is right if it touches one of its kind."""
     cases = list(meddocan(data, split))
-    found = {row: spans for row, _, spans in find_spans(pl.Series([text for text, _ in cases]), "es")}
+    found = {row: spans for row, _, spans in find_spans(pl.Series([text for text, _ in cases]))}
     marked, recalled, matched, right, personal = (Counter() for _ in range(5))
     for row, (text, marks) in enumerate(cases):
         spans = found.get(row, [])
@@ -91,9 +91,7 @@ def speed(data):
     for path in sorted((data / "corpus" / "es").glob("*.jsonl*")):
         with {".bz2": bz2.open, ".gz": gzip.open}.get(path.suffix, open)(path, "rt", encoding="utf-8") as file:
             texts = [json.loads(line)["text"] for line in file.readlines(SAMPLE_BYTES)]
-        ours, (_, counts) = megabytes_per_cpu_second(
-            lambda rows: redact_frame(pl.DataFrame({"text": rows}), "es"), texts
-        )
+        ours, (_, counts) = megabytes_per_cpu_second(lambda rows: redact_frame(pl.DataFrame({"text": rows})), texts)
         theirs = f"{megabytes_per_cpu_second(datatrove, texts)[0]:6.1f}" if datatrove else "     -"
         print(f"{path.name.partition('.')[0]:18} {ours:6.1f} {theirs} {dict(counts)}")
 

@@ -134,7 +134,7 @@ def test_a_sample_never_recites_the_corpus_or_holds_personal_data(gpt, tiny_corp
         ([recited, personal, f"Zzz {row[31:55]} zzz"], (f"Zzz {row[31:55]} zzz", None)),
     ]:
         says(*texts)
-        assert {(one.text, one.withheld) for one in samples.write_samples(gpt.loaded, corpus, "es")} == {expected}
+        assert {(one.text, one.withheld) for one in samples.write_samples(gpt.loaded, corpus)} == {expected}
     closed = replace(gpt.loaded, identity=gpt.loaded.identity.model_copy(update={"license": "other"}))
     assert samples.reason_to_withhold(closed, corpus) == "private"
 

@@ -66,7 +66,7 @@ def build_dataset(sources: Any, *, out: StrPath, **options: Any) -> Artifact:
         inputs = {"sources": as_input(origins), **({"extends": earlier.view.identity} if earlier else {})}
         excluded = work / "excluded.parquet" if settings.exclude else None
         if excluded:
-            inputs["excluded"] = save_test_sets(settings.exclude, settings.language_code, excluded)
+            inputs["excluded"] = save_test_sets(settings.exclude, excluded)
         replaced = Artifact.find(out)
         if found := up_to_date(out, settings.published(), _without_itself(inputs, replaced)):
             return found

@@ -14,7 +14,6 @@ from hubkit.corpus.labelled.settings import CheckSettings, ViewSettings
 from hubkit.corpus.overlap import TextSearch, among, example_keys, frames, input_texts, unique_ids
 from hubkit.corpus.personal.columns import personal_cells
 from hubkit.corpus.personal.redact import redact_column, redact_text, redact_tokens
-from hubkit.corpus.personal.rules import languages_with_rules
 from hubkit.corpus.report import DatasetReport, Leak, Overlap, PersonalData, problems_in, warnings_in
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.view import DatasetView, open_dataset
@@ -40,8 +39,6 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
     settings = CheckSettings.parse(options)
     view = open_dataset(dataset, **settings.model_dump(include=set(ViewSettings.model_fields), exclude_defaults=True))
     tests = [test for given in settings.against for test in _test_splits(open_dataset(given))]
-    # A check that knew no language would pass a DNI, so without one it uses every pack.
-    languages = [language] if (language := settings.language or view.language) else languages_with_rules()
     rows = {split: view.rows(split) for split in view.files}
     personal: dict[tuple[str, str], PersonalData] = {}
     examples: dict[str, pl.DataFrame] = {}
@@ -53,7 +50,7 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
                 start = sum(part.height for part in read)
                 texts = input_texts(view, frame)
                 read.append(_keys(view, frame, texts))
-                _note_personal(_with_label_names(view, frame), split, start, languages, personal)
+                _note_personal(_with_label_names(view, frame), split, start, personal)
                 for search in (search for test in tests for search in test.parts):
                     for column in texts:
                         search.scan(column)
@@ -63,11 +60,6 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
             examples[split] = pl.concat(read)
             for test in tests:
                 test.by_text[split] = np.all([search.take_found() for search in test.parts], axis=0)
-
-    def safe(text: str) -> str:
-        for language in languages:
-            text = redact_text(text, language)
-        return text
 
     unseen = {split: used - used_labels.get("train", used) for split, used in used_labels.items()}
     report = DatasetReport(
@@ -84,12 +76,12 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
             for split, keys in examples.items()
         },
         labels_not_in_train={
-            split: [safe(view.labels[n]) for n in sorted(new)] for split, new in unseen.items() if new
+            split: [redact_text(view.labels[n]) for n in sorted(new)] for split, new in unseen.items() if new
         },
-        personal_data=[note.model_copy(update={"column": safe(note.column)}) for note in personal.values()],
+        personal_data=[note.model_copy(update={"column": redact_text(note.column)}) for note in personal.values()],
         leakage=[leak for pair in combinations(_train_first(examples), 2) if (leak := _leak(*pair, examples))],
         overlap=[_overlap(test, examples) for test in tests],
-        unused_files={safe(name): reason for name, reason in view.unused.items()},
+        unused_files={redact_text(name): reason for name, reason in view.unused.items()},
     )
     report.problems, report.warnings = problems_in(report, view), warnings_in(report)
     report.ok = not report.problems
@@ -144,19 +136,14 @@ def _with_label_names(view: DatasetView, frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(pl.Series("label", view.labels, pl.String).gather(frame["label"]))
 
 
-def _note_personal(
-    frame: pl.DataFrame, split: str, start: int, languages: list[str], notes: dict[tuple[str, str], PersonalData]
-) -> None:
+def _note_personal(frame: pl.DataFrame, split: str, start: int, notes: dict[tuple[str, str], PersonalData]) -> None:
     names = [pl.Series("names", frame.columns, pl.String)] if start == 0 else []
-    headed = {name: (kind, cells) for code in languages for name, kind, cells in personal_cells(frame, code)}
+    headed = {name: (kind, cells) for name, kind, cells in personal_cells(frame)}
     for column in (*frame.iter_columns(), *names):
         in_rows = not any(column is header for header in names)
         if column.dtype not in (pl.String, pl.List(pl.String)):
             continue
-        redacted, counts = column, Counter[str]()
-        for language in languages:
-            redacted, found = (redact_column if column.dtype == pl.String else redact_tokens)(redacted, language)
-            counts += found
+        redacted, counts = (redact_column if column.dtype == pl.String else redact_tokens)(column)
         if in_rows and column.name in headed:
             kind, filled = headed[column.name]
             redacted, counts = redacted.set(filled, None).fill_null(""), +Counter({kind: int(filled.sum())})

@@ -14,7 +14,6 @@ Key = TypeVar("Key", str, int)
 
 
 def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> DatasetMeasures:
-    language = job.settings.language_code
     splits, by_origin, domains = tally.sizes_by("_split"), tally.sizes_by("_origin"), tally.sizes_by("domain")
     samples = {reason: list(texts) for reason, texts in prepared.measures.dropped_samples.items()}
     for reason, text in tally.samples:
@@ -22,20 +21,19 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
             samples.setdefault(reason, []).append(text)
     examples = [row for _, row in sorted(tally.examples, key=lambda example: example[0])[:SAMPLES]]
     if job.settings.task is None:
-        examples = _excerpt(examples, language)
+        examples = _excerpt(examples)
     elif not job.settings.redact:
         examples = []  # their spans and tags would not survive being redacted here
     measured = {
         "splits": {name: splits[name] for name in sorted(splits, key=lambda name: [*SPLITS, name].index(name))},
         "sources": [one.about.model_copy(update={"size": by_origin.get(one.number, Size())}) for one in job.origins],
         "varieties": {tag: size for tag, size in tally.sizes_by("variety").items() if _is_variety(tag, job)},
-        "domains": {_excerpt(name, language): domains[name] for name in domains if len(domains) <= MOST_DOMAINS},
+        "domains": {_excerpt(name): domains[name] for name in domains if len(domains) <= MOST_DOMAINS},
         "rows_read": sum(size.rows for size in splits.values()) + tally.dropped.total(),
         "dropped": _sorted(tally.dropped),
-        "dropped_samples": {reason: _excerpt(samples[reason][:SAMPLES], language) for reason in sorted(samples)},
+        "dropped_samples": {reason: _excerpt(samples[reason][:SAMPLES]) for reason in sorted(samples)},
         "unused_files": {
-            redact_text(name, language): redact_text(reason, language)
-            for name, reason in prepared.measures.unused_files.items()
+            redact_text(name): redact_text(reason) for name, reason in prepared.measures.unused_files.items()
         },
         "languages": _sorted(tally.languages),
         "length_histogram": _sorted(tally.lengths),
@@ -44,7 +42,7 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
     }
     measures = prepared.measures.model_copy(update=measured)
     for source in measures.sources:
-        source.name = redact_text(source.name, language)
+        source.name = redact_text(source.name)
     return _added_to(job.earlier.measures, measures) if job.earlier else measures
 
 
@@ -69,15 +67,15 @@ def _is_tag(text: str) -> bool:
         return False
 
 
-def _excerpt(value: Any, language: str) -> Any:
+def _excerpt(value: Any) -> Any:
     """Redacted first and shortened after, since half of a phone number would no longer be recognised."""
     if isinstance(value, dict):
-        return {name: _excerpt(inner, language) for name, inner in value.items()}
+        return {name: _excerpt(inner) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_excerpt(inner, language) for inner in value]
+        return [_excerpt(inner) for inner in value]
     if not isinstance(value, str):
         return value
-    text = redact_text(value, language)
+    text = redact_text(value)
     return text if len(text) <= SAMPLE_CHARACTERS else text[:SAMPLE_CHARACTERS] + "…"
 
 

@@ -17,7 +17,7 @@ from hubkit.measures.record import Input
 PASSAGE = 13  # words; so long a run seldom recurs by chance
 
 
-def save_test_sets(references: Sequence[str], language: str, path: Path) -> Input:
+def save_test_sets(references: Sequence[str], path: Path) -> Input:
     """Store what `overlapping` looks for: each set's held-out splits, or all of it where it has none."""
     views = [open_dataset(reference) for reference in references]
     parts = []
@@ -27,7 +27,7 @@ def save_test_sets(references: Sequence[str], language: str, path: Path) -> Inpu
                 parts += [pl.DataFrame({"text": texts, "id": unique_ids(frame)}) for texts in input_texts(view, frame)]
                 # Rows are compared after redaction, so a test text is looked for in that form too.
                 raw = (frame[texts.name] for texts in input_texts(view, frame) if frame[texts.name].dtype == pl.String)
-                parts += [pl.DataFrame({"text": comparable(redact_column(texts, language)[0])}) for texts in raw]
+                parts += [pl.DataFrame({"text": comparable(redact_column(texts)[0])}) for texts in raw]
     pl.concat(parts, how="diagonal").unique().write_parquet(path)
     return Input(
         name=", ".join(view.identity.name for view in views),

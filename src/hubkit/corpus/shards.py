@@ -157,8 +157,8 @@ def prepare(shard: Shard, settings: DatasetSettings, group_column: str | None, e
     only_notices = (text == "") & (whole != "")
     frame, redacted = frame.with_columns(text=whole.zip_with(only_notices, text)), Counter[str]()
     if settings.redact:
-        frame, redacted = redact_frame(frame, settings.language_code)
-        frame = without_personal_names(frame, settings.language_code)
+        frame, redacted = redact_frame(frame)
+        frame = without_personal_names(frame)
 
     rows = _rows(frame["text"])
     broken = {"empty": rows.bytes == 0, "boilerplate": only_notices.to_numpy(), **broken_rules(rows, settings)}

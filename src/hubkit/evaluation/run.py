@@ -100,7 +100,7 @@ def _sample(subject: Subject, request: Request, measures: EvaluationMeasures, st
         measures.samples = [Writing(temperature=temperature, withheld=reason) for temperature in TEMPERATURES]
     elif corpus or done is None or done == "declined":
         say(f"Writing samples with {subject.name}.")
-        measures.samples = write_samples(subject.loaded, corpus, request.settings.language or subject.language)
+        measures.samples = write_samples(subject.loaded, corpus)
         measures.fingerprints["samples"] = "checked" if corpus else "unchecked"
 
 

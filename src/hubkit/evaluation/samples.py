@@ -27,7 +27,7 @@ def reason_to_withhold(loaded: Loaded, corpus: DatasetView | None) -> Literal["p
     return "unchecked" if corpus is None else None
 
 
-def write_samples(loaded: Loaded, corpus: DatasetView | None, language: str | None) -> list[Writing]:
+def write_samples(loaded: Loaded, corpus: DatasetView | None) -> list[Writing]:
     """At each temperature, the first try that holds no personal data and no stretch of the corpus."""
     tokens = TOKENS * (CHARACTERS_A_TOKEN if reads_characters(loaded.tokenizer) else 1)
 
@@ -44,7 +44,7 @@ def write_samples(loaded: Loaded, corpus: DatasetView | None, language: str | No
     samples = []
     for temperature, texts in tries.items():
         own = [text for text in texts if text not in copies]
-        if safe := [text for text in own if redact_text(text, language) == text]:
+        if safe := [text for text in own if redact_text(text) == text]:
             samples.append(Writing(temperature=temperature, text=next(filter(None, safe), "")))
         else:
             samples.append(Writing(temperature=temperature, withheld="personal" if own else "copied"))

@@ -10,3 +10,8 @@ def pack_path(language: str | None, name: str) -> Path | None:
     code = (language or "").replace("_", "-").partition("-")[0].lower()
     path = _PACKS / code / name
     return path if code.isalpha() and path.exists() else None
+
+
+def in_every_pack(name: str) -> list[Path]:
+    """The file of that name in each pack that has one."""
+    return sorted(_PACKS.glob(f"*/{name}"))

@@ -42,7 +42,7 @@ VALUES = [(kind, value) for kind, values in PERSONAL.items() for value in values
 @pytest.mark.parametrize(("kind", "value"), VALUES)
 def test_each_kind_is_replaced_whole(kind, value):
     for text in ["Apunta: {}. Gracias.", "{}", "Es {} Y NADA MAS", "これは{}です", "uno\n{}\ndos"]:
-        assert redact_text(text.format(value), "es-MX") == text.format(f"[{kind}]")
+        assert redact_text(text.format(value)) == text.format(f"[{kind}]")
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_each_kind_is_replaced_whole(kind, value):
     ],
 )
 def test_dates_sums_and_references_stay(text):
-    assert redact_text(text, "es") == text
+    assert redact_text(text) == text
 
 
 @pytest.mark.parametrize(
@@ -89,22 +89,27 @@ def test_dates_sums_and_references_stay(text):
     ],
 )
 def test_the_words_around_a_number_decide(text, expected):
-    assert redact_text(text, "es") == expected
+    assert redact_text(text) == expected
 
 
 def test_redacted_text_has_nothing_more_to_redact():
-    once = redact_text("Tel: 612345678, socio 1234567. ES91 2100 0418 4502 0005 1332 lote AB12345678901234", "es")
-    assert once == redact_text(once, "es") == "Tel: [PHONE], socio 1234567. [IBAN] lote AB12345678901234"
+    once = redact_text("Tel: 612345678, socio 1234567. ES91 2100 0418 4502 0005 1332 lote AB12345678901234")
+    assert once == redact_text(once) == "Tel: [PHONE], socio 1234567. [IBAN] lote AB12345678901234"
 
 
 def test_a_language_without_a_pack_loses_what_is_the_same_everywhere():
-    assert redact_text("a@example.org +٩٧١٥٠١٢٣٤٥٦٧ 12345678Z", "ar") == "[EMAIL] [PHONE] 12345678Z"
+    assert (
+        redact_text(
+            "a@example.org +٩٧١٥٠١٢٣٤٥٦٧ 12345678Z",
+        )
+        == "[EMAIL] [PHONE] [NATIONAL_ID]"
+    )
 
 
 def test_every_column_is_redacted_and_its_name_is_a_cue():
     frame = pl.DataFrame({"text": ["a@example.org", None], "Teléfono": ["55304000", ""], "total": ["55304000", "1"]})
     frame = frame.with_columns(_own="text")
-    redacted, counts = redact_frame(frame, "es")
+    redacted, counts = redact_frame(frame)
     assert redacted.rows() == [("[EMAIL]", "[PHONE]", "55304000", "a@example.org"), (None, "", "1", None)]
     assert counts == {"email": 1, "phone": 1}
     assert frame["text"][0] == "a@example.org"
@@ -112,7 +117,7 @@ def test_every_column_is_redacted_and_its_name_is_a_cue():
 
 def test_tokens_keep_their_places():
     sentences = [["Llama", "al", "612", "345", "678", "."], ["a", "@", "example", ".", "org", ".", "Ya"], ["no"], []]
-    redacted, counts = redact_tokens(pl.Series(sentences), "es")
+    redacted, counts = redact_tokens(pl.Series(sentences))
     assert redacted.to_list() == [["Llama", "al", *["[PHONE]"] * 3, "."], [*["[EMAIL]"] * 5, ".", "Ya"], ["no"], []]
     assert counts == {"phone": 1, "email": 1}
 
@@ -122,12 +127,12 @@ def test_values_are_found_wherever_they_stand(parts):
     def written(shown):
         return "".join(f"{filler} ¡hola hola hola hola hola hola hola! {shown(*value)}; " for value, filler in parts)
 
-    assert redact_text(written(lambda _, value: value), "es") == written(lambda kind, _: f"[{kind}]")
+    assert redact_text(written(lambda _, value: value)) == written(lambda kind, _: f"[{kind}]")
 
 
 @given(st.text(st.sampled_from("0123456789 .-()+@:/aXé٣²＠\u00a0–İ"), max_size=60))
 def test_only_matches_change(text):
-    redacted = redact_text(text, "es")
+    redacted = redact_text(text)
     assert redacted == text or "[" in redacted
 
 
@@ -147,7 +152,7 @@ def test_a_range_follows_its_words(start, length):
 def test_time_stays_linear_on_repetitive_text(unit):
     def seconds(size):
         began = time.process_time()
-        redact_text(unit * (size // len(unit)), "es")
+        redact_text(unit * (size // len(unit)))
         return time.process_time() - began
 
     seconds(100)

@@ -32,12 +32,12 @@ class _Entity:
 
 
 def brat_document(
-    text_file: SourceFile, marks: SourceFile, settings: LabelledSettings, language: str | None, redact: bool
+    text_file: SourceFile, marks: SourceFile, settings: LabelledSettings, redact: bool
 ) -> tuple[pl.DataFrame, Counter[str], int]:
     """The row, what was redacted in it, and how many entities lay inside or across a longer one."""
     entities = _entities(marks, settings)
     text = _as_annotated(whole_text(text_file, settings), entities, marks.name)
-    found = find_spans(pl.Series([text], dtype=pl.String), language) if redact else ()
+    found = find_spans(pl.Series([text], dtype=pl.String)) if redact else ()
     personal = [span for _, _, spans in found for span in spans]
     edges = {edge for entity in entities for pair in entity.ranges for edge in pair}
     ranges = _token_ranges(text, edges | {edge for span in personal for edge in span[:2]})

@@ -108,10 +108,10 @@ def _aligned(context: str, answers: list[tuple[str, int | None]], faults: Counte
     return {"text": texts, "answer_start": starts}
 
 
-def redact_contexts(frame: pl.DataFrame, language: str | None) -> tuple[pl.DataFrame, Counter[str]]:
+def redact_contexts(frame: pl.DataFrame) -> tuple[pl.DataFrame, Counter[str]]:
     """Redact each context, and take its answers from the result."""
     counts: Counter[str] = Counter()
-    found = list(find_spans(frame["context"], language))
+    found = list(find_spans(frame["context"]))
     if not found:
         return frame, counts
     contexts, answers = frame["context"].to_list(), frame["answers"].to_list()

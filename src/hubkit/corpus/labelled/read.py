@@ -54,7 +54,6 @@ class Labelled:
 class _Reading:
     task: Task
     settings: LabelledSettings
-    language: str | None
     redact: bool
     redacted: Counter[str] = field(default_factory=Counter)
     notices: Counter[str] = field(default_factory=Counter)
@@ -64,7 +63,7 @@ class _Reading:
         if partner and self.task == "parallel":
             return aligned_examples(file, partner, self.settings)
         if partner:
-            row, redacted, overlapping = brat_document(file, partner, self.settings, self.language, self.redact)
+            row, redacted, overlapping = brat_document(file, partner, self.settings, self.redact)
             self.redacted += redacted
             self.notices["overlapping"] += overlapping
             return row
@@ -90,7 +89,7 @@ def read_labelled(
     files: list[SourceFile], task: Task, settings: LabelledSettings, language: str | None, redact: bool
 ) -> Labelled:
     """`_file` is the position in `files` of each example's file."""
-    reading = _Reading(task, settings, language, redact)
+    reading = _Reading(task, settings, redact)
     splits = splits_of_files(files, settings.splits_from_names)
     frames, unused = [], reading.unused
     for position, partner in _with_partners(files, task, settings, language):
@@ -115,7 +114,7 @@ def read_labelled(
     if task == "qa":
         frame = _with_ids(frame)
     if redact:
-        frame = _redacted(frame, task, language, reading.redacted)
+        frame = _redacted(frame, task, reading.redacted)
     if task in LABEL_COLUMN:
         frame, labels = number_labels(frame, LABEL_COLUMN[task], settings.labels, [file.name for file in files])
     group = pl.col("context") if task == "qa" else pl.col("text") if "text" in INPUTS[task] else example_text(task)
@@ -180,14 +179,14 @@ def _with_ids(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(id=pl.when(pl.col("id") != "").then("id").otherwise(made))
 
 
-def _redacted(frame: pl.DataFrame, task: Task, language: str | None, counts: Counter[str]) -> pl.DataFrame:
+def _redacted(frame: pl.DataFrame, task: Task, counts: Counter[str]) -> pl.DataFrame:
     if task == "qa":
-        frame, found = redact_contexts(frame, language)
+        frame, found = redact_contexts(frame)
         counts += found
     elif task == "tagging":
-        tokens, found = redact_tokens(frame["tokens"], language)
+        tokens, found = redact_tokens(frame["tokens"])
         frame = frame.with_columns(tokens)
         counts += found
-    others, found = redact_frame(frame.drop("context") if task == "qa" else frame, language)
+    others, found = redact_frame(frame.drop("context") if task == "qa" else frame)
     counts += found
-    return without_personal_names(frame.with_columns(others), language)
+    return without_personal_names(frame.with_columns(others))

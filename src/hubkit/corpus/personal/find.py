@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from hubkit.corpus.personal.checks import not_round
-from hubkit.corpus.personal.rules import Near, Rule, Rules, rules_for
+from hubkit.corpus.personal.rules import Near, Rule, Rules, all_rules
 
 _SPACES, _DASHES = "\u00a0\u2007\u2009\u202f", "\u2010\u2011\u2012\u2013\u2212"
 
@@ -43,12 +43,12 @@ class Span(NamedTuple):
     kind: str
 
 
-def find_spans(texts: pl.Series, language: str | None) -> Iterator[tuple[int, str, list[Span]]]:
+def find_spans(texts: pl.Series) -> Iterator[tuple[int, str, list[Span]]]:
     """Each row that holds personal data: its index, its text and its spans, in order and apart.
 
     The column's name counts as the words before each cell, so a bare number under `teléfono` is a phone.
     """
-    rules = rules_for(language)
+    rules = all_rules()
     candidates = texts.str.extract_all(_ANY_CANDIDATE)
     rows = (candidates.list.len() > 0).arg_true()
     heading = f"{_CAMEL_CASE.sub(' ', texts.name)}: "

@@ -41,33 +41,33 @@ def move_range(start: int, end: int, spans: Sequence[Span]) -> tuple[int, int]:
     return new_start, new_end
 
 
-def redact_column(texts: pl.Series, language: str | None) -> tuple[pl.Series, Counter[str]]:
+def redact_column(texts: pl.Series) -> tuple[pl.Series, Counter[str]]:
     counts: Counter[str] = Counter()
     rows, redacted = [], []
-    for row, text, spans in find_spans(texts, language):
+    for row, text, spans in find_spans(texts):
         counts.update(span.kind for span in spans)
         rows.append(row)
         redacted.append(replace_spans(text, spans))
     return (texts.clone().scatter(rows, redacted) if rows else texts), counts
 
 
-def redact_frame(frame: pl.DataFrame, language: str | None) -> tuple[pl.DataFrame, Counter[str]]:
+def redact_frame(frame: pl.DataFrame) -> tuple[pl.DataFrame, Counter[str]]:
     """Redact every String column whose name does not start with `_`, and count the matches by kind."""
     counts: Counter[str] = Counter()
     for name, dtype in frame.schema.items():
         if dtype == pl.String and not name.startswith("_"):
-            column, found = redact_column(frame[name], language)
+            column, found = redact_column(frame[name])
             frame = frame.with_columns(column)
             counts += found
-    for name, kind, filled in personal_cells(frame, language):
+    for name, kind, filled in personal_cells(frame):
         frame = frame.with_columns(frame[name].set(filled, placeholder(kind)))
         counts += Counter({kind: int(filled.sum())})
     return frame, counts
 
 
-def without_personal_names(frame: pl.DataFrame, language: str | None) -> pl.DataFrame:
+def without_personal_names(frame: pl.DataFrame) -> pl.DataFrame:
     """Redact the names of the columns, and the home folder that opens a path in a column such as `source`."""
-    names = redact_column(pl.Series(frame.columns, dtype=pl.String), language)[0]
+    names = redact_column(pl.Series(frame.columns, dtype=pl.String))[0]
     # An unchanged name is never the one to be numbered.
     kept = [old for old, new in zip(frame.columns, names, strict=True) if old == new]
     changed = {old: new for old, new in zip(frame.columns, names, strict=True) if old != new}
@@ -79,18 +79,18 @@ def without_personal_names(frame: pl.DataFrame, language: str | None) -> pl.Data
     )
 
 
-def redact_text(text: str, language: str | None) -> str:
-    return redact_column(pl.Series([text], dtype=pl.String), language)[0].item()
+def redact_text(text: str) -> str:
+    return redact_column(pl.Series([text], dtype=pl.String))[0].item()
 
 
-def redact_tokens(sentences: pl.Series, language: str | None) -> tuple[pl.Series, Counter[str]]:
+def redact_tokens(sentences: pl.Series) -> tuple[pl.Series, Counter[str]]:
     """Redact lists of tokens. Each token of a match becomes the placeholder, so every tag keeps its token."""
     spaced = sentences.list.join(" ")
     # A tokenizer may have cut an address at its punctuation, so read the sentence with those cuts closed too.
     closed = spaced.str.replace_all(r" ?([@_:/+-]) ?", "$1").str.replace_all(r" \. ([a-z0-9])", ".$1")
     found: dict[int, list[Span]] = {}  # counted in tokens
     for texts in (spaced, closed):
-        for row, text, spans in find_spans(texts, language):
+        for row, text, spans in find_spans(texts):
             starts = _token_starts(text, sentences[row].to_list())
             found.setdefault(row, []).extend(
                 Span(bisect_right(starts, span.start) - 1, bisect_right(starts, span.end - 1), span.kind)

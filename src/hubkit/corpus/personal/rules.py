@@ -1,4 +1,4 @@
-"""The rules for a language: those of every language, and those of its pack."""
+"""The rules of every pack, which apply to every corpus: a Guarani text comes with Paraguayan numbers."""
 
 import re
 from collections.abc import Sequence
@@ -70,14 +70,10 @@ def _either(patterns: Sequence[re.Pattern[str] | None]) -> str:
     return "|".join(pattern.pattern for pattern in patterns if pattern) or "(?!)"
 
 
-def languages_with_rules() -> list[str]:
-    return sorted(path.parent.name for path in Path(languages.__file__).parent.glob("*/personal.yaml"))
-
-
 @cache
-def rules_for(language: str | None) -> Rules:
-    paths = [languages.pack_path(language, "personal.yaml"), Path(__file__).with_name("rules.yaml")]
-    files = [read_yaml(path, _RuleFile) for path in paths if path]
+def all_rules() -> Rules:
+    paths = [*languages.in_every_pack("personal.yaml"), Path(__file__).with_name("rules.yaml")]
+    files = [read_yaml(path, _RuleFile) for path in paths]
     near: dict[Near, list[Rule]] = {}
     for written in (rule for file in files for rule in file.rules):
         pattern, cue = written.pattern.pattern, None

@@ -9,6 +9,7 @@ from xxhash import xxh3_64_hexdigest
 
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.columns import TEXT_NAMES, UNNAMED, distinct_names, find_text_column, lacks_header
+from hubkit.corpus.read.conversations import read_conversation
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
 from hubkit.corpus.read.gutenberg import without_gutenberg
@@ -50,6 +51,8 @@ def read_documents(file: SourceFile, settings: ReadSettings, notes: Notes | None
 
 
 def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
+    if (conversation := read_conversation(file, settings, notes or Notes())) is not None:
+        return _from_documents(conversation, file)
     if file.suffix in TABLES:
         return _from_table(file, settings, notes)
     if file.suffix in DOCUMENTS:
