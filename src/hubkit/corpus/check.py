@@ -12,7 +12,7 @@ from hubkit.corpus.duplicates import BANDS, RUN, long_enough, near_copies, signa
 from hubkit.corpus.labelled.read import LABEL_COLUMN
 from hubkit.corpus.labelled.settings import CheckSettings, ViewSettings
 from hubkit.corpus.overlap import TextSearch, among, example_keys, frames, input_texts, unique_ids
-from hubkit.corpus.personal.columns import personal_cells
+from hubkit.corpus.personal.columns import filled_cells, personal_columns
 from hubkit.corpus.personal.redact import redact_column, redact_text, redact_tokens
 from hubkit.corpus.report import DatasetReport, Leak, Overlap, PersonalData, problems_in, warnings_in
 from hubkit.corpus.settings import DatasetSettings
@@ -138,7 +138,7 @@ def _with_label_names(view: DatasetView, frame: pl.DataFrame) -> pl.DataFrame:
 
 def _note_personal(frame: pl.DataFrame, split: str, start: int, notes: dict[tuple[str, str], PersonalData]) -> None:
     names = [pl.Series("names", frame.columns, pl.String)] if start == 0 else []
-    headed = {name: (kind, cells) for name, kind, cells in personal_cells(frame)}
+    headed = {name: (kind, filled_cells(frame[name])) for name, kind in personal_columns(frame, frame.columns).items()}
     for column in (*frame.iter_columns(), *names):
         in_rows = not any(column is header for header in names)
         if column.dtype not in (pl.String, pl.List(pl.String)):

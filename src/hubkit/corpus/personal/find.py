@@ -26,7 +26,7 @@ _REACH: dict[Near, int] = {"secret": 45, "at": 130, "colons": 40, "number": 18} 
 _CONTEXT = 60  # characters before a match in which its cue may stand
 _LOOKALIKE = re.compile(rf"[{_SPACES}{_DASHES}＠]|[^\D0-9]")
 _PLACEHOLDER = re.compile(r"\[(?:PHONE|IBAN|EMAIL|[A-Z]+_[A-Z]+)\]")
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")  # in a cell of JSON text
 _AFTER_A_CUE = re.compile(r"[^\d\ufffc]{0,32}")
 _NEXT_IN_A_LIST = re.compile(r"\W{0,3}(?:[a-z]{1,3} )?")
@@ -51,7 +51,7 @@ def find_spans(texts: pl.Series) -> Iterator[tuple[int, str, list[Span]]]:
     rules = all_rules()
     candidates = texts.str.extract_all(_ANY_CANDIDATE)
     rows = (candidates.list.len() > 0).arg_true()
-    heading = f"{_CAMEL_CASE.sub(' ', texts.name)}: "
+    heading = f"{CAMEL_CASE.sub(' ', texts.name)}: "
     for row, text, found in zip(rows, texts.gather(rows), candidates.gather(rows).to_list(), strict=True):
         spans = [
             span for near, start, end in _windows(text, found) for span in _read(text, start, end, near, rules, heading)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from hubkit.corpus.personal.columns import personal_cells
 from hubkit.corpus.personal.find import Span, find_spans, merge_spans
 from hubkit.corpus.read.columns import distinct_names
 
@@ -59,9 +58,6 @@ def redact_frame(frame: pl.DataFrame) -> tuple[pl.DataFrame, Counter[str]]:
             column, found = redact_column(frame[name])
             frame = frame.with_columns(column)
             counts += found
-    for name, kind, filled in personal_cells(frame):
-        frame = frame.with_columns(frame[name].set(filled, placeholder(kind)))
-        counts += Counter({kind: int(filled.sum())})
     return frame, counts
 
 

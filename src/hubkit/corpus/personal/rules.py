@@ -17,6 +17,7 @@ from hubkit.yaml_files import read_yaml
 Near = Literal["number", "at", "colons", "secret"]
 
 _NOT_IN_A_WORD = r"(?<![^\W\d_])(?:{})(?![^\W\d_])"
+_NOTHING = re.compile("(?!)")
 _NUMBER_SIGN = r"(?:n(?:[uú]m(?:ero)?|ro)?\.? ?[º°o]?s?\.?)?"
 
 
@@ -31,12 +32,25 @@ class _WrittenRule(Settings):
 
 class ColumnRule(Settings):
     kind: str = Field(pattern=r"^[a-z_]+$")
-    heading: re.Pattern[str]  # matched whole, in lower case and without accents or punctuation
-    ambiguous: bool = False
+    heading: re.Pattern[str]  # whole words of a heading, in lower case and without accents, digits or punctuation
+    ambiguous: bool = False  # a thing can have one too
+    cells: str = "short"  # the entry of `cells` that half the cells must match, where the heading has other words too
+    by_cells: bool = False  # and where it has none
+
+
+class HeadingWords(Settings):
+    """The words around a rule's term in a heading."""
+
+    fillers: re.Pattern[str] = _NOTHING
+    yours: re.Pattern[str] = _NOTHING
+    people: re.Pattern[str] = _NOTHING
+    things: re.Pattern[str] = _NOTHING
 
 
 class _RuleFile(Settings):
     columns: list[ColumnRule] = Field(default_factory=list)
+    headings: HeadingWords = HeadingWords()
+    cells: dict[str, str] = Field(default_factory=dict)
     cues: dict[str, re.Pattern[str]] = Field(default_factory=dict)
     not_after: re.Pattern[str] | None = None
     not_before: re.Pattern[str] | None = None
@@ -60,14 +74,16 @@ class Rules:
     not_after: re.Pattern[str]
     not_before: re.Pattern[str]
     columns: list[ColumnRule]
-
-    @property
-    def kinds(self) -> list[str]:
-        return sorted({rule.kind for rules in self.near.values() for rule in rules})
+    headings: HeadingWords
+    cells: dict[str, str]
 
 
 def _either(patterns: Sequence[re.Pattern[str] | None]) -> str:
     return "|".join(pattern.pattern for pattern in patterns if pattern) or "(?!)"
+
+
+def _whole_words(*patterns: re.Pattern[str]) -> re.Pattern[str]:
+    return re.compile(_NOT_IN_A_WORD.format(_either(patterns)))
 
 
 @cache
@@ -91,5 +107,19 @@ def all_rules() -> Rules:
         any_cue=re.compile(_NOT_IN_A_WORD.format(_either([cue for file in files for cue in file.cues.values()]))),
         not_after=re.compile(rf"(?<![^\W\d_])(?:{_either([f.not_after for f in files])})[ .:=]*{_NUMBER_SIGN}[ :]*$"),
         not_before=re.compile(rf" ?(?:{_either([file.not_before for file in files])})(?![\w.:]?\w|:)"),
-        columns=[rule for file in files for rule in file.columns],
+        columns=[rule.model_copy(update={"heading": _whole_words(rule.heading)}) for f in files for rule in f.columns],
+        cells={name: f"^(?:{pattern})$" for file in files for name, pattern in file.cells.items()},
+        headings=HeadingWords(
+            **{name: _whole_words(*(getattr(f.headings, name) for f in files)) for name in HeadingWords.model_fields}
+        ),
     )
+
+
+def searched_kinds() -> list[str]:
+    """The kinds that are searched for inside texts."""
+    return sorted({rule.kind for rules in all_rules().near.values() for rule in rules})
+
+
+def heading_kinds() -> list[str]:
+    """The kinds that are known only by a column's heading."""
+    return sorted({rule.kind for rule in all_rules().columns} - set(searched_kinds()))

@@ -7,11 +7,47 @@ cues:
   iban: 'iban'
 not_after: '[$€£¥₹]|usd|eur|isbn(?:-1[03])?|issn|doi|pmid|id|ref|pp?'
 not_before: '[$€£¥₹%]|usd|eur|[kcm]?m[23²³]?|k?g|[kmg]?hz|[kmg]?b|bytes|s'
+headings:
+  fillers: 'the|a|an|of|and|or|s|what|is|please|enter|write|type in|full|complete|first|last|middle|real|legal|preferred|optional|required|number|no|nr|num|contact|personal|private|current|main|primary|postal|mailing|street|work|hash|hashed'
+  yours: 'your|my|his|her'
+  people: '(?:person|participant|respondent|informant|interviewee|interviewer|speaker|narrator|storyteller|consultant|contributor|volunteer|collector|translator|transcriber|annotator|reviewer|author|writer|student|pupil|teacher|patient|doctor|customer|client|employee|member|applicant|candidate|owner|sender|recipient|parent|mother|father|guardian|child|spouse|partner|friend|witness|guest|donor)s?'
+  things: 'file|book|scientific|common|place|town|city|country|school|company|product|brand|model|type|kind|subject|body|text|content|message|label|id|count|length|meaning|origin|agent|rating|score|ip|web|url|language|age|gender|role'
+cells:
+  short: '.{1,60}'
+  line: '.{1,120}'
+  word: '\S{1,128}'
+  email: '\S*@.{1,60}|\S{1,60}|.{1,40}arroba.{1,40}'
+  handle: '@?[\w.-]{1,40}'
+  date: '\d{1,4}[ ./-].{1,16}[ ./-]\d{1,4}.{0,16}'
+  digits: '.{0,24}\d\d.{0,24}'
+  number: '\D{0,12}(?:\d[ .,()/-]{0,3}){6}.{0,30}'
+  id: '[A-Za-z -]{0,6}[1-9](?:[ .,-]?\d){5}[\w .,-]{0,12}'
+  name: '[^\s\d]+(?: [^\s\d]+){0,6}'
+  full_name: '\p{Lu}[^\s\d]+(?: [^\s\d]+){0,4} \p{Lu}[^\s\d]+'
+# The first rule that fits gives the kind.
 columns:
-  - {kind: name, heading: '(?:what is )?your (?:full )?name|(?:your )?(?:(?:first|last|given|family) ?name|surname)'}
-  - {kind: name, ambiguous: true, heading: '(?:full ?)?name'}
-  - {kind: address, heading: 'your address|(?:your )?home address'}
-  - {kind: address, ambiguous: true, heading: '(?:postal |street )?address'}
+  - {kind: email, by_cells: true, cells: email, heading: 'e ?mails?(?: address)?|mail'}
+  - {kind: password, cells: word, heading: 'pass ?(?:words?|phrase|code)|passwd|pwd|api ?key|secret key|access (?:token|key|code)'}
+  - {kind: password, ambiguous: true, heading: 'pass|pw|pin|secret'}
+  - {kind: user_name, cells: word, heading: 'user ?names?|screen ?name|nick ?name|nick'}
+  - {kind: user_name, by_cells: true, cells: handle, heading: '^(?:your )?(?:user|login|handle|instagram|twitter|tiktok|telegram|facebook)(?: handle| account)?$'}
+  - {kind: birth_date, cells: digits, heading: 'date of birth|birth ?(?:date|day)|dob|d o b'}
+  - {kind: birth_date, by_cells: true, cells: date, heading: 'born|birth'}
+  - {kind: phone, cells: number, heading: '(?:tele|cell ?|mobile ?)?phones?(?:number)?|fax'}
+  - {kind: phone, by_cells: true, cells: number, heading: 'tel|mobile|cell|whats ?app'}
+  - {kind: national_id, cells: number, heading: 'passport|national id|id (?:card|document)|identity (?:card|document|number)|tax id|drivers? (?:s )?licen[cs]e'}
+  - {kind: national_id, ambiguous: true, heading: 'id number'}
+  - {kind: social_security, cells: number, heading: 'ssn|social security'}
+  - {kind: bank_account, cells: number, heading: 'iban|bank account|account number'}
+  - {kind: bank_card, cells: number, heading: '(?:credit|debit|bank) card'}
+  - {kind: name, cells: name, heading: '(?:first|last|given|family|middle|maiden) ?names?|surnames?|forenames?|[fl]name|be credited'}
+  - {kind: name, ambiguous: true, cells: name, heading: '(?:full)?names?'}
+  - kind: name
+    by_cells: true
+    cells: full_name
+    heading: '^(?:participant|respondent|informant|interviewee|interviewer|volunteer|student|pupil|teacher|patient|customer|employee|signature|user|contact)$'
+  - {kind: address, cells: line, heading: '(?:home|residential) address'}
+  - {kind: address, ambiguous: true, cells: line, heading: 'address(?: line)?|street'}
 rules:
   - kind: access_token
     near: secret

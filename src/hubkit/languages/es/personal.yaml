@@ -9,11 +9,36 @@ cues:
   ip_address: 'servidor'
 not_after: 'ley(?:es)?|decretos?|resoluci[oó]n|art[ií]culos?|arts?|expedientes?|exp|padr[oó]n(?:es)?|sentencia|[ií]tem|partidas?|c[oó]digo|folio|factura|pedido|versi[oó]n|secci[oó]n|apartado|numeral|p[aá]g(?:ina)?s?|u\$s|n\$|(?:suma|total|importe|monto|poblaci[oó]n|presupuesto|precio|costo|coste|saldo)(?: de)?'
 not_before: '(?:de )?(?:euros?|pesos?|d[oó]lares|pesetas|soles|bol[ií]vares|guaran[ií]es|quetzales|colones|reales|millones|personas|habitantes|votos|unidades|toneladas|kil[oó]metros|metros|litros|hect[aá]reas|a[ñn]os|segundos|dosis|barriles|acciones|a\. ?c)'
+headings:
+  fillers: 'el|la|los|las|un|una|del?|y|e|o|u|a|s|cual(?:es)?|es|son|por favor|escrib[ea]|indi(?:ca|que)|ingres[ae]|introdu(?:ce|zca)|complet[oa]s?|primer|segundo|paterno|materno|pila|real|legal|opcional|obligatorio|numero|num|nro|n[ºo]?|contacto|personal|particular|actual|principal|postal|fijo|acceso'
+  yours: '[ts]us?|mi'
+  people: 'quien|personas?|(?:participante|informante|hablante|estudiante|docente|paciente|cliente|solicitante|declarante|firmante|remitente|representante|integrante|asistente|responsable|titular|interprete|testigo|miembro|[mp]adre|mama|papa|conyuge|pareja|familiar)(?:s|es)?|(?:alumn|entrevistad|encuestad|voluntari|maestr|emplead|soci|nin|hij|abuel|espos|vecin|apoderad|encargad|propietari|beneficiari|destinatari|candidat|medic|usuari)[oa]?s?|(?:aut|tut|profes|narrad|relat|entrevistad|encuestad|colaborad|recopilad|recolect|investigad|traduct|transcript|anotad|revis|trabajad|locut|direct|coordinad)or(?:a|as|es)?'
+  things: 'archivo|libro|cientifico|comun|vulgar|lugar|pueblo|ciudad|pais|escuela|empresa|producto|marca|modelo|tipo|asunto|cuerpo|texto|contenido|mensaje|etiqueta|palabras?|significado|origen|historia|uso|idioma|lengua|edad|sexo|genero|catastral'
 columns:
-  - {kind: name, heading: '(?:(?:cual es|escrib[ea]) )?[ts]u nombre(?: completo)?|(?:[ts]us? )?(?:nombres?(?: s)? y )?(?:primer |segundo )?apellidos?(?: s| paterno| materno| y nombres?)?|como (?:te llamas|se llama usted)|nombre (?:del?|de la) (?:participante|informante|hablante|persona|alumn[oa]|estudiante|paciente)'}
-  - {kind: name, ambiguous: true, heading: 'nombres?(?: s| completo)?'}
-  - {kind: address, heading: '(?:[ts]u )?domicilio(?: particular)?|[ts]u direccion|direccion particular'}
-  - {kind: address, ambiguous: true, heading: 'direccion(?: postal)?'}
+  - {kind: email, by_cells: true, cells: email, heading: '(?:direccion (?:de )?)?(?:correos?(?: electronicos?)?|e ?mail)'}
+  - {kind: password, cells: word, heading: 'contrasen(?:i?a|ya)s?|clave (?:de )?(?:acceso|usuario|secreta|wifi)'}
+  - {kind: user_name, cells: word, heading: 'nombre (?:de )?usuario|apodo'}
+  - {kind: user_name, by_cells: true, cells: handle, heading: '^(?:[ts]u )?(?:usuari[oa]|alias)(?: (?:de|en) \w+)?$'}
+  - {kind: birth_date, cells: digits, heading: '(?:fecha|fec|fch|f) ?(?:de )?nac(?:imiento|im)?|cumpleanos|cuando naci(?:ste|o)'}
+  - {kind: birth_date, by_cells: true, cells: date, heading: 'nacimiento|nacid[oa]'}
+  - {kind: phone, cells: number, heading: 'telefonos?|telefonico|celular(?:es)?|movil|tele?f|tl?fno|tlf'}
+  - {kind: phone, by_cells: true, cells: number, heading: 'cel|celu|fono|wasap|wsp|^(?:numero de )?contacto$'}
+  - {kind: national_id, cells: number, heading: 'd ?n ?i|n ?i ?[ef]|cui[tl]|ru[tc]|curp|dui|cedulas?(?: de (?:identidad|ciudadania))?|c i|(?:documento|doc|carnet?)(?: nacional)?(?: de)? identidad|pasaporte|clave de elector'}
+  - {kind: national_id, by_cells: true, cells: id, heading: 'ci|c ?c|run|rfc|dpi|nit|ine|carnet?|identificacion|identidad|(?:numero|nro|num|n[ºo]?) (?:de )?doc(?:umento)?'}
+  - {kind: national_id, ambiguous: true, by_cells: true, cells: number, heading: 'documento'}
+  - {kind: social_security, cells: number, heading: 'nss|nuss|nass|(?:seguridad|seguro) social'}
+  - {kind: health_record, by_cells: true, cells: digits, heading: 'nhc|historia clinica|tarjeta sanitaria'}
+  - {kind: bank_account, cells: number, heading: 'cbu|cvu|clabe|cuenta bancaria|(?:numero|nro|n[ºo]?) (?:de )?cuenta'}
+  - {kind: bank_card, cells: number, heading: 'tarjeta (?:de )?(?:credito|debito)|(?:numero|nro|n[ºo]?) (?:de )?tarjeta'}
+  - {kind: password, ambiguous: true, heading: 'clave'}
+  - {kind: name, cells: name, heading: 'apellidos?|como (?:te llamas|se llama usted)|nombre de pila|(?:aparecer|figurar) en los creditos'}
+  - {kind: name, ambiguous: true, cells: name, heading: 'nombres?'}
+  - kind: name
+    by_cells: true
+    cells: full_name
+    heading: '^(?:(?:participante|informante|estudiante|docente|paciente|cliente|responsable|firma|contacto)|(?:alumn|entrevistad|encuestad|voluntari|usuari)[oa]|(?:entrevistad|encuestad|profes|tut)ora?)(?: a)?$'
+  - {kind: address, cells: line, heading: 'domicilio|direccion (?:particular|de (?:[ts]u )?(?:casa|residencia))'}
+  - {kind: address, ambiguous: true, cells: line, heading: 'direccion|calle'}
 rules:
   # With a right check digit, these need no word before them.
   - {kind: national_id, check: es_dni, pattern: '\d\d[. ]?\d{3}[. ]?(?!000 )\d{3}(?:[ -]?[A-Z]|-?[a-z])'}
