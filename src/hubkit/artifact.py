@@ -4,28 +4,33 @@ import hashlib
 import json
 import os
 import shutil
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from hubkit.display import as_html
 from hubkit.errors import HubkitError
+from hubkit.folders import LOCAL as LOCAL
+from hubkit.folders import StrPath as StrPath
+from hubkit.folders import exchange, file_names, in_use_explained, recover
+from hubkit.folders import exclusive as exclusive
+from hubkit.folders import rename as rename
+from hubkit.folders import replace_file as replace_file
+from hubkit.folders import work_folder as work_folder
 from hubkit.manifest import FORMAT_VERSION, FileRecord, Kind, Manifest
+from hubkit.measures.dataset import DatasetMeasures
 from hubkit.measures.record import Input
+from hubkit.progress import say
 from hubkit.summary import summary
 
 MANIFEST = "hubkit.json"
-LOCAL = ".hubkit"  # a folder inside an artifact for what is never published: logs, dropped rows
-_DROPPED_SAMPLES = f"{LOCAL}/dropped-samples.json"
-RENAME_PAUSES = (0.05, 0.2, 0.75, 2.0)  # seconds
-
-StrPath = str | os.PathLike[str]
+_VERSIONS = f"{LOCAL}/versions.json"
+_NOT_CONTENT = {LOCAL, ".git", ".gitattributes", ".DS_Store"}  # a folder with nothing else counts as empty
 
 
 def file_sha256(path: Path) -> str:
@@ -37,37 +42,10 @@ def json_sha256(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def rename(source: Path, target: Path) -> None:
-    """Windows renames nothing that is open, and its virus scanner opens each new file for a moment."""
-    for pause in RENAME_PAUSES:
-        with suppress(PermissionError):
-            source.replace(target)
-            return
-        time.sleep(pause)
-    source.replace(target)
-
-
-@contextmanager
-def _in_use_explained(path: StrPath) -> Iterator[None]:
-    try:
-        yield
-    except PermissionError:
-        raise HubkitError(
-            f"{os.fspath(path)} cannot be replaced: close any program that has it open, check that you may write "
-            "there, and run this again."
-        ) from None
-
-
-def replace_file(path: Path, text: str) -> None:
-    """Write a text file so that a reader sees the old one or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    aside = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        aside.write_text(text, encoding="utf-8", newline="\n")
-        with _in_use_explained(path):
-            rename(aside, path)
-    finally:
-        aside.unlink(missing_ok=True)
+def _local_measures() -> dict[str, str]:
+    """The file of each measure that is never published."""
+    fields = DatasetMeasures.model_fields
+    return {name: f"{LOCAL}/{name.replace('_', '-')}.json" for name, field in fields.items() if field.exclude}
 
 
 @dataclass(frozen=True)
@@ -85,6 +63,7 @@ class Artifact:
     @classmethod
     def find(cls, path: StrPath) -> "Artifact | None":
         """The artifact in a folder, or None where hubkit did not make it."""
+        recover(Path(path), MANIFEST)
         file = Path(path) / MANIFEST
         if not file.is_file():
             return None
@@ -98,9 +77,10 @@ class Artifact:
         for name in [*manifest.files, *manifest.card_files]:
             if name.startswith("/") or ".." in name.split("/") or "\\" in name or ":" in name:
                 raise HubkitError(f"{file} names a file outside its folder ({name}), so it cannot be trusted.")
-        if manifest.measured.dataset and (samples := Path(path) / _DROPPED_SAMPLES).is_file():
-            with suppress(ValueError):  # they only illustrate a review
-                manifest.measured.dataset.dropped_samples = json.loads(samples.read_bytes())
+        for name, local in _local_measures().items() if manifest.measured.dataset else ():
+            with suppress(OSError, ValueError, RecursionError):  # they only illustrate a review
+                value = json.loads((Path(path) / local).read_bytes())
+                DatasetMeasures.__pydantic_validator__.validate_assignment(manifest.measured.dataset, name, value)
         return cls(Path(path), manifest)
 
     def __fspath__(self) -> str:
@@ -130,7 +110,19 @@ class Artifact:
             if not (self.path / name).is_file() or file_sha256(self.path / name) != record.sha256
         ]
 
+    def versions(self) -> list[str]:
+        """The digests of what this folder held before it was rebuilt, and last its own."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            recorded: list[str] = json.loads((self.path / _VERSIONS).read_bytes())
+            if recorded[-1] == self.digest:  # not so once git has checked out another version
+                return recorded
+        return [self.digest]
+
     def save_manifest(self) -> None:
+        replace_file(self.path / LOCAL / ".gitignore", "*\n")
+        if measures := self.manifest.measured.dataset:
+            for name, local in _local_measures().items():
+                replace_file(self.path / local, to_json(getattr(measures, name)).decode())
         replace_file(self.path / MANIFEST, self.manifest.model_dump_json(indent=1) + "\n")
 
 
@@ -146,20 +138,20 @@ def _hashes(inputs: Mapping[str, Input]) -> dict[str, str]:
     return {role: read.sha256 for role, read in inputs.items()}
 
 
-def work_folder(out: StrPath, purpose: str = "work") -> Path:
-    """A hidden path beside `out` for state that outlives a killed run. The caller creates and removes it."""
-    target = Path(out).resolve()
-    return target.with_name(f".{target.name}.hubkit-{purpose}")
-
-
 def check_destination(out: StrPath, kind: Kind) -> None:
     """Refuse, before any work, a folder whose content would be lost."""
     target = Path(out)
     previous = Artifact.find(target)
-    if previous is None and target.exists() and (not target.is_dir() or any(target.iterdir())):
+    if previous is None and target.exists() and not (target.is_dir() and _is_empty(target)):
         raise HubkitError(f"{target} already holds files that hubkit did not make: choose a new or empty folder.")
     if previous is not None and previous.manifest.kind != kind:
         raise HubkitError(f"{target} holds a {previous.manifest.kind}: choose another folder for the {kind}.")
+
+
+def _is_empty(folder: Path) -> bool:
+    """An undone first build leaves empty folders."""
+    others = (path for path in folder.iterdir() if path.name not in _NOT_CONTENT)
+    return all(path.is_dir() and not any(files for _, _, files in os.walk(path)) for path in others)
 
 
 @dataclass(frozen=True)
@@ -167,76 +159,62 @@ class Draft:
     """An artifact being written aside. Put the content in `path`, seal it, then write its card."""
 
     path: Path
-    previous: Artifact | None
+    previous: Artifact | None  # the version that it follows, in the same folder
 
     def seal(self, manifest: Manifest) -> Artifact:
         manifest.files = {
             name: FileRecord(sha256=file_sha256(self.path / name), bytes=(self.path / name).stat().st_size)
-            for name in _file_names(self.path)
+            for name in file_names(self.path)
             if not name.startswith(f"{LOCAL}/")
         }
-        if self.previous is not None:
-            self._carry_over(self.previous, manifest)
-        artifact = Artifact(self.path, manifest)
-        if manifest.measured.dataset:
-            replace_file(self.path / _DROPPED_SAMPLES, json.dumps(manifest.measured.dataset.dropped_samples))
+        artifact, previous = Artifact(self.path, manifest), self.previous
+        if previous is not None:  # its cards hold people's edits
+            manifest.card_files = previous.manifest.card_files
+            manifest.about = previous.manifest.about.model_copy(update=manifest.about.model_dump(exclude_defaults=True))
+            _copy(_cards(previous), previous.path, self.path)
+        earlier = [digest for digest in (previous.versions() if previous else []) if digest != artifact.digest]
+        replace_file(self.path / _VERSIONS, json.dumps([*earlier, artifact.digest]))
         artifact.save_manifest()
         return artifact
 
-    def _carry_over(self, previous: Artifact, manifest: Manifest) -> None:
-        """Keep the cards, which hold people's edits, their answers, and any file that they added."""
-        manifest.card_files = previous.manifest.card_files
-        manifest.about = previous.manifest.about.model_copy(update=manifest.about.model_dump(exclude_defaults=True))
-        for name in _file_names(previous.path):
-            if name not in previous.manifest.files and not (self.path / name).exists():
-                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(previous.path / name, self.path / name, follow_symlinks=False)
+
+def _cards(artifact: Artifact) -> list[str]:
+    return [*artifact.manifest.card_files, *(path.name for path in artifact.path.glob("README*.md"))]
 
 
-def _file_names(folder: Path) -> list[str]:
-    files = (path for path in folder.rglob("*") if path.is_symlink() or path.is_file())
-    return sorted(path.relative_to(folder).as_posix() for path in files)
+def _copy(names: list[str], source: Path, target: Path) -> None:
+    for name in names:
+        if (source / name).is_file() and not (target / name).exists():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / name, target / name)
 
 
 @contextmanager
-def exclusive(out: StrPath, purpose: str = "lock") -> Iterator[None]:
-    """Refuse to work on `out` while another process does."""
-    lock = FileLock(work_folder(out, purpose), timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise HubkitError(f"Another hubkit is writing {os.fspath(out)}: wait for it to finish.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-        with suppress(OSError):  # on Windows, while another process tries the lock
-            Path(lock.lock_file).unlink()
+def writing(out: StrPath, kind: Kind, inherit: bool = True) -> Iterator[Draft]:
+    """Yield a draft that takes the place of the artifact in `out` when the block ends well, and vanishes otherwise.
 
-
-@contextmanager
-def writing(out: StrPath, kind: Kind) -> Iterator[Draft]:
-    """Yield a draft that takes the place of `out` when the block ends well, and vanishes when it does not."""
+    Without `inherit`, the two are unrelated: the old cards and answers are put away, and not carried over.
+    """
     target, new, old = Path(out).resolve(), work_folder(out, "new"), work_folder(out, "old")
     with exclusive(out):
-        _put_back(old, target)  # a run was killed between the two renames below
+        if old.exists() and not target.exists():  # an earlier release, killed while replacing it, left it there
+            rename(old, target)
         check_destination(out, kind)
-        for leftover in (new, old):
-            shutil.rmtree(leftover, ignore_errors=True)
+        shutil.rmtree(new, ignore_errors=True)
         new.mkdir(parents=True)
         try:
-            yield Draft(new, Artifact.find(target))
+            previous = Artifact.find(target)
+            yield Draft(new, previous if inherit else None)
             Artifact.open(new)
-            with _in_use_explained(out):
-                if target.exists():
-                    rename(target, old)
-                rename(new, target)
-            shutil.rmtree(old, ignore_errors=True)
+            leaving = previous.published_files() if previous else []
+            kept = None
+            if previous and not inherit:
+                kept = f"{LOCAL}/replaced/{len(list(target.glob(f'{LOCAL}/replaced/*'))) + 1}-{previous.digest[:8]}"
+                _copy(_cards(previous), target, new / kept)
+                replace_file(new / kept / "about.json", previous.manifest.about.model_dump_json(exclude_defaults=True))
+            with in_use_explained(out):
+                exchange(target, new, leaving, MANIFEST)
+            if kept:
+                say(f"The cards and answers of the replaced {kind} are kept in {Path(out) / kept}.")
         finally:
-            _put_back(old, target)
             shutil.rmtree(new, ignore_errors=True)
-
-
-def _put_back(old: Path, target: Path) -> None:
-    if old.exists() and not target.exists():
-        rename(old, target)

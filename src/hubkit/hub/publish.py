@@ -54,9 +54,13 @@ def push(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
         if not settings.dry_run and _cards_and_manifest(artifact) == own:
             if settings.public:  # the folder keeps the names that the Hub's copy leaves out
                 write_card(Artifact(stage, artifact.manifest))
-            for name, data in _cards_and_manifest(Artifact.open(stage)).items():
-                if data != own.get(name):
+            learned = Artifact.open(stage)
+            if learned.manifest.measured.dataset:  # with the measures that stay local
+                learned.manifest.measured.dataset = artifact.manifest.measured.dataset
+            for name, data in _cards_and_manifest(learned).items():
+                if data != own.get(name) and name != MANIFEST:
                     replace_file(artifact.path / name, data.decode())
+            Artifact(artifact.path, learned.manifest).save_manifest()
     return pushed
 
 
