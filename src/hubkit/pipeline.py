@@ -57,7 +57,8 @@ class Workbench:
 
     def tokenizer(self) -> Artifact | None:
         stage = self.recipe.tokenizer
-        return hubkit.train_tokenizer(self.data, out=self.out / "tokenizer", **_given(stage)) if stage else None
+        out = self.out / "tokenizer"
+        return hubkit.train_tokenizer(self.data, out=out, replace=True, **_given(stage)) if stage else None
 
     def labelled(self, stage: FinetuneStage) -> Any:
         if stage.dataset:
@@ -74,7 +75,7 @@ class Workbench:
             options |= {key: artifact for key, artifact in earlier.items() if artifact}
             if deadline is not None and "stop_after" in type(stage).model_fields:
                 options["stop_after"] = max(0.001, deadline - time.monotonic())
-            made = self._make(stage, self.out / name, options)
+            made = self._make(stage, self.out / name, options | {"replace": "finished"})
             if not isinstance(made, Artifact):
                 break
             describe(made, stage.about)

@@ -56,7 +56,9 @@ def test_new_heads_look_at_their_neighbours(architecture, tiny_corpus, tiny_toke
 
 def test_each_budget_is_kept(tiny_corpus, tiny_tokenizer, tmp_path):
     def measures(**budget):
-        model = hubkit.train(tiny_corpus, out=tmp_path / "model", tokenizer=tiny_tokenizer, **budget, **SMALL)
+        model = hubkit.train(
+            tiny_corpus, out=tmp_path / "model", tokenizer=tiny_tokenizer, replace=True, **budget, **SMALL
+        )
         return model.manifest.measured.training
 
     assert measures(tokens="1k").tokens_seen == 3 * 8 * 32

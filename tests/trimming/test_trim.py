@@ -109,7 +109,7 @@ def test_covered_text_is_read_as_before_and_other_text_is_still_spelt(kind, arch
 
 def test_neither_a_word_used_once_nor_held_out_text_shows_in_the_vocabulary(base, corpus, tmp_path):
     def vocabulary(data, **options):
-        folder = hubkit.trim_vocabulary(base, data, out=tmp_path / "trimmed", **options).path
+        folder = hubkit.trim_vocabulary(base, data, out=tmp_path / "trimmed", replace=True, **options).path
         return json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
 
     assert vocabulary(corpus) == vocabulary(view_of(tmp_path, train=OURS))
@@ -122,7 +122,7 @@ def test_a_limit_drops_the_rarest_tokens_and_one_too_low_is_refused(corpus, tmp_
     measures = hubkit.trim_vocabulary(folder, corpus, out=out, vocab_size=300).manifest.measured.trimming
     assert 295 < measures.vocab_size <= 300 and 0.2 < measures.corpus_kept_share < 0.9
     with pytest.raises(hubkit.HubkitError, match="needs 261 tokens"):
-        hubkit.trim_vocabulary(folder, corpus, out=out, vocab_size=100)
+        hubkit.trim_vocabulary(folder, corpus, out=out, vocab_size=100, replace=True)
     assert not hubkit.Artifact.open(out).changed_files()
 
 

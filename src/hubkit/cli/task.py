@@ -7,7 +7,7 @@ import typer
 
 from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, Out, new_app, print_json, print_table, with_settings
-from hubkit.cli.train import say_paused
+from hubkit.cli.train import Replace, say_paused
 from hubkit.errors import HubkitError
 from hubkit.evaluation.settings import DatasetLabelSettings, RowSettings
 from hubkit.measures.tasks import TaskResult
@@ -28,13 +28,14 @@ def finetune(
     model: Model,
     dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A labelled dataset: a folder or a Hub id.")],
     out: Out,
+    replace: Replace = False,
     as_json: Json = False,
     **options: Any,
 ) -> None:
     """Fine-tune a model on labelled data, and save the run that does best on validation."""
     from hubkit.tasks.finetune import finetune
 
-    artifact = finetune(model, dataset, out=out, **options)
+    artifact = finetune(model, dataset, out=out, replace=replace, **options)
     if not isinstance(artifact, Artifact):
         if as_json:
             print_json(artifact)

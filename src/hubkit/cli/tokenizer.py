@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, print_table, quoted, with_settings
+from hubkit.cli.train import Replace
 from hubkit.progress import say
 from hubkit.tokenizer.settings import TokenizerSettings
 
@@ -13,11 +14,11 @@ app = new_app()
 
 @app.command()
 @with_settings(TokenizerSettings)
-def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None:
+def train(dataset: str, out: Out, replace: Replace = False, as_json: Json = False, **options: Any) -> None:
     """Train a tokenizer on DATASET, a folder or a Hub id."""
     from hubkit.tokenizer.train import train_tokenizer
 
-    artifact = train_tokenizer(dataset, out=out, **options)
+    artifact = train_tokenizer(dataset, out=out, replace=replace, **options)
     if as_json:
         print_json(artifact)
     elif measures := artifact.manifest.measured.tokenizer:

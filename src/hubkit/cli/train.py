@@ -1,6 +1,8 @@
 """`hubkit train`."""
 
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
@@ -9,15 +11,17 @@ from hubkit.training.settings import TrainSettings
 
 app = new_app()
 
+Replace = Annotated[bool, typer.Option("--replace", help="Replace what was made in --out with other data or settings.")]
+
 
 @app.command()
 @with_settings(TrainSettings)
-def train(dataset: str, out: Out, as_json: Json = False, **options: Any) -> None:
+def train(dataset: str, out: Out, replace: Replace = False, as_json: Json = False, **options: Any) -> None:
     """Pretrain a language model on DATASET, a folder or a Hub id, within --time, --tokens or --steps."""
     TrainSettings.parse(options)  # a mistake is reported before torch's slow import
     from hubkit.training import pretrain
 
-    result = pretrain.train(dataset, out=out, **options)
+    result = pretrain.train(dataset, out=out, replace=replace, **options)
     if result is None:
         return
     if as_json:

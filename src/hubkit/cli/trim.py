@@ -3,6 +3,7 @@
 from typing import Any
 
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
+from hubkit.cli.train import Replace
 from hubkit.measures.trimming import TrimmingMeasures
 from hubkit.progress import say
 from hubkit.trimming.settings import TrimSettings
@@ -12,12 +13,12 @@ app = new_app()
 
 @app.command()
 @with_settings(TrimSettings)
-def trim(model: str, dataset: str, out: Out, as_json: Json = False, **options: Any) -> None:
+def trim(model: str, dataset: str, out: Out, replace: Replace = False, as_json: Json = False, **options: Any) -> None:
     """Cut a multilingual MODEL down to the tokens that DATASET uses. Each is a folder or a Hub id."""
     TrimSettings.parse(options)  # a mistake is reported before torch's slow import
     from hubkit.trimming.trim import trim_vocabulary
 
-    artifact = trim_vocabulary(model, dataset, out=out, **options)
+    artifact = trim_vocabulary(model, dataset, out=out, replace=replace, **options)
     measures = artifact.manifest.measured.trimming
     assert measures is not None
     if as_json:

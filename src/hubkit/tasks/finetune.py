@@ -6,12 +6,13 @@ import time
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, up_to_date, work_folder, writing
+from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, work_folder, writing
 from hubkit.cards.write import write_card
 from hubkit.corpus.licenses import inherited_license
 from hubkit.errors import HubkitError
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.record import Input
+from hubkit.replacing import Replace, input_hashes, reusable
 from hubkit.tasks.assess import Job, run_seeds
 from hubkit.tasks.overlap import pretraining_corpus
 from hubkit.tasks.runs import Stopped
@@ -22,7 +23,9 @@ from hubkit.training.pretrain import Paused
 from hubkit.training.run_record import Started
 
 
-def finetune(model: StrPath, dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused:
+def finetune(
+    model: StrPath, dataset: Any, *, out: StrPath, replace: Replace = False, **options: Any
+) -> Artifact | Paused:
     """Fine-tune once for each seed, and save the run that does best on validation."""
     began, settings = time.monotonic(), TaskSettings.parse(options)
     check_destination(out, "model")
@@ -34,11 +37,10 @@ def finetune(model: StrPath, dataset: Any, *, out: StrPath, **options: Any) -> A
         raise HubkitError(f"{previous.path} is the model to start from, which would be lost: choose another folder.")
     corpus = pretraining_corpus(job.loaded, settings.corpus)
     stored, inputs = job.settings.recorded(), {"base_model": job.loaded.identity, "dataset": job.view.identity}
-    work, hashes = work_folder(out, "training"), {role: read.sha256 for role, read in inputs.items()}
+    work, hashes = work_folder(out, "training"), input_hashes(inputs)
     with exclusive(out, "training-lock"):
-        if has_checkpoint(work):
-            Started.read(work).refuse_changes(work, stored, hashes)
-        elif found := up_to_date(out, stored, inputs):
+        found = reusable(out, stored, inputs, replace)
+        if not Started.to_resume(work, stored, hashes, replace) and found:
             result = found.manifest.measured.finetuning
             if corpus is None or (result and result.pretraining_overlap is not None):
                 return found

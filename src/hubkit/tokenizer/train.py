@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath, check_destination, up_to_date, writing
+from hubkit.artifact import Artifact, StrPath, check_destination, writing
 from hubkit.cards.write import write_card
 from hubkit.corpus.view import open_dataset
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.training import TokenizerMeasures
 from hubkit.progress import say
+from hubkit.replacing import Replace, reusable
 from hubkit.tokenizer import kinds
 from hubkit.tokenizer.sample import sample_text, thinned
 from hubkit.tokenizer.settings import TokenizerSettings
@@ -19,13 +20,13 @@ DEFAULT_SAMPLE_RANGE = (4_000_000, 100_000_000)
 MOST_DISTINCT_BYTES = {"byte-bpe": 12_000_000, "wordpiece": 12_000_000, "unigram": 4_000_000}
 
 
-def train_tokenizer(dataset: Any, *, out: StrPath, **options: Any) -> Artifact:
+def train_tokenizer(dataset: Any, *, out: StrPath, replace: Replace = False, **options: Any) -> Artifact:
     """Learn a tokenizer from a dataset's train split. The options are those of `TokenizerSettings`."""
     settings = TokenizerSettings.parse(options)
     check_destination(out, "tokenizer")
     view = open_dataset(dataset)
     inputs, recorded = {"dataset": view.identity}, settings.model_dump(mode="json")
-    if found := up_to_date(out, recorded, inputs):
+    if found := reusable(out, recorded, inputs, replace):
         return found
     least, most = DEFAULT_SAMPLE_RANGE
     budget = settings.sample or min(max(settings.vocab_size * SAMPLE_BYTES_PER_TOKEN, least), most)

@@ -1,18 +1,20 @@
 """`hubkit train`: pretraining a language model within a budget."""
 
+import dataclasses
 import shutil
 import signal
 import time
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, up_to_date, work_folder
+from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, work_folder
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
 from hubkit.progress import say
+from hubkit.replacing import Replace, input_hashes, reusable
 from hubkit.settings import path_as_text
 from hubkit.training import sizing
 from hubkit.training.architectures import set_dropout
@@ -47,7 +49,7 @@ class Paused:
     status: str = "paused"
 
 
-def train(dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused | None:
+def train(dataset: Any, *, out: StrPath, replace: Replace = False, **options: Any) -> Artifact | Paused | None:
     """Pretrain on a dataset's train split. The options are those of `TrainSettings`.
 
     Under `accelerate launch`, processes other than the main one return None.
@@ -59,12 +61,12 @@ def train(dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused | 
     check_tracker(settings.log_to)
     given, hardware = Given.load(open_dataset(dataset), settings), choose_hardware(settings.precision)
     work, main = work_folder(out, "training"), processes().is_main_process
-    hashes = {role: read.sha256 for role, read in given.inputs.items()}
+    hashes = input_hashes(given.inputs)
     with exclusive(out, "training-lock") if main else nullcontext():
-        record = RunRecord.find(work)
-        if record:
-            record.refuse_changes(work, settings.recorded(), hashes)
-        elif found := up_to_date(out, settings.recorded(), given.inputs):
+        found = reusable(out, settings.recorded(), given.inputs, replace)
+        with processes().main_process_first():
+            record = RunRecord.to_resume(work, settings.recorded(), hashes, replace)
+        if found and not record:
             return found if main else None
         try:
             with processes().main_process_first():
@@ -83,7 +85,7 @@ def train(dataset: Any, *, out: StrPath, **options: Any) -> Artifact | Paused | 
                     if record.choices.rollbacks == MAX_ROLLBACKS or not has_checkpoint(work):
                         raise
                 say("Training diverged, so it goes back to its last checkpoint with half the learning rate.")
-                record.choices = replace(record.choices, rollbacks=record.choices.rollbacks + 1)
+                record.choices = dataclasses.replace(record.choices, rollbacks=record.choices.rollbacks + 1)
                 if main:
                     record.save(work)
         finally:

@@ -1,5 +1,6 @@
 """What an unfinished run was started with, so that it goes on as the same run or not at all."""
 
+import shutil
 from pathlib import Path
 from typing import Any, Self
 
@@ -7,11 +8,12 @@ from pydantic import ValidationError
 
 from hubkit.artifact import replace_file
 from hubkit.errors import HubkitError
-from hubkit.manifest import FORMAT_VERSION
 from hubkit.measures.record import Record
+from hubkit.replacing import Replace, changed_inputs, changed_settings
 from hubkit.training.checkpoints import has_checkpoint
 from hubkit.training.sizing import Choices, Shape
 
+FORMAT_VERSION = 1  # of a checkpoint folder, and not the manifest's
 _FILE = "run.json"
 
 
@@ -30,19 +32,20 @@ class Started(Record):
     def save(self, folder: Path) -> None:
         replace_file(folder / _FILE, self.model_dump_json(indent=1))
 
-    def refuse_changes(self, folder: Path, settings: dict[str, Any], inputs: dict[str, str]) -> None:
-        changes = [
-            role.replace("_", " ") for role in {**self.inputs, **inputs} if inputs.get(role) != self.inputs.get(role)
-        ]
-        changes += [
-            f"setting {name} ({self.settings.get(name, 'unset')} then, {settings.get(name, 'unset')} now)"
-            for name in {**self.settings, **settings}
-            if self.settings.get(name) != settings.get(name)
-        ]
-        if changes:
+    @classmethod
+    def to_resume(cls, folder: Path, settings: dict[str, Any], inputs: dict[str, str], replace: Replace) -> Self | None:
+        """The paused run in `folder`, if it is this very run. Another is refused, or deleted on request."""
+        if not has_checkpoint(folder):
+            return None
+        run = cls.read(folder)
+        changes = changed_inputs(run.inputs, inputs) + changed_settings(run.settings, settings)
+        if changes and replace is not True:
             raise HubkitError(
                 f"An unfinished run had another {changes[0]}: restore it to go on, or delete {folder} to start again."
             )
+        if changes:
+            shutil.rmtree(folder)
+        return None if changes else run
 
 
 class RunRecord(Started):

@@ -111,7 +111,7 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
         source = teacher  # a given tokenizer may have its vocabulary, and yet frame a text for another kind of model
     else:
         if not (named or resumed):
-            train_tokenizer(view, out=own, vocab_size=shape.vocab_size, kind=settings.tokenizer_kind)
+            train_tokenizer(view, out=own, vocab_size=shape.vocab_size, kind=settings.tokenizer_kind, replace=True)
         source = named or load_tokenizer(own)
         shape = replace(shape, vocab_size=max(source.tokenizer.get_vocab().values()) + 1)
         if settings.causal:

@@ -5,7 +5,7 @@ from typing import Any
 
 from transformers import PreTrainedTokenizerFast
 
-from hubkit.artifact import Artifact, StrPath, check_destination, up_to_date, writing
+from hubkit.artifact import Artifact, StrPath, check_destination, writing
 from hubkit.cards.write import write_card
 from hubkit.corpus.licenses import inherited_license
 from hubkit.corpus.view import open_dataset
@@ -13,6 +13,7 @@ from hubkit.errors import HubkitError
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.trimming import TrimmingMeasures
 from hubkit.progress import say
+from hubkit.replacing import Replace, reusable
 from hubkit.training.blocks import end_id, token_stream
 from hubkit.training.loading import Loaded, load_model, save_model
 from hubkit.trimming.compare import Comparison
@@ -21,7 +22,9 @@ from hubkit.trimming.vocabulary import Vocabulary
 from hubkit.trimming.weights import needed_tokens, with_tokens
 
 
-def trim_vocabulary(model: StrPath, dataset: Any, *, out: StrPath, **options: Any) -> Artifact:
+def trim_vocabulary(
+    model: StrPath, dataset: Any, *, out: StrPath, replace: Replace = False, **options: Any
+) -> Artifact:
     """Cut a masked model down to the tokens that a dataset's train split uses. The options are `TrimSettings`'s."""
     settings = TrimSettings.parse(options)
     check_destination(out, "model")
@@ -32,7 +35,7 @@ def trim_vocabulary(model: StrPath, dataset: Any, *, out: StrPath, **options: An
         raise HubkitError(f"{previous.path} holds a pretrained model, which would be lost: choose another folder.")
     view, base = open_dataset(dataset), load_model(model)
     inputs, recorded = {"dataset": view.identity, "base_model": base.identity}, settings.model_dump(mode="json")
-    if found := up_to_date(out, recorded, inputs):
+    if found := reusable(out, recorded, inputs, replace):
         return found
     vocabulary = Vocabulary(base.tokenizer.backend_tokenizer, base.identity.name)
     counts = token_stream(view, "train", base.tokenizer).counts.copy()
