@@ -134,3 +134,10 @@ def test_both_sides_of_parallel_text_are_learnt_and_encoded(tmp_path):
     assert {"Ġhouse", "Ġpuerta"} <= set(tokenizer.get_vocab())
     text = tokenizer.decode(encode_split(view, "train", tokenizer, 2).ids.tolist(), skip_special_tokens=False)
     assert text == "house door</s>casa puerta</s>door house</s>puerta casa</s>"
+
+
+def test_wordpiece_is_repeatable_and_its_letters_are_no_special_tokens(tiny_corpus, tmp_path):
+    first, second = (hubkit.train_tokenizer(tiny_corpus, out=tmp_path / out, kind="wordpiece") for out in "ab")
+    assert first.digest == second.digest
+    tokenizer = AutoTokenizer.from_pretrained(first.path)
+    assert "##a" in tokenizer.get_vocab() and len(tokenizer.added_tokens_decoder) == 5

@@ -61,7 +61,6 @@ def test_bert_has_wordpiece_and_tells_the_texts_of_a_pair_apart(bert):
 
 
 def test_bert_is_fine_tuned_to_say_which_text_of_a_pair_holds_a_word(tiny_corpus, tiny_tokenizer, tmp_path):
-    # Two runs of the WordPiece trainer can give different ids, and BPE's are repeatable.
     options = {"architecture": "bert", "tokenizer": tiny_tokenizer, "steps": 40, **SMALL}
     bert = hubkit.train(tiny_corpus, out=tmp_path / "bert", **options)
     draw, rows = random.Random(0), []

@@ -1,10 +1,11 @@
 """The four kinds of tokenizer, and the files that make stock transformers load each one unchanged."""
 
+import copy
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
 from hubkit.tokenizer.settings import Kind, TokenizerSettings
@@ -32,20 +33,34 @@ def splitter(kind: Kind) -> Any:
     return pre_tokenizers.Sequence(steps[kind])
 
 
-def learn(texts: Iterable[str], settings: TokenizerSettings) -> Tokenizer:
+def learn(texts: pl.Series, settings: TokenizerSettings) -> Tokenizer:
     special = [AddedToken(text, special=True, lstrip=role == "mask") for role, text in SPECIAL_TOKENS.items()]
     size = settings.vocab_size - len(settings.added_tokens)
     tokenizer, trainer = _untrained(settings, {"vocab_size": size, "special_tokens": special, "show_progress": False})
     casing = [normalizers.Lowercase()] if settings.lowercase else []
     tokenizer.normalizer = normalizers.Sequence([*casing, normalizers.NFC()])
     tokenizer.pre_tokenizer = splitter(settings.kind)
-    tokenizer.train_from_iterator(texts, trainer)
+    if settings.kind == "wordpiece":
+        _train_wordpiece(tokenizer, trainer, texts)
+    else:
+        tokenizer.train_from_iterator(texts, trainer)
     tokenizer.add_tokens(settings.added_tokens)
     start, end = ((text, tokenizer.get_vocab()[text]) for text in (SPECIAL_TOKENS["bos"], SPECIAL_TOKENS["eos"]))
     tokenizer.post_processor = processors.RobertaProcessing(
         end, start, trim_offsets=settings.kind == "byte-bpe", add_prefix_space=False
     )
     return tokenizer
+
+
+def _train_wordpiece(tokenizer: Tokenizer, trainer: Any, texts: pl.Series) -> None:
+    """The trainer numbers the ## letters in hash order and breaks ties by number, so they are given to it sorted."""
+    letters, learner, special = copy.deepcopy(tokenizer), copy.deepcopy(tokenizer), trainer.special_tokens
+    words = texts.str.split(" ").explode(empty_as_null=False).unique()
+    letters.train_from_iterator(words, trainers.WordPieceTrainer(vocab_size=0, show_progress=False))
+    trainer.special_tokens = [*special, *sorted(token for token in letters.get_vocab() if token.startswith("##"))]
+    learner.train_from_iterator(texts, trainer)
+    tokenizer.model = learner.model
+    tokenizer.add_special_tokens(special)
 
 
 def _untrained(settings: TokenizerSettings, shared: dict[str, Any]) -> tuple[Tokenizer, Any]:
