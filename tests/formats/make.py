@@ -52,6 +52,28 @@ def save_start(tokenizer_folder):
     tokenizer.save_pretrained("start")
 
 
+def store_more():
+    """A dataset with a side column and an unused file, and two paused runs with the losses that each ends on."""
+    Path("encuesta").mkdir()
+    lines = Path("textos.jsonl").read_bytes().splitlines()
+    rows = [f"{json.loads(line)['text'][:60].replace(',', '')},Lima" for line in lines]
+    Path("encuesta/respuestas.csv").write_text("\n".join(["text,ciudad", *rows]), encoding="utf-8")
+    Path("encuesta/notas.doc").write_bytes(b"x")
+    hubkit.build_dataset("encuesta", out="survey", language="es", license="apache-2.0")
+    shape = {"layers": 1, "width": 64, "length": 16, "kind": "char", "batch_size": 4}
+    runs = {
+        "scratch": ["train", ["dataset"], {"steps": 4, "precision": "fp32", **shape}],
+        "tuning": ["finetune", ["model", "tasks/temas"], {"steps": 4, "seeds": 1, "precision": "fp32"}],
+    }
+    for out, run in runs.items():
+        function, arguments, options = run
+        getattr(hubkit, function)(*arguments, out=out, stop_after=0.001, **options)
+        measured = getattr(hubkit, function)(*arguments, out="unbroken", **options).manifest.measured
+        run.append([loss for _, loss in (measured.training or measured.finetuning.training.effort).loss_curve])
+        shutil.rmtree("unbroken")
+    Path("paused.json").write_text(json.dumps(runs), encoding="utf-8")
+
+
 def fill_folder():
     for name, rows in {"textos.jsonl": 60, "temas.csv": 161}.items():
         lines = (pack_path("es", "sample") / name).read_bytes().splitlines(keepends=True)
@@ -66,6 +88,7 @@ def fill_folder():
     for _ in range(2):
         hubkit.train("dataset", out="unfinished", from_model="model", steps=4, precision="fp32", stop_after=0.001)
     shutil.rmtree(min(Path(".unfinished.hubkit-training").glob("step-*")))
+    store_more()
     expected = {
         "sentence": SENTENCE,
         "ids": transformers.AutoTokenizer.from_pretrained("tokenizer")(SENTENCE).input_ids,

@@ -8,16 +8,22 @@ import pytest
 
 import hubkit
 from hubkit.artifact import Artifact
+from hubkit.cards.subject import effort_of
 from hubkit.corpus.view import open_dataset
 from hubkit.tokenizer.loading import load_tokenizer
 
-ARTIFACTS = ["dataset", "tasks/temas", "tokenizer", "model", "classifier"]
+ARTIFACTS = ["dataset", "survey", "tasks/temas", "tokenizer", "model", "classifier"]
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda archive: archive.stem, autouse=True)
 def stored(request, tmp_path, monkeypatch):
     shutil.unpack_archive(request.param, tmp_path / "mis años de trabajo")
     monkeypatch.chdir(tmp_path / "mis años de trabajo")
+
+
+def skip_without(name):
+    if not Path(name).exists():
+        pytest.skip(f"this archive has no {name}")
 
 
 def read_json(name):
@@ -38,6 +44,7 @@ def states():
 
 @pytest.mark.parametrize("name", ARTIFACTS)
 def test_an_artifact_opens_with_all_that_it_recorded(name):
+    skip_without(name)
     artifact = Artifact.open(name)
     assert not artifact.changed_files()
     assert holds(artifact.manifest.model_dump(mode="json"), read_json(f"{name}/hubkit.json"))
@@ -45,6 +52,7 @@ def test_an_artifact_opens_with_all_that_it_recorded(name):
 
 @pytest.mark.parametrize("name", ARTIFACTS)
 def test_its_card_is_written_again_with_no_new_fault(name, cli):
+    skip_without(name)
     assert cli("card", name).returncode == 0
     # These two models are too narrow to have learnt anything.
     known = {"model": ["word frequencies"], "classifier": ["one answer"]}.get(name, [])
@@ -82,3 +90,17 @@ def test_its_unfinished_run_goes_on_from_the_checkpoint(capsys):
     assert "Going on from step 2." in capsys.readouterr().err
     assert model.manifest.measured.training.steps == 4
     assert len((model.path / ".hubkit" / "losses.jsonl").read_bytes().splitlines()) == 4
+
+
+@pytest.mark.parametrize("out", ["scratch", "tuning"])
+def test_its_paused_run_ends_on_the_losses_of_an_unbroken_one(out, capsys):
+    skip_without("paused.json")
+    function, arguments, options, losses = read_json("paused.json")[out]
+    model = getattr(hubkit, function)(*arguments, out=out, **options)
+    assert "Going on from step 1." in capsys.readouterr().err
+    assert [loss for _, loss in effort_of(model.manifest).loss_curve] == pytest.approx(losses, abs=0.002)
+
+
+def test_a_side_column_that_it_stored_is_still_there():
+    skip_without("survey")
+    assert set(open_dataset("survey").table("train")["ciudad"].to_pylist()) == {"Lima"}
