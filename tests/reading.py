@@ -7,6 +7,7 @@ import polars as pl
 
 from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
 
 
@@ -35,3 +36,10 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def read_noting(path, settings=None, **options):
+    """The frame, and what the reader noted beside it."""
+    notes = Notes()
+    frames = read_documents(SourceFile.at(path), settings or ReadSettings.parse(options), notes)
+    return pl.concat(frames, how="diagonal"), notes

@@ -11,6 +11,7 @@ from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import Table, with_other_columns
 from hubkit.corpus.personal.find import Span, find_spans
 from hubkit.corpus.personal.redact import move_range, replace_spans
+from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.records import as_cell, parse_json
 from hubkit.errors import HubkitError
 
@@ -60,6 +61,8 @@ def _flatten_squad(table: Table) -> Table:
         article = {key.lower(): value for key, value in article.items()}
         try:
             for paragraph in parse_json(article.pop("paragraphs"), table.name):
+                if not paragraph["qas"]:
+                    omit(table.notes.skipped_rows, "empty", f"article {number}")
                 for question in paragraph["qas"]:
                     fields = {**article, "context": paragraph["context"], **question, "answers": question["answers"]}
                     rows.append({key: as_cell(value) for key, value in fields.items()})

@@ -1,5 +1,6 @@
 """A table of examples: whether it has a header, and which column plays which part."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -8,12 +9,20 @@ import polars as pl
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, find_column, lacks_header, listed
+from hubkit.corpus.read.columns import (
+    LIKELY_NAMES,
+    TEXT_NAMES,
+    above_sentences,
+    find_column,
+    lacks_header,
+    listed,
+    stands_out,
+)
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import WITH_NAMED_FIELDS
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.tables import read_table
+from hubkit.corpus.read.tables import read_table, say_header
 from hubkit.errors import HubkitError
 
 LABEL_NAMES = ("label", "etiqueta", "labels", "gold_label", "class", "clase", "category", "categoria")
@@ -111,19 +120,14 @@ def _has_header(table: Table, settings: LabelledSettings) -> bool:
         return True
     if lacks_header(names, None):
         return False
-    if any(_is_number(pl.Series([name])).all() for name in names):
+    if any(re.fullmatch(r"-?\d+([.,]\d+)?", name) for name in names):
         return False
-    for column in table.frame.iter_columns():
-        # A name stands out above numbers, above a few repeated labels, or above sentences.
-        repeated = len(column) >= 4 * column.n_unique() and column.unique_counts().min() != 1
-        sentences = " " not in column.name and column.str.contains(r"\S \S").all()
-        if _is_number(column).all() or repeated or sentences:
-            return True
+    if any(map(stands_out, table.frame.iter_columns())):
+        return True
+    if any(map(above_sentences, table.frame.iter_columns())):
+        say_header(table.name, names)
+        return True
     raise HubkitError(f"The first row of {table.name} may be a header or an example: give --header or --no-header.")
-
-
-def _is_number(cells: pl.Series) -> pl.Series:
-    return cells.str.contains(r"^\s*-?\d+([.,]\d+)?\s*$")
 
 
 def with_other_columns(

@@ -17,6 +17,8 @@ from hubkit.corpus.labelled.table import (
 from hubkit.corpus.read.columns import find_text_column
 from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.limits import Unusable
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.records import as_cell, parse_json
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Task
@@ -133,7 +135,9 @@ def _spread_translations(table: Table) -> Table:
     return Table(table.frame.drop(column).with_columns(pl.DataFrame(sides)), table.name, notes=table.notes)
 
 
-def aligned_examples(first: SourceFile, second: SourceFile, settings: LabelledSettings) -> pl.DataFrame:
+def aligned_examples(
+    first: SourceFile, second: SourceFile, settings: LabelledSettings, notes: Notes | None = None
+) -> pl.DataFrame:
     """Two files whose lines translate each other."""
     texts, targets = (_lines(file, settings) for file in (first, second))
     if len(texts) != len(targets):
@@ -142,7 +146,10 @@ def aligned_examples(first: SourceFile, second: SourceFile, settings: LabelledSe
             "each line must face its translation."
         )
     pairs = pl.DataFrame({"text": texts, "target": targets}, schema={"text": pl.String, "target": pl.String})
-    return pairs.filter((pl.col("text") != "") | (pl.col("target") != ""))
+    empty = (pairs["text"] == "") & (pairs["target"] == "")
+    if notes and empty.any():
+        omit(notes.skipped_rows, "empty", f"line {empty.arg_true()[0] + 1}", int(empty.sum()))
+    return pairs.filter(~empty)
 
 
 def _lines(file: SourceFile, settings: LabelledSettings) -> list[str]:

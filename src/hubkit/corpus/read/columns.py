@@ -13,8 +13,10 @@ TEXT_NAMES = ("text", "texto", "textos", "texte", "testo", "testua")
 LIKELY_NAMES = ("content", "contenido", "body", "cuerpo", "sentence", "frase", "oracion", "document", "documento")
 PROSE_WORDS = 3  # in an average cell
 UNNAMED = re.compile(r"column_\d+")
+_FIGURES = r"^[\s+-]*\d[\d\s.,:/-]*$"  # a number, a date or a time
 _STOPS = (".", "!", "。", "…")
 CLEAR_LEAD = 3  # times the words of the next column
+LONGEST_NAME = 200  # characters shown; a form's question must be whole, to be typed after an option
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
@@ -66,18 +68,43 @@ def _mean_words(frame: pl.DataFrame) -> dict[str, float]:
 
 
 def listed(columns: list[str]) -> str:
-    return ", ".join(column[:40] for column in columns[:30])
+    return ", ".join(column if len(column) <= LONGEST_NAME else f"{column[:LONGEST_NAME]}…" for column in columns)
+
+
+def known_names(wanted: str | None) -> set[str]:
+    return {*TEXT_NAMES, *LIKELY_NAMES, *([fold(wanted)] if wanted else [])}
+
+
+def names_the_text(cells: list[str], wanted: str | None) -> bool:
+    return not known_names(wanted).isdisjoint(map(fold, cells))
 
 
 def lacks_header(names: list[str], wanted: str | None) -> bool:
     """Whether the supposed names of the columns are really the first row."""
-    if {fold(wanted or ""), *TEXT_NAMES, *LIKELY_NAMES} & set(map(fold, names)):
+    if names_the_text(names, wanted):
         return False
     if wanted:
         return bool(UNNAMED.fullmatch(wanted))
     if len(names) == 1:
         return len(names[0].split()) >= PROSE_WORDS or names[0].endswith(_STOPS)
     return any(" " in name and reads_like_a_sentence(name) for name in names) or all(map(reads_like_a_sentence, names))
+
+
+def stands_out(column: pl.Series) -> bool:
+    """Whether a column's name is unlike its cells: words above figures, or above a few repeated answers."""
+    cells = column.filter(column != "")
+    if cells.is_empty() or column.name in cells or UNNAMED.fullmatch(column.name):
+        return False
+    if cells.str.contains(_FIGURES).all():
+        return not re.search(_FIGURES, column.name)
+    distinct = cells.n_unique()
+    if len(column.name.split()) >= PROSE_WORDS and distinct < len(cells):
+        return not (2 * cells.str.len_chars() > len(column.name)).any()
+    return len(cells) >= 4 * distinct and cells.unique_counts().min() != 1
+
+
+def above_sentences(column: pl.Series) -> bool:
+    return " " not in column.name and bool(column.str.contains(r"\S \S").all())
 
 
 def reads_like_a_sentence(name: str) -> bool:

@@ -8,17 +8,27 @@ import polars as pl
 from xxhash import xxh3_64_hexdigest
 
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import TEXT_NAMES, UNNAMED, distinct_names, find_text_column, lacks_header
+from hubkit.corpus.read.columns import (
+    TEXT_NAMES,
+    UNNAMED,
+    above_sentences,
+    distinct_names,
+    find_text_column,
+    lacks_header,
+    names_the_text,
+    stands_out,
+)
 from hubkit.corpus.read.conversations import read_conversation
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
 from hubkit.corpus.read.gutenberg import without_gutenberg
 from hubkit.corpus.read.limits import BLOCK, Unusable
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import omit, quoted
 from hubkit.corpus.read.pieces import LONGEST, cut, cut_stream
 from hubkit.corpus.read.plain import read_plain
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.corpus.read.tables import read_table
+from hubkit.corpus.read.tables import read_table, say_header
 from hubkit.corpus.read.warnings import encoding_warning
 from hubkit.progress import say
 
@@ -91,9 +101,10 @@ def _from_documents(documents: Iterable[str], file: SourceFile) -> Iterator[pl.D
 
 
 def _from_table(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
-    frames = read_table(file, settings, notes=notes)
+    header = True if file.suffix in WITH_NAMED_FIELDS else getattr(settings, "header", None)
+    frames = read_table(file, settings, header is not False, notes)
     first = next(frames, None)
-    if file.suffix not in WITH_NAMED_FIELDS and (first is None or lacks_header(first.columns, settings.text_column)):
+    if header is None and (first is None or not _has_header(first, file.name, settings.text_column, notes or Notes())):
         frames = read_table(file, settings, header=False, notes=notes)
         header_only, first = first is None, next(frames, None)
         if header_only and first is not None and not lacks_header(list(first.row(-1)), settings.text_column):
@@ -107,6 +118,27 @@ def _from_table(file: SourceFile, settings: ReadSettings, notes: Notes | None) -
     spellings = TEXT_NAMES if not settings.text_column and fold(column) in TEXT_NAMES else (fold(column),)
     for frame in chain([first], frames):
         yield _in_pieces(_standard_columns(frame, column, spellings, file.name))
+
+
+def _has_header(frame: pl.DataFrame, name: str, wanted: str | None, notes: Notes) -> bool:
+    """Whether the frame's names are not its first row. The user is told of a guess."""
+    names, columns = frame.columns, frame.head(1000).get_columns()
+    if names_the_text(names, wanted):
+        return True
+    evident = frame.width > 1 and not UNNAMED.fullmatch(wanted or "") and any(map(stands_out, columns))
+    if lacks_header(names, wanted):
+        if not evident:
+            return False
+    elif evident:
+        return True
+    likely = evident or any(map(above_sentences, columns)) or names[0].endswith(("?", ":"))
+    if frame.width == 1 and not likely:
+        say(f"{name}: the first row, {quoted(*names)}, is taken for text. If it is a header, give --header.")
+        return False
+    say_header(name, names)
+    if frame.width == 1 or not likely:
+        omit(notes.skipped_rows, "title", quoted(*names))
+    return True
 
 
 def _standard_columns(frame: pl.DataFrame, text_column: str, spellings: tuple[str, ...], name: str) -> pl.DataFrame:

@@ -12,10 +12,11 @@ from typing import Any
 import polars as pl
 
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import LIKELY_NAMES, TEXT_NAMES, distinct_names
+from hubkit.corpus.read.columns import distinct_names, known_names, names_the_text
 from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, check_columns, row_too_long
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import omit, quoted
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 
@@ -37,10 +38,10 @@ def read_delimited(file: SourceFile, settings: ReadSettings, header: bool, notes
     sample = list(islice(io.StringIO(opening, newline="\n"), 5 * SAMPLE_ROWS))
     usual = "," if file.suffix == ".csv" else "\t"
     separator = declared[1] if declared else _separator(sample, usual, settings.text_column)
-    quoted = _is_quoted(sample, separator, usual)
+    has_quotes = _is_quoted(sample, separator, usual)
     lines = chain.from_iterable(map(_lines, chain([opening], blocks)))
-    rows = _rows(lines, separator, file.name) if quoted else _unquoted_rows(lines, separator)
-    return grid_frames(rows, file.name, settings, header, notes.places)
+    rows = _rows(lines, separator, file.name) if has_quotes else _unquoted_rows(lines, separator)
+    return grid_frames(rows, file.name, settings, header, notes)
 
 
 def _lines(block: str) -> Iterable[str]:
@@ -62,7 +63,7 @@ def _sample_rows(sample: list[str], separator: str) -> list[list[str]]:
 
 def _separator(sample: list[str], usual: str, text_column: str | None) -> str:
     """The one that lays a known column name bare, or else cuts most rows into the same number of cells."""
-    names = _known_names(text_column)
+    names = known_names(text_column)
 
     def evidence(separator: str) -> tuple[bool, float, int]:
         rows = [line.split("\t") for line in sample if line.strip()] if separator == "\t" else None
@@ -80,10 +81,6 @@ def _separator(sample: list[str], usual: str, text_column: str | None) -> str:
             return "\x1f"
         return best if agreement else usual
     return best if usual == "," or not evidence(usual)[1] or (named and not evidence(usual)[0]) else usual
-
-
-def _known_names(text_column: str | None) -> set[str]:
-    return {*TEXT_NAMES, *LIKELY_NAMES, *([fold(text_column)] if text_column else [])}
 
 
 def _is_quoted(sample: list[str], separator: str, usual: str) -> bool:
@@ -126,15 +123,16 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _header_position(rows: list[Row], text_column: str | None) -> int:
+def header_position(rows: list[Row], text_column: str | None) -> int:
     """Titles and notes above a header fill fewer cells than it does."""
     counts = [_filled(cells) for _, cells in rows]
-    names = _known_names(text_column)
     for position, (line, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
         after_gap = position > 0 and line > rows[position - 1][0] + 1
-        under_notes = position <= 4 and (after_gap or max(counts) == 1)
+        # In a list of words, "frase" is one more word.
+        in_list = all(len("".join(above).split()) == 1 for _, above in rows[:position]) and position > 1
+        under_notes = position <= 4 and (after_gap or (max(counts) == 1 and not in_list))
         stands_out = under_notes or counts[position] > max(counts[:position], default=0)
-        if stands_out and any(fold(cell) in names for cell in cells):
+        if stands_out and names_the_text(cells, text_column):
             return position
     usual = Counter(counts).most_common(1)[0][0]
     for position, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
@@ -145,7 +143,7 @@ def _header_position(rows: list[Row], text_column: str | None) -> int:
 
 
 def grid_frames(
-    rows: Iterator[Row], name: str, settings: ReadSettings, header: bool, places: list[str] | None, ragged: bool = False
+    rows: Iterator[Row], name: str, settings: ReadSettings, header: bool, notes: Notes, ragged: bool = False
 ) -> Iterator[pl.DataFrame]:
     """`ragged` is for spreadsheets, whose rows stop at their last filled cell but cannot slip out of their columns."""
     rows = (row for row in rows if "".join(row[1]).strip(" \t\xa0\x1a") not in _NO_ROW)
@@ -157,7 +155,10 @@ def grid_frames(
             break
     if not sample:
         return
-    position = _header_position(sample, settings.text_column) if header else 0
+    position = header_position(sample, settings.text_column) if header else 0
+    unit, places = "row" if ragged else "line", notes.places
+    for line, cells in sample[:position]:
+        omit(notes.skipped_rows, "title", f"{unit} {line}: {quoted(*cells)}")
     top = sample[position][1]
     body = sample[position + header :]
     if ragged:
@@ -185,10 +186,11 @@ def grid_frames(
                 )
             cells = cells[:width]
         if header and cells[0] == top[0] and cells == top[:width]:
-            continue  # files joined end to end repeat their header
+            omit(notes.skipped_rows, "repeated_header", f"{unit} {line}")  # of files joined end to end
+            continue
         waiting += cells
         if places is not None:
-            places.append(f"row {line}" if ragged else f"line {line}")
+            places.append(f"{unit} {line}")
         if (size := size + len("".join(cells)) + 16 * width) > BLOCK:
             yield _frame(waiting, names)
             waiting, size = [], 0

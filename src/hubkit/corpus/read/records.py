@@ -2,17 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import TEXT_NAMES, distinct_names
+from hubkit.corpus.read.columns import PROSE_WORDS, TEXT_NAMES, distinct_names, listed
 from hubkit.corpus.read.files import SourceFile, line_blocks, open_text, whole_text
 from hubkit.corpus.read.limits import BLOCK, FRAME, MAX_ROW, Unusable, check_columns, check_whole, row_too_long
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 
@@ -27,11 +29,11 @@ def as_cell(value: Any) -> str | None:
     return _HALF_CHARACTER.sub("\ufffd", value if isinstance(value, str) else _encode(value))
 
 
-def parse_json(text: str, name: str, first_line: int = 1) -> Any:
+def parse_json(text: str, name: str, first_line: int = 1, check_keys: bool = False) -> Any:
     """A JSON value, or an error that names the line."""
     check_whole(name, len(text), text.count("{") + text.count("["))
     try:
-        return _parse(text)
+        return json.loads(text, strict=False, object_pairs_hook=partial(_object, name)) if check_keys else _parse(text)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").lower()
         place = f"{name}, line {first_line + error.lineno - 1},"
@@ -40,10 +42,19 @@ def parse_json(text: str, name: str, first_line: int = 1) -> Any:
         raise HubkitError(f"{name}, line {first_line}, is nested too deeply or holds an endless number.") from None
 
 
+def _object(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        for key, item in pairs:
+            if item != fields[key] and (isinstance(item, dict | list) or fold(key) in TEXT_NAMES):
+                raise HubkitError(f"{name} has the key {as_cell(key)} twice in one object: rename or join the two.")
+    return fields
+
+
 def read_json_lines(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
     for first_line, block in line_blocks(file, settings):
         if first_line == 1 and re.match(r"\s*(\[\s*\{|\{ *\n)", block):  # one JSON value under the wrong suffix
-            yield from _read_value(file, settings)
+            yield from _read_value(file, settings, notes)
             return
         lines = block.split("\n")
         rows = _parse_together([line for line in lines if line], file.name)
@@ -51,7 +62,7 @@ def read_json_lines(file: SourceFile, settings: ReadSettings, header: bool, note
             rows = [row for number, line in enumerate(lines, first_line) for row in _parse_line(line, file, number)]
         if notes.places is not None:
             notes.places += [f"line {number}" for number, line in enumerate(lines, first_line) if _bare(line).strip()]
-        yield from _frames(rows, file.name, len(block))
+        yield from _frames(rows, file.name, len(block), notes)
 
 
 def _parse_together(lines: list[str], name: str) -> list[dict[str, Any]] | None:
@@ -88,44 +99,90 @@ def read_json(file: SourceFile, settings: ReadSettings, header: bool, notes: Not
     # `datasets` writes one record a line under this suffix too.
     if re.match(r"\s*\{[^\n]*\}[ \t]*\n\s*\{", opening):
         return read_json_lines(file, settings, header, notes)
-    return _read_value(file, settings) if opening.strip() else iter(())
+    return _read_value(file, settings, notes) if opening.strip() else iter(())
 
 
-def _read_value(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
+def _read_value(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[pl.DataFrame]:
     text = whole_text(file, settings)
-    value = parse_json(text, file.name)
+    # Only an object can lose records to a repeated key, and the check slows the parser.
+    value = parse_json(text, file.name, check_keys=bool(re.match(r"\s*\{", text)))
     if isinstance(value, dict):
-        value = _records_in(value, file.name, settings.text_column)
+        value = _records_in(value, file.name, settings.text_column, notes)
     if not isinstance(value, list):
         raise Unusable(file.name, "it holds no records")
     rows = [_as_row(item, f"{file.name}, item {number},") for number, item in enumerate(value, 1)]
-    return _frames(rows, file.name, len(text))
+    return _frames(rows, file.name, len(text), notes)
 
 
-def _records_in(value: dict[str, Any], name: str, wanted: str | None) -> list[Any]:
+def _records_in(value: dict[str, Any], name: str, wanted: str | None, notes: Notes) -> list[Any]:
     """The rows of an object: it is one record, a set of columns, records by id, or a wrapper around lists."""
     names = [fold(wanted)] if wanted else TEXT_NAMES
-    texts = [item for key, item in value.items() if fold(key) in names]
-    if texts and isinstance(texts[0], str):
+
+    def has_text(item: Any) -> bool:
+        return isinstance(item, dict) and any(isinstance(item[key], str) and fold(key) in names for key in item)
+
+    if has_text(value):
         return [value]
-    lists = [item for item in value.values() if isinstance(item, list) and item]
-    if records := [item for item in lists if isinstance(item[0], dict)]:
-        return list(chain.from_iterable(records))
-    if len(lists) == len(value) > 1 and len(set(map(len, lists))) == 1:
-        return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
-    if all(isinstance(item, dict) for item in value.values()):
-        if not texts:
+    items = list(value.values())
+    columns = [item for item in items if isinstance(item, list) and item and not isinstance(item[0], dict)]
+    texts = [item for key, item in value.items() if fold(key) in names]
+    if len(columns) == len(items) > 1 and len(set(map(len, columns))) == 1:
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    lists = dict(_lists_in(value, has_text))
+    records = {path: found for path, found in lists.items() if any(isinstance(item, dict) for item in found)}
+    if all(isinstance(item, dict) for item in items):
+        if (
+            texts
+            and not any(map(has_text, items))
+            and not any(isinstance(cell, dict | list) for cell in texts[0].values())
+        ):
+            # As pandas writes.
+            check_columns(name, len(value))
+            keys = dict.fromkeys(chain.from_iterable(items))
+            return [{column: cells.get(key) for column, cells in value.items()} for key in keys]
+        if any(map(has_text, items)) or not lists or (len(items) > 1 and not records):
             return [{"id": key, **item} for key, item in value.items()]
-        check_columns(name, len(value))
-        return [{column: cells.get(key) for column, cells in value.items()} for key in texts[0]]  # as pandas writes
-    if texts and isinstance(texts[0], list):
-        return [{names[0]: item} for item in texts[0]]
-    return lists[0] if len(lists) == len(value) == 1 else [value]
+    named = [path for path in lists if path not in records and {fold(path), fold(path.split(".")[-1])} & {*names}]
+    with_text = [path for path in records if any(map(has_text, records[path]))]
+    used = with_text + named or list(records)
+    prose = [path for path in lists if path not in records and path not in named and _is_prose(lists[path])]
+    if prose and not (wanted and used) and len(used + prose) > 1:
+        fields = dict.fromkeys(key for path in used for item in lists[path][:1] for key in _as_row(item, name))
+        raise HubkitError(
+            f"{name} has texts in several lists ({listed(used + prose)}): join them into one, "
+            f"or give --text-column one of {listed([*fields, *prose])}."
+        )
+    if not (used := used or prose or (list(lists) if len(items) == 1 else [])):
+        return [value]
+    for path in sorted(lists.keys() - used):
+        notes.unused[f"{name}, list {path}"] = "it has other columns; save it apart to use it"
+    column = next((key for path in with_text for key in records[path][0] if fold(key) in names), names[0])
+    return [{column: item} if path in named else item for path in used for item in lists[path]]
 
 
-def _frames(rows: list[dict[str, Any]], name: str, characters: int) -> Iterator[pl.DataFrame]:
+def _lists_in(value: dict[str, Any], has_text: Callable[[Any], bool]) -> Iterator[tuple[str, list[Any]]]:
+    """Each list, or set of records by id, under any depth of objects, with a path such as `data.items`."""
+    waiting = [("", value)]
+    for prefix, fields in waiting:
+        for key, item in fields.items():
+            path = f"{prefix}{as_cell(key)}"
+            if isinstance(item, list) and item:
+                yield path, item
+            elif isinstance(item, dict) and item and all(map(has_text, item.values())):
+                yield path, [{"id": key, **record} for key, record in item.items()]
+            elif isinstance(item, dict):
+                waiting.append((f"{path[-200:]}.", item))
+
+
+def _is_prose(items: list[Any]) -> bool:
+    return sum(len(item.split()) for item in items[:100] if isinstance(item, str)) >= PROSE_WORDS * len(items[:100])
+
+
+def _frames(rows: list[dict[str, Any]], name: str, characters: int, notes: Notes) -> Iterator[pl.DataFrame]:
     keys = list(dict.fromkeys(chain.from_iterable(rows)))
     check_columns(name, len(keys))
+    if not keys:
+        omit(notes.skipped_rows, "empty", "{}", len(rows))
     names = distinct_names(as_cell(key) or "" for key in keys)
     # Even an empty cell takes 16 bytes.
     step = max(1, len(rows) * FRAME // max(characters, 16 * len(rows) * len(keys), 1))

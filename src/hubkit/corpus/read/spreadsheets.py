@@ -2,27 +2,33 @@
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, time
 from io import BytesIO
+from itertools import chain, groupby, islice
 from typing import Any
 
 import openpyxl
 import polars as pl
+from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import TEXT_NAMES
+from hubkit.corpus.read.columns import TEXT_NAMES, lacks_header, names_the_text
 from hubkit.corpus.read.files import SourceFile, whole_bytes
-from hubkit.corpus.read.grids import Row, grid_frames
+from hubkit.corpus.read.grids import SAMPLE_ROWS, Row, grid_frames, header_position
+from hubkit.corpus.read.hidden_cells import HiddenCells
 from hubkit.corpus.read.limits import MAX_COLUMNS, check_columns, check_whole
-from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.notes import Notes, Omission
+from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.packages import open_package, read_part
 from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 
 LAST_ROW = 1_048_576  # Excel's own
+_COLUMN_OPTIONS = ("text_column", "label_column", "pair_column", "split_column", "group_column", "consent_column")
 
 
 def read_spreadsheet(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
@@ -37,29 +43,35 @@ def read_spreadsheet(file: SourceFile, settings: ReadSettings, header: bool, not
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             book = openpyxl.load_workbook(BytesIO(whole_bytes(file, settings)), read_only=True, data_only=True)
-            places: dict[str, list[str]] = {s.title: [] for s in book.worksheets if s.sheet_state == "visible"}
-            sheets = {
-                title: list(grid_frames(_rows(book[title], file), file.name, settings, header, rows, ragged=True))
-                for title, rows in places.items()
-            }
+            sheets = {s.title: _Sheet(s, file.name, settings) for s in book.worksheets if s.sheet_state == "visible"}
+            frames = {title: sheet.frames(header) for title, sheet in sheets.items()}
     except HubkitError:
         raise
     except Exception:  # openpyxl has no error of its own for a malformed part
         raise HubkitError(f"{file.name} is damaged: open it in a spreadsheet program and save it again.") from None
-    used = _sheets_of_data({title: frames for title, frames in sheets.items() if frames}, settings)
-    for number, sheet in enumerate(book.worksheets, 1):
-        title = sheet.title
-        # A hidden sheet goes by its number, since these notes are published.
-        part = f"{file.name}, sheet {title if title in sheets else number}"
+    used = _sheets_of_data({title: found for title, found in frames.items() if found}, settings)
+    headings = {heading for sheet in sheets.values() for heading in sheet.hidden_headings}
+    headings -= {fold(column) for title in used for column in frames[title][0].columns}
+    for option in _COLUMN_OPTIONS:
+        if (wanted := getattr(settings, option, None)) and fold(wanted) in headings:
+            raise HubkitError(f"The column {wanted} of {file.name} is hidden: show it to use it.")
+    for number, title in enumerate((sheet.title for sheet in book.worksheets), 1):
+        part = f"{file.name}, sheet {title}"
         notes.unused.pop(part, None)  # from a first reading, with a header
         if title not in sheets:
-            notes.unused[part] = "it is hidden; show it to use it"
-        elif title in used:
-            if notes.places is not None:
-                notes.places += [f"sheet {title}, {place}" for place in places[title]]
-        elif sheets[title]:
+            omit(notes.removed_parts, "hidden_sheet", f"sheet {number}")  # its name is hidden too
+        elif frames[title] and title not in used:
             notes.unused[part] = "it has other columns; save it apart to use it"
-    return (frame for title in used for frame in sheets[title])
+        else:
+            own = sheets[title].notes
+            if notes.places is not None:
+                notes.places += [f"sheet {title}, {place}" for place in own.places or []]
+            for kind, place, count in own.skipped_rows:
+                omit(notes.skipped_rows, kind, f"sheet {title}, {place}", count)
+            notes.removed_parts += [
+                found._replace(place=f"sheet {title}, {found.place}") for found in own.removed_parts
+            ]
+    return (frame for title in used for frame in frames[title])
 
 
 def _sheets_of_data(sheets: dict[str, list[pl.DataFrame]], settings: ReadSettings) -> list[str]:
@@ -71,14 +83,91 @@ def _sheets_of_data(sheets: dict[str, list[pl.DataFrame]], settings: ReadSetting
     return with_text or [title for title in sheets if headers[title] == headers[largest]]
 
 
-def _rows(sheet: Any, file: SourceFile) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs record a size that is too small
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        if number > LAST_ROW:
-            raise HubkitError(f"{file.name} has more rows than a spreadsheet can hold: save it as CSV.")
-        if len(cells) > MAX_COLUMNS and any(cell.value is not None for cell in cells[MAX_COLUMNS:]):
-            check_columns(file.name, len(cells))
-        yield number, [_shown(cell) for cell in cells[:MAX_COLUMNS]]
+class _Sheet:
+    """A visible sheet, read without its hidden rows, columns and cells."""
+
+    def __init__(self, sheet: Any, name: str, settings: ReadSettings) -> None:
+        self.sheet, self.name, self.settings = sheet, name, settings
+        with sheet._get_source() as xml:
+            self.hidden = HiddenCells(xml.read())
+        self.notes = Notes(places=[])
+        self.hidden_headings: list[str] = []
+        self.opening: dict[int, list[str]] = {}  # the first rows with their hidden cells, where the headings are
+        self.hidden_cells: Counter[int] = Counter()  # by column
+
+    def frames(self, header: bool) -> list[pl.DataFrame]:
+        rows = self._rows()
+        sample = list(islice(rows, SAMPLE_ROWS))
+        top = self._header_line(sample, header)
+        self.hidden.rows.discard(top)
+        hidden_rows: list[int] = []
+
+        def shown() -> Iterator[Row]:
+            for row in chain(sample, rows):
+                if row[0] in self.hidden.rows:
+                    hidden_rows.append(row[0])
+                else:
+                    yield row
+
+        frames = list(grid_frames(shown(), self.name, self.settings, header, self.notes, ragged=True))
+        for _, run in groupby(enumerate(hidden_rows), key=lambda pair: pair[1] - pair[0]):
+            lines = [line for _, line in run]
+            place = f"rows {lines[0]}-{lines[-1]}" if len(lines) > 1 else f"row {lines[0]}"
+            omit(self.notes.skipped_rows, "hidden_row", place, len(lines))
+        for at in sorted(self.hidden_cells):
+            heading = self._heading(at, top, header)
+            place = f"column {get_column_letter(at + 1)} ({heading})"
+            if at in self.hidden.columns:
+                self.hidden_headings.append(fold(heading))
+                self.notes.removed_parts.append(Omission("hidden_column", place))
+            else:
+                self.notes.removed_parts.append(Omission("hidden_text", place, self.hidden_cells[at]))
+        return frames
+
+    def _rows(self) -> Iterator[Row]:
+        """Each filled row, hidden or not, without its hidden cells."""
+        self.sheet.reset_dimensions()  # some programs record a size that is too small
+        for number, cells in enumerate(self.sheet.iter_rows(), 1):
+            if number > LAST_ROW:
+                raise HubkitError(f"{self.name} has more rows than a spreadsheet can hold: save it as CSV.")
+            if len(cells) > MAX_COLUMNS and any(cell.value is not None for cell in cells[MAX_COLUMNS:]):
+                check_columns(self.name, len(cells))
+            texts = [_shown(cell) for cell in cells[:MAX_COLUMNS]]
+            concealed = list(self.hidden.in_row(number, cells[:MAX_COLUMNS]))
+            if not any(map(str.strip, texts)):
+                continue
+            if len(self.opening) < SAMPLE_ROWS:
+                self.opening[number] = texts.copy()
+            for at in concealed:
+                self.hidden_cells[at] += 1
+                texts[at] = ""
+            if concealed and not any(map(str.strip, texts)):
+                self.hidden.rows.add(number)
+            if self.hidden.columns:
+                texts = [text for at, text in enumerate(texts) if at not in self.hidden.columns]
+            yield number, texts or [""]
+
+    def _header_line(self, sample: list[Row], header: bool) -> int:
+        """A hidden header still names the columns: without it, one that asks for consent would go unseen."""
+        wanted = self.settings.text_column
+        shown = [row for row in sample if row[0] not in self.hidden.rows]
+        if not shown or not header:
+            return shown[0][0] if shown else 0
+        line, cells = shown[header_position(shown, wanted)]
+        first, names = sample[header_position(sample, wanted)]
+        if first >= line or first not in self.hidden.rows or names_the_text(cells, wanted) or not any(names):
+            return line
+        if names_the_text(names, wanted) or getattr(self.settings, "header", None):
+            return first
+        if lacks_header(names, None):
+            return line
+        raise HubkitError(f"Row {first} of {self.name} is hidden, and may be the header: show it, or delete it.")
+
+    def _heading(self, at: int, top: int, header: bool) -> str:
+        cells = {line: "".join(row[at : at + 1]).strip() for line, row in self.opening.items()}
+        heading, below = cells.get(top, ""), [cell for line, cell in cells.items() if line > top and cell]
+        # Without a header the top cell is hidden text, unless it stands out above a few repeated answers.
+        return heading if header or (heading not in below and len(set(below)) < len(below)) else ""
 
 
 def _shown(cell: Any) -> str:

@@ -8,8 +8,13 @@ from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import TABLES, load_reader
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import quoted
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.progress import say
+
+
+def say_header(name: str, columns: list[str]) -> None:
+    say(f"{name}: the first row, {quoted(*columns)}, is taken for the header. If it is not, give --no-header.")
 
 
 def read_table(
@@ -22,8 +27,14 @@ def read_table(
     """
     if file.suffix not in TABLES:
         raise Unusable(file.name, "it is not a table (CSV, TSV, xlsx, JSON, JSONL or Parquet)")
-    own = Notes()
-    frames: Iterator[pl.DataFrame] = load_reader(TABLES[file.suffix])(file, settings, header, notes or own)
-    for part, reason in own.unused.items():  # the caller keeps no list of them
-        say(f"Not used: {part}: {reason}.")
+    own = notes or Notes()
+    own.skipped_rows.clear()  # of an earlier reading, with or without a header
+    own.removed_parts.clear()
+    frames: Iterator[pl.DataFrame] = load_reader(TABLES[file.suffix])(file, settings, header, own)
+    if notes is None:  # the caller keeps no list of them
+        for part, reason in own.unused.items():
+            say(f"Not used: {part}: {reason}.")
+        for omission in own.skipped_rows + own.removed_parts:
+            if omission.kind.startswith("hidden"):
+                say(f"{file.name} has a hidden part, which is not used: {omission.place}.")
     return frames

@@ -1,0 +1,90 @@
+"""Which rows, columns and cells of a worksheet a spreadsheet program does not show."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from openpyxl.styles.colors import COLOR_INDEX
+from openpyxl.utils import range_boundaries
+
+from hubkit.corpus.read.limits import MAX_COLUMNS
+
+NARROWEST = 0.5  # characters of a column's width, or points of a row's height
+WHITE, BLACK = "FFFFFF", "000000"
+_TAG = re.compile(rb"<(?:\w+:)?(row|col|sheetFormatPr|mergeCell)\b([^<>]*)>")
+_ATTRIBUTE = re.compile(rb"""(\w+)\s*=\s*["']([^"']*)""")
+# Each of these can put a colour behind a cell that has no fill.
+_BACKDROP = re.compile(rb"<(?:\w+:)?(?:tablePart|conditionalFormatting|picture)\b")
+
+
+class HiddenCells:
+    """openpyxl's streaming mode gives no sizes of rows or columns, so they are taken from the sheet's XML."""
+
+    def __init__(self, xml: bytes) -> None:
+        self.rows: set[int] = set()
+        self.columns: set[int] = set()  # from 0
+        self._merges: dict[int, list[tuple[int, int, int]]] = defaultdict(list)  # by their first row
+        self._merged: dict[int, tuple[int, Any]] = {}  # by column: the range's last row, and the value that it shows
+        self._styles: dict[tuple[int, bool], bool] = {}
+        self._on_white = not _BACKDROP.search(xml)
+        row, height = 0, b"15"
+        for tag, attributes in _TAG.findall(xml):
+            given = dict(_ATTRIBUTE.findall(attributes))
+            hidden = given.get(b"hidden") in (b"1", b"true")
+            if tag == b"row":
+                row = int(float(given.get(b"r", row + 1)))
+                if hidden or float(given.get(b"ht", height)) < NARROWEST:
+                    self.rows.add(row)
+            elif tag == b"col":
+                span = range(int(given[b"min"]) - 1, min(int(given.get(b"max", given[b"min"])), MAX_COLUMNS))
+                hidden = hidden or float(given.get(b"width", 1)) < NARROWEST
+                (self.columns.update if hidden else self.columns.difference_update)(span)
+            elif tag == b"mergeCell":
+                left, top, right, bottom = range_boundaries(given[b"ref"].decode())
+                self._merges[top or 1].append(((left or 1) - 1, min(right or MAX_COLUMNS, MAX_COLUMNS), bottom or 1))
+            else:
+                # By itself, zeroHeight hides only the rows that the file does not list, which are empty.
+                if given.get(b"zeroHeight") in (b"1", b"true"):
+                    height = given.get(b"defaultRowHeight", height)
+                if float(given.get(b"defaultColWidth", 1)) < NARROWEST:
+                    self.columns.update(range(MAX_COLUMNS))
+
+    def in_row(self, row: int, cells: tuple[Any, ...]) -> Iterator[int]:
+        """The positions of the filled cells that are not shown. Rows must come in order."""
+        for left, right, bottom in self._merges.pop(row, ()):
+            self._merged |= dict.fromkeys(
+                range(left, right), (bottom, cells[left].value if left < len(cells) else None)
+            )
+        for at, cell in enumerate(cells):
+            if (value := cell.value) is None:
+                continue
+            if (style := (cell._style_id, isinstance(value, str))) not in self._styles:
+                self._styles[style] = _format_hides(cell.number_format or "", style[1]) or self._blends_in(cell)
+            covered = at in self._merged and row <= self._merged[at][0] and value != self._merged[at][1]
+            if covered or self._styles[style] or at in self.columns:
+                yield at
+
+    def _blends_in(self, cell: Any) -> bool:
+        pattern = getattr(cell.fill, "patternType", "gradient")
+        if pattern is None:
+            return self._on_white and _colour(cell.font.color) == WHITE
+        return pattern == "solid" and _colour(cell.font.color) == _colour(cell.fill.fgColor) is not None
+
+
+def _format_hides(number_format: str, is_text: bool) -> bool:
+    """A format has up to three sections for numbers, then one for text, where `@` stands for the text."""
+    sections = re.sub(r'"[^"]*"', "", number_format).split(";")
+    if is_text:
+        return len(sections) == 4 and not re.search("@|General", sections[3])
+    return len(sections) > 1 and not re.search(r'[^;"*\\ ]', ";".join(number_format.split(";")[:3]))
+
+
+def _colour(colour: Any) -> str | None:
+    """None where the program chooses it, to stand out."""
+    if colour is None or colour.type == "auto":
+        return None
+    if colour.type == "indexed":
+        return COLOR_INDEX[colour.indexed][-6:] if colour.indexed < 64 else None
+    name = {0: WHITE, 1: BLACK}.get(colour.theme, str(colour.theme)) if colour.type == "theme" else colour.rgb[-6:]
+    return f"{name.upper()}{colour.tint or ''}"
