@@ -30,7 +30,7 @@ def make_dataset(out, rows=12, text="La casa está junto al río.", language="es
         "length_histogram": {16: rows},
         "examples": [{"text": text, "source": "cuentos"}],
     }
-    measured = Measured(dataset=DatasetMeasures(**fields | measures))
+    measured = Measured(dataset=DatasetMeasures(rules="1", **fields | measures))
     with writing(out, "dataset") as draft:
         (draft.path / "data").mkdir()
         for split in splits:

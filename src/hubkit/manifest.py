@@ -1,9 +1,9 @@
 """`hubkit.json`. It is published, so nothing in it may be a local path, a secret or unredacted text."""
 
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from hubkit.measures.about import About
 from hubkit.measures.dataset import DatasetMeasures
@@ -13,7 +13,7 @@ from hubkit.measures.tasks import TaskResult
 from hubkit.measures.training import TokenizerMeasures, TrainingMeasures
 from hubkit.measures.trimming import TrimmingMeasures
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the latest that can be read
 
 Kind = Literal["dataset", "tokenizer", "model"]
 
@@ -35,7 +35,7 @@ class Measured(Record):
 class Manifest(Record):
     """It holds no date, so the same inputs and settings give the same file on any day."""
 
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     hubkit_version: str = Field(default_factory=lambda: version("hubkit"))
     kind: Kind
     language: str | None = None  # an ISO 639 code; varieties are in the measures
@@ -46,3 +46,10 @@ class Manifest(Record):
     card_files: list[str] = Field(default_factory=list)  # not hashed: people edit cards
     measured: Measured = Field(default_factory=Measured)
     about: About = Field(default_factory=About)
+
+    @model_validator(mode="after")
+    def _datasets_are_of_format_2(self) -> Self:
+        """It counts what format 1 named. Tokenizers and models are the same in both, so earlier releases open them."""
+        if self.measured.dataset:
+            self.format_version = 2
+        return self

@@ -188,7 +188,7 @@ def build_stage(stage: DatasetStage, home: Path, out: Path) -> Artifact:
     settings = _given(stage, but={"sources", "about"})
     if "exclude" in settings:
         settings["exclude"] = [beside(home, reference) for reference in settings["exclude"]]
-    dataset = hubkit.build_dataset(sources, out=out, **settings)
+    dataset = hubkit.build_dataset(sources, out=out, replace=True, **settings)
     describe(dataset, stage.about)
     return dataset
 

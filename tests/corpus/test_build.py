@@ -13,7 +13,7 @@ def test_mixed_files_become_one_dataset_that_the_stock_library_loads(tmp_path):
     jsonl(folder / "a.jsonl", [*map(prose, range(30)), {"text": "Tarde.", "pais": "MX"}])
     (folder / "b.csv").write_text("texto;cp\nNA;08001\nLa señal llegó;\n", encoding="utf-8")
     (folder / "foto.jpg").write_bytes(b"\xff\xd8\xff")
-    built = build(folder, tmp_path / "out", text_column=None)
+    built = build(folder, tmp_path / "out", keep_column="*")
     loaded = load_dataset(str(built.path), cache_dir=str(tmp_path / "cache"))
     assert {name: len(rows) for name, rows in loaded.items()} == {n: s.rows for n, s in measures(built).splits.items()}
     assert loaded["train"].column_names == ["text", "source", "pais", "cp"]
@@ -117,7 +117,9 @@ def test_the_command_reads_a_list_of_sources(tmp_path, cli):
 
 
 def test_columns_with_awkward_names_are_kept(tmp_path):
-    built = build_rows(tmp_path, [{"text": "Uno dos.", "*": "a", "^b$": "b", "reason": "c", "rows": "d"}])
+    built = build_rows(
+        tmp_path, [{"text": "Uno dos.", "*": "a", "^b$": "b", "reason": "c", "rows": "d"}], keep_column="*"
+    )
     assert table(built).row(0)[2:6] == ("a", "b", "c", "d")
 
 

@@ -14,9 +14,8 @@ from hubkit.text_files import read_text
 def test_column_names_and_home_folders_are_not_published(tmp_path, task):
     others = {"Para eva@example.org": "x", "Para luis@example.org": "y", "numeroCelular": "55324016"}
     paths = {"source": "/home/eva/a.txt", "ruta": r"C:\Users\Eva Gil\a.txt"}
-    built = build_rows(
-        tmp_path, [{"text": prose(n), "label": "ab"[n % 2], **others, **paths} for n in range(6)], task=task
-    )
+    rows = [{"text": prose(n), "label": "ab"[n % 2], **others, **paths} for n in range(6)]
+    built = build_rows(tmp_path, rows, task=task, keep_column="*")
     row = table(built).row(0, named=True)
     assert [cell for name, cell in row.items() if name.startswith("Para [EMAIL]")] == ["x", "y"]
     assert (row["numeroCelular"], row["source"], row["ruta"]) == ("[PHONE]", "~/a.txt", r"~\a.txt")
@@ -56,9 +55,10 @@ def workbook(path, last_label):
 
 
 @pytest.mark.parametrize("task", [None, "classification"])
-def test_unused_sheets_reach_the_manifest(tmp_path, task):
+def test_unused_sheets_are_counted(tmp_path, task):
     built = build(workbook(tmp_path / "a.xlsx", "b"), tmp_path / "out", task=task)
-    assert list(measures(built).unused_files) == ["a.xlsx, sheet 3", "a.xlsx, sheet Notas"]
+    assert list(measures(built).unused_files) == ["a.xlsx, sheet Notas"]
+    assert measures(built).left_out == {"hidden_sheet": 1, "unused_file": 1}
     assert table(built).height == 4
 
 

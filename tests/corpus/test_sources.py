@@ -38,7 +38,7 @@ def test_a_column_gives_each_row_its_variety(tmp_path):
     rows = [{"text": prose(n), "idioma": cell} for n, cell in enumerate(["es_MX", "es_mx", "MX", "español", ""])]
     built = build_rows(tmp_path, rows, variety_column="idioma", language="es-AR")
     assert {tag: size.rows for tag, size in measures(built).varieties.items()} == {"es": 1, "es-AR": 1, "es-MX": 3}
-    assert (built.manifest.language, "idioma" in table(built).columns) == ("es", True)
+    assert (built.manifest.language, "idioma" in table(built).columns) == ("es", False)
     with pytest.raises(HubkitError, match=r"rows\.jsonl, column idioma: 'porteño' is not a language code"):
         build_rows(tmp_path, [{"text": "Che.", "idioma": "porteño"}], variety_column="idioma")
 
@@ -87,7 +87,8 @@ def test_a_new_version_adds_sources_without_moving_old_rows(tmp_path, hub):
     def rows(seeds):
         return [{"text": prose(seed, 200), "autor": str(seed % 4)} for seed in seeds]
 
-    first = build(jsonl(tmp_path / "z.jsonl", rows(range(8))), tmp_path / "v1", group_column="autor", credit="Ana")
+    file = jsonl(tmp_path / "z.jsonl", rows(range(8)))
+    first = build(file, tmp_path / "v1", group_column="autor", keep_column="autor", credit="Ana")
     push(first, "org/corpus")
     added = jsonl(tmp_path / "a.jsonl", [*rows(range(7, 30)), prose(0, 200) + " Fin."])
     second = build({"path": added, "variety": "es-UY"}, tmp_path / "v2", extends="org/corpus")
@@ -110,7 +111,6 @@ def test_extending_in_place_twice_changes_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("before", "after", "message"),
     [
-        ({"redact": False}, {}, "was not redacted"),
         ({}, {"test": 0.3}, "keeps the earlier one's splits"),
         ({}, {"language": "ca"}, "is in es"),
         ({"license": "cc-by-sa-4.0"}, {}, "same terms"),

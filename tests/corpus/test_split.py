@@ -41,7 +41,7 @@ def test_one_short_document_gives_its_end_to_validation(tmp_path):
 
 def test_an_author_stays_on_one_side(tmp_path):
     rows = [{"text": prose(seed, 8), "Autor": f"autora{seed % 12}@example.org"} for seed in range(240)]
-    found = table(build_rows(tmp_path, rows, group_column="autor", redact=False))
+    found = table(build_rows(tmp_path, rows, group_column="autor", keep_column="autor", redact=False))
     assert found.select("Autor", "split").n_unique() == 12
     assert set(found["split"]) == set(SPLITS)
     redacted = build(tmp_path / "rows.jsonl", tmp_path / "redacted", group_column="autor")
@@ -56,7 +56,7 @@ def test_a_book_stays_whole_where_there_are_enough(tmp_path, books, whole):
         {"text": "\n\n".join(prose(book * 1000 + n, 100) for n in range(70)), "book": str(book)}
         for book in range(books)
     ]
-    found = table(build_rows(tmp_path, rows))
+    found = table(build_rows(tmp_path, rows, keep_column="book"))
     assert found.height >= 3 * books
     assert set(found["split"]) == set(SPLITS)
     assert (found.select("book", "split").n_unique() == books) == whole

@@ -47,7 +47,15 @@ def test_an_artifact_opens_with_all_that_it_recorded(name):
     skip_without(name)
     artifact = Artifact.open(name)
     assert not artifact.changed_files()
-    assert holds(artifact.manifest.model_dump(mode="json"), read_json(f"{name}/hubkit.json"))
+    stored = read_json(f"{name}/hubkit.json")
+    if dataset := artifact.manifest.measured.dataset:  # format 2 keeps the names of unused files out of the manifest
+        unused = stored["measured"]["dataset"].pop("unused_files")
+        stored["format_version"] = 2
+        artifact.save_manifest()
+        assert Artifact.open(name).manifest.measured.dataset.unused_files == unused
+        assert dataset.left_out.get("unused_file", 0) == len(unused)
+        assert not any(file in Path(name, "hubkit.json").read_text(encoding="utf-8") for file in unused)
+    assert holds(artifact.manifest.model_dump(mode="json"), stored)
 
 
 @pytest.mark.parametrize("name", ARTIFACTS)

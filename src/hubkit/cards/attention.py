@@ -47,8 +47,10 @@ def _of_the_data(subject: Subject, say: Wording) -> list[str]:
         points.append(say.plain("leakage.found"))
     if (dropped := sum(dataset.dropped.values()) / (dataset.rows_read or 1)) > MUCH_DROPPED:
         points.append(say.plain("eye.dropped", share=say.percent(dropped)))
-    if dataset.unused_files:
-        points.append(say.plain("eye.unused", count=say.number(len(dataset.unused_files))))
+    if unused := dataset.left_out.get("unused_file"):
+        points.append(say.plain("eye.unused", count=say.number(unused)))
+    if dataset.rules is None and not subject.foreign:
+        points.append(say.plain("eye.old_rules"))
     decided = {code: rows for code, rows in dataset.languages.items() if code != "und"}
     if (
         decided

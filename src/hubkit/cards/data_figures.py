@@ -17,9 +17,9 @@ MAX_CELL = 280
 Table = tuple[list[str], list[list[Any]]]
 
 
-def shorten(value: object) -> str:
+def shorten(value: object, most: int = MAX_CELL) -> str:
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-    return text if len(text) <= MAX_CELL else f"{text[:MAX_CELL]}…"
+    return text if len(text) <= most else f"{text[:most]}…"
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,9 @@ class DataFigures:
 
     def pairs(self, columns: str, values: dict[str, Any]) -> Table:
         return self._table(columns, [[name, value] for name, value in values.items()])
+
+    def searched(self) -> str:
+        return "; ".join(self.say.name("personal", kind) for kind in self.dataset.searched)
 
     def sources(self) -> Table:
         say, sources = self.say, sorted(self.dataset.sources, key=lambda source: -source.size.words)
@@ -127,6 +130,6 @@ class DataFigures:
         """The conditions in the licence ids of the artifact and of all that it was made from."""
         manifest = self.subject.manifest
         licenses = [manifest.license, *(read.license for read in manifest.inputs.values())]
-        licenses += [source.license for source in self.dataset.sources]
+        licenses += [*(source.license for source in self.dataset.sources), *self.dataset.licenses]
         parts = {part for name in licenses if name for part in name.lower().split("-")}
         return [self.say.plain(f"terms.{term}") for term in ("by", "sa", "nc", "nd", "other") if term in parts]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -28,12 +29,14 @@ from hubkit.cards.wording import wording_for
 from hubkit.display import framed
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, repo_type_of
+from hubkit.measures.dataset import own_columns
 from hubkit.progress import say
 
 if TYPE_CHECKING:
     from hubkit.hub.pulls import Proposal
 
 ROWS_A_SPLIT = 3
+CELLS_A_COLUMN = 3
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,10 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
         attention.insert(0, wording.plain("eye.unlisted", names=shorten(", ".join(proposal.unlisted))))
     if proposal and subject.manifest.kind == "model" and not subject.foreign:
         attention.append(wording.plain("eye.recorded"))
+    changed = {finding.file for finding in report.findings if finding.code == "changed"}
+    columns = {} if changed else _chosen_columns(subject)
+    if columns:
+        attention.append(wording.plain("eye.columns", names=", ".join(columns)))
     edits = [] if subject.foreign else peoples_paragraphs(card)
     removed = len(set(card.ledger.text.split()).difference(map(fingerprint, card.paragraphs)))
     if edits or removed:
@@ -85,7 +92,6 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
         page=folder / "review.html",
         summary=folder / "review.md",
     )
-    changed = {finding.file for finding in report.findings if finding.code == "changed"}
     context = {
         "t": wording,
         "review": result,
@@ -93,6 +99,7 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
         "name": located.name,
         "subject": subject,
         "figures": Figures(subject, wording),
+        "columns": ([wording.plain("column.name"), wording.plain("column.samples")], [*map(list, columns.items())]),
         "comparison": _comparison(old, subject, result.changes),
         "blocking": [finding for finding in report.findings if finding.blocking],
         "notes": [finding for finding in report.findings if not finding.blocking],
@@ -157,6 +164,24 @@ def _kept_rows(subject: Subject) -> list[tuple[str, dict[str, Any]]]:
             places = [len(table) * (2 * index + 1) // (2 * count) for index in range(count)]
             rows += [(split, table.slice(place, 1).to_pylist()[0]) for place in places]
     return rows
+
+
+def _chosen_columns(subject: Subject) -> dict[str, str]:
+    """Each column beside the text and hubkit's own, with a few of its values."""
+    import pyarrow.parquet as pq
+
+    dataset = None if subject.foreign else subject.manifest.measured.dataset
+    if dataset is None:
+        return {}
+    samples: dict[str, list[str]] = {}
+    for name in (name for split in dataset.splits for name in subject.data_files(split)):
+        with pq.ParquetFile(subject.folder / name) as file:
+            for column in file.schema_arrow.names:
+                if column not in own_columns(dataset.task) and not samples.setdefault(column, []):
+                    groups = (file.read_row_group(group, [column])[0].unique() for group in range(file.num_row_groups))
+                    cells = (cell for values in groups for cell in values[:100].to_pylist() if cell)
+                    samples[column] = list(dict.fromkeys(islice(cells, CELLS_A_COLUMN)))
+    return {column: " · ".join(shorten(cell, 80) for cell in cells) for column, cells in samples.items()}
 
 
 def _card_as_html(card: Card) -> Markup:

@@ -15,7 +15,6 @@ from hubkit.messages import user_language
 from hubkit.progress import say
 
 app = new_app()
-_MOST_FILES_NAMED = 20
 
 
 @app.command()
@@ -28,13 +27,17 @@ def build(
     sources: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A YAML list of sources, each with its licence and credit.")
     ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Let the dataset in --out lose rows that the sources no longer hold.")
+    ] = False,
     json: Json = False,
     **options: Any,
 ) -> None:
     """Build a clean dataset, with its splits and its card, from your files."""
     from hubkit.corpus.build import DROPPED, build_dataset
 
-    artifact = build_dataset([*(source or []), *(_listed_in(sources) if sources else [])], out=out, **options)
+    given = [*(source or []), *(_listed_in(sources) if sources else [])]
+    artifact = build_dataset(given, out=out, replace=replace, **options)
     measures = artifact.manifest.measured.dataset
     assert measures is not None
     if json:
@@ -77,12 +80,6 @@ def _counts(counts: Mapping[str, int], group: str) -> str:
 
 
 def _notes(artifact: Artifact, measures: DatasetMeasures, dropped_file: Path) -> Iterator[str]:
-    from hubkit.corpus.read.gather import SYSTEM_FILE
-
-    unused = [(name, reason) for name, reason in measures.unused_files.items() if reason != SYSTEM_FILE]
-    yield from (f"Not used: {name}: {reason}." for name, reason in unused[:_MOST_FILES_NAMED])
-    if unnamed := len(measures.unused_files) - len(unused[:_MOST_FILES_NAMED]):
-        yield f"Hidden and other unused files, listed in hubkit.json: {unnamed:,}."
     if measures.dropped:
         yield f"Dropped, of {measures.rows_read:,} rows: {_counts(measures.dropped, 'rule')}. See {dropped_file}."
     if measures.boilerplate_lines:
@@ -101,18 +98,3 @@ def _notes(artifact: Artifact, measures: DatasetMeasures, dropped_file: Path) ->
     wanted = measures.split_plan and measures.split_plan.validation
     if wanted and not measures.task and "validation" not in measures.splits:
         yield "There is too little text for a validation split."
-    if columns := _other_columns(artifact):
-        yield f"These columns would be published too: {columns}. Leave one out with --drop-column."
-
-
-def _other_columns(artifact: Artifact) -> str:
-    """A volunteer gives a spreadsheet for its texts, and may not think of what else it holds."""
-    import pyarrow.parquet as pq
-
-    from hubkit.corpus.read.columns import listed
-    from hubkit.corpus.sources import own_columns
-
-    data = next(name for name in artifact.manifest.files if name.endswith(".parquet"))
-    measures = artifact.manifest.measured.dataset
-    own = own_columns(measures.task if measures else None)
-    return listed([name for name in pq.read_schema(artifact.path / data).names if name not in own])

@@ -79,7 +79,11 @@ def print_json(value: Any) -> None:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Artifact):
-        return {"path": str(value.path), **value.manifest.model_dump(mode="json")}
+        fields = value.manifest.model_dump(mode="json")
+        if dataset := value.manifest.measured.dataset:  # these are local, like this output
+            local = ("unused_files", "left_out_columns", "omitted")
+            fields["measured"]["dataset"] |= {name: getattr(dataset, name) for name in local}
+        return {"path": str(value.path), **fields}
     return {key: _plain(inner) for key, inner in value.items()} if isinstance(value, dict) else value
 
 

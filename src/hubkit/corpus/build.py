@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace as with_fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -26,13 +27,16 @@ from hubkit.artifact import (
 from hubkit.cards.write import write_card
 from hubkit.corpus.clean import check_rule_names
 from hubkit.corpus.describe import describe
-from hubkit.corpus.earlier import Earlier, open_earlier
+from hubkit.corpus.earlier import EARLIER, Earlier, open_earlier
 from hubkit.corpus.exclude import save_test_sets
 from hubkit.corpus.identify import check_identifier
 from hubkit.corpus.job import Job, Prepared, file_id
+from hubkit.corpus.left_out import explain_withheld, report_left_out
 from hubkit.corpus.licenses import check_combination
 from hubkit.corpus.prepare_corpus import prepare_corpus
 from hubkit.corpus.prepare_labelled import prepare_labelled
+from hubkit.corpus.rebuild import Loss, measure_loss, refuse_another_language, refuse_loss
+from hubkit.corpus.rules_version import rules_version
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import Shard
 from hubkit.corpus.sources import Origin, as_input, declared, find_origins
@@ -49,26 +53,33 @@ _FILE_ORDER = f"{LOCAL}/file-order.json"
 _ROWS_IDENTIFIED = 1000
 
 
-def build_dataset(sources: Any, *, out: StrPath, **options: Any) -> Artifact:
+def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **options: Any) -> Artifact:
     """Build a dataset folder from a source or a list of them: paths, URLs, Hub ids, `Source`s, dicts or Datasets.
 
-    The options are the fields of `DatasetSettings`; `language` and `license` are required.
+    The options are the fields of `DatasetSettings`; `language` and `license` are required. With `replace`, a dataset
+    in `out` may lose rows that the sources no longer hold.
     """
     settings = DatasetSettings.parse(options)
     check_rule_names(settings)
     check_identifier(needed=settings.other_languages == "drop")
-    listed = declared(sources)
+    listed = declared(sources, settings)
     check_destination(out, "dataset")
+    if not replace and (replaced := Artifact.find(out)):
+        refuse_another_language(replaced, settings.language_code)
     with extras_explained(), exclusive(out, "build-lock"), _resumable(out) as work:
         origins = find_origins(listed, settings, work / "sources")
         earlier = open_earlier(settings.extends, settings) if settings.extends else None
         _check_licenses(origins, earlier, settings)
+        if earlier:
+            origins = [with_fields(origin, published_columns=earlier.columns) for origin in origins]
         inputs = {"sources": as_input(origins), **({"extends": earlier.view.identity} if earlier else {})}
         excluded = work / "excluded.parquet" if settings.exclude else None
         if excluded:
             inputs["excluded"] = save_test_sets(settings.exclude, excluded)
         replaced = Artifact.find(out)
-        if found := up_to_date(out, settings.published(), _without_itself(inputs, replaced)):
+        found = up_to_date(out, settings.published(), _without_itself(inputs, replaced))
+        if found and (measures := found.manifest.measured.dataset) and measures.rules == rules_version():
+            report_left_out(measures)
             return found
 
         seniority = _seniority(replaced, origins)
@@ -76,11 +87,17 @@ def build_dataset(sources: Any, *, out: StrPath, **options: Any) -> Artifact:
         old_plan = before.measured.dataset.split_plan if before and before.measured.dataset else None
         plan = starting_plan(settings, old_plan, binding=earlier is not None)
         shared = {role: read.sha256 for role, read in inputs.items() if role != "sources"}
-        shards = _only_folder(work / "shards", json_sha256([settings.published(), shared, version("hubkit")])[:16])
+        method = [settings.published(), plan.group_column, shared, version("hubkit"), rules_version()]
+        shards = _only_folder(work / "shards", json_sha256(method)[:16])
         with open_workers(settings, sum(file.bytes for origin in origins for file in origin.files)) as submit:
             job = Job(origins, settings, shards, submit, plan, excluded, earlier, seniority)
             prepared = prepare_labelled(job, settings.task) if settings.task else prepare_corpus(job)
             parts, measures = _write_parts(job, prepared, largest_group(plan, settings, inherited=plan is old_plan))
+        loss = Loss(related=replaced is not None)
+        if replaced and not _has_all_sources(replaced, origins, inputs):
+            loss = measure_loss(replaced, prepared.shards, settings.task)
+            if not replace:
+                refuse_loss(replaced, loss, measures.rows)
 
         manifest = Manifest(
             kind="dataset",
@@ -90,12 +107,13 @@ def build_dataset(sources: Any, *, out: StrPath, **options: Any) -> Artifact:
             inputs=inputs,
             measured=Measured(dataset=measures),
         )
-        if earlier and not replaced:
+        if earlier and not loss.related:
             manifest.about = earlier.manifest.about
-        with writing(out, "dataset") as draft:
+        with writing(out, "dataset", inherit=loss.related) as draft:
             _assemble(parts, list(measures.splits), draft.path)
             replace_file(draft.path / _FILE_ORDER, json.dumps([file_id(*pair) for pair in job.files()]))
             write_card(draft.seal(manifest))
+    report_left_out(measures)
     return Artifact.open(out)
 
 
@@ -134,6 +152,20 @@ def _without_itself(inputs: dict[str, Input], replaced: Artifact | None) -> dict
     return inputs
 
 
+def _has_all_sources(replaced: Artifact, origins: list[Origin], inputs: dict[str, Input]) -> bool:
+    """Then any row that goes does so for a setting or a rule."""
+    before, extended = replaced.manifest.inputs, inputs.get("extends")
+    if extended and extended.sha256 == replaced.digest:
+        return True
+    if "extends" in before and before["extends"].sha256 != (extended and extended.sha256):
+        return False
+    measures = replaced.manifest.measured.dataset
+    if measures and measures.file_hashes:
+        return {file.sha256 for origin in origins for file in origin.files}.issuperset(measures.file_hashes)
+    # Format 1 and a copy from the Hub have only the hash of all sources together.
+    return "sources" in before and before["sources"].sha256 == as_input(origins, replaced.manifest.settings).sha256
+
+
 def _seniority(replaced: Artifact | None, origins: list[Origin]) -> dict[str, int]:
     """The order of the files in the build being replaced; empty where that was another corpus altogether."""
     if replaced is None or not (replaced.path / _FILE_ORDER).is_file():
@@ -148,6 +180,7 @@ def _write_parts(job: Job, prepared: Prepared, largest: float) -> tuple[list[Sha
     for shard in shards:
         verdicts.update(dict(shard.read("verdict")["_drop"].value_counts().iter_rows()))
     if not verdicts[None]:
+        explain_withheld(part for found in prepared.findings for part in found.omitted)
         counts = ", ".join(f"{count} as {reason}" for reason, count in verdicts.most_common())
         raise HubkitError(f"There is no text to build from, as every row was dropped ({counts}): check the sources.")
 
@@ -156,7 +189,10 @@ def _write_parts(job: Job, prepared: Prepared, largest: float) -> tuple[list[Sha
 
     plan = complete_plan(job.plan, index, largest)
     one_in = max(verdicts[None] // _ROWS_IDENTIFIED, 1)
-    layout = Layout(prepared.schema, plan, job.settings.language_code, prepared.text, one_in)
+    personal = {name: kind for found in prepared.findings for name, kind in found.personal.items()}
+    licenses = {origin.number: origin.about.license for origin in job.origins}
+    licenses[EARLIER] = (job.earlier and job.earlier.manifest.license) or job.settings.license
+    layout = Layout(prepared.schema, plan, job.settings.language_code, prepared.text, one_in, personal, licenses)
     folder = job.work / "parts"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()

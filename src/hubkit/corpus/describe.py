@@ -1,14 +1,18 @@
 """Putting what a build counted into the manifest. That is published, so all text in it is redacted."""
 
 from collections import Counter
+from itertools import count
 from typing import Any, TypeVar
 
-from hubkit.corpus.job import Job, Prepared
+from hubkit.corpus.job import Job, Prepared, not_used
 from hubkit.corpus.personal.redact import redact_text
+from hubkit.corpus.personal.rules import searched_kinds
+from hubkit.corpus.rules_version import rules_version
+from hubkit.corpus.selection import CONVERSATION, NO_CONSENT, OTHER_LICENSE, Findings
 from hubkit.corpus.split import SPLITS
 from hubkit.corpus.varieties import language_of, standard_tag
 from hubkit.corpus.write import MOST_DOMAINS, SAMPLE_CHARACTERS, SAMPLES, Tally
-from hubkit.measures.dataset import DatasetMeasures, Size, SplitPlan
+from hubkit.measures.dataset import DatasetMeasures, Size, SourceMeasures, SplitPlan
 
 Key = TypeVar("Key", str, int)
 
@@ -17,33 +21,65 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
     splits, by_origin, domains = tally.sizes_by("_split"), tally.sizes_by("_origin"), tally.sizes_by("domain")
     samples = {reason: list(texts) for reason, texts in prepared.measures.dropped_samples.items()}
     for reason, text in tally.samples:
-        if reason != "test_overlap":  # quoting those would publish the test set
+        if reason not in ("test_overlap", NO_CONSENT, OTHER_LICENSE):  # a review must not quote those
             samples.setdefault(reason, []).append(text)
     examples = [row for _, row in sorted(tally.examples, key=lambda example: example[0])[:SAMPLES]]
     if job.settings.task is None:
         examples = _excerpt(examples)
     elif not job.settings.redact:
         examples = []  # their spans and tags would not survive being redacted here
+    findings, licenses, redacted = prepared.findings, tally.sizes_by("license"), prepared.measures.redacted
+    unused, columns = not_used(job.origins, findings), [name for found in findings for name in found.left_out]
+    columns = [name for name in dict.fromkeys(columns) if name not in prepared.schema.names or len(job.origins) > 1]
+    dropped, left_out = Counter(tally.dropped), Counter(unused_file=len(unused), column=len(columns))
+    for found in findings:
+        left_out["speakers"] += found.conversations
+        for rows in found.skipped_rows:
+            dropped[rows.kind] += rows.number
+        for part in found.omitted:
+            left_out[part.kind] += part.number * (part.kind not in (NO_CONSENT, OTHER_LICENSE))
     measured = {
+        "rules": rules_version(),
         "splits": {name: splits[name] for name in sorted(splits, key=lambda name: [*SPLITS, name].index(name))},
-        "sources": [one.about.model_copy(update={"size": by_origin.get(one.number, Size())}) for one in job.origins],
+        "sources": _sources(job, findings, by_origin),
         "varieties": {tag: size for tag, size in tally.sizes_by("variety").items() if _is_variety(tag, job)},
         "domains": {_excerpt(name): domains[name] for name in domains if len(domains) <= MOST_DOMAINS},
-        "rows_read": sum(size.rows for size in splits.values()) + tally.dropped.total(),
-        "dropped": _sorted(tally.dropped),
+        "rows_read": sum(size.rows for size in splits.values()) + dropped.total(),
+        "dropped": _sorted(dropped),
         "dropped_samples": {reason: _excerpt(samples[reason][:SAMPLES]) for reason in sorted(samples)},
-        "unused_files": {
-            redact_text(name): redact_text(reason) for name, reason in prepared.measures.unused_files.items()
-        },
+        "licenses": {_excerpt(name): licenses[name] for name in licenses if len(licenses) <= MOST_DOMAINS},
+        "left_out": _sorted(+left_out),
+        "unused_files": unused,
+        "left_out_columns": columns,
+        "omitted": [part for found in findings for part in (*found.skipped_rows, *found.omitted)],
+        "file_hashes": sorted(file.sha256 for _, file in job.files()),
+        "redacted": None if redacted is None else _sorted(Counter(redacted) + tally.redacted),
+        "searched": [] if redacted is None else searched_kinds(),
         "languages": _sorted(tally.languages),
         "length_histogram": _sorted(tally.lengths),
         "examples": examples,
         "split_plan": plan,
     }
     measures = prepared.measures.model_copy(update=measured)
-    for source in measures.sources:
-        source.name = redact_text(source.name)
-    return _added_to(job.earlier.measures, measures) if job.earlier else measures
+    measures = _added_to(job.earlier.measures, measures) if job.earlier else measures
+    measures.sources = [source.model_copy(update={"name": redact_text(source.name)}) for source in measures.sources]
+    return measures
+
+
+def _sources(job: Job, findings: list[Findings], sizes: dict[int, Size]) -> list[SourceMeasures]:
+    """An exported chat is named after its people, so it gets a number unless a person named it."""
+    taken = {source.name for source in job.earlier.measures.sources} if job.earlier else set()
+    numbered = (name for number in count(1) if (name := f"{CONVERSATION}-{number}") not in taken)
+    files, conversations = Counter[int](), Counter[int]()
+    for found in findings:
+        files[found.origin] += found.files
+        conversations[found.origin] += found.conversations
+    sources = []
+    for one in job.origins:
+        private = not one.named and conversations[one.number] == files[one.number] > 0
+        name = next(numbered) if private else one.about.name
+        sources.append(one.about.model_copy(update={"name": name, "size": sizes.get(one.number, Size())}))
+    return sources
 
 
 def _sorted(counts: Counter[Key]) -> dict[Key, int]:
@@ -83,7 +119,7 @@ def _added_to(old: DatasetMeasures, new: DatasetMeasures) -> DatasetMeasures:
     """The sizes already cover the old rows. What happened when those were first read is added here."""
 
     def both(name: str) -> dict[str, int]:
-        return _sorted(Counter(getattr(old, name)) + Counter(getattr(new, name)))
+        return _sorted(Counter(getattr(old, name) or {}) + Counter(getattr(new, name)))
 
     added = {
         "sources": [*old.sources, *(source for source in new.sources if source.size.rows)],
@@ -93,6 +129,6 @@ def _added_to(old: DatasetMeasures, new: DatasetMeasures) -> DatasetMeasures:
         "repaired": both("repaired"),
         "redacted": None if new.redacted is None else both("redacted"),
         "boilerplate_lines": old.boilerplate_lines + new.boilerplate_lines,
-        "unused_files": {**old.unused_files, **new.unused_files},
+        "left_out": both("left_out"),
     }
     return new.model_copy(update=added)

@@ -1,17 +1,22 @@
-"""The published version that a build extends. Its rows are taken as they are, each in the split that it has."""
+"""The published version that a build extends. Its rows keep their splits, and meet today's rules."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
 from hubkit.artifact import Artifact
-from hubkit.corpus.settings import DatasetSettings
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.selection import Findings, Selection, without_folders
+from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
+from hubkit.corpus.sources import Origin
 from hubkit.corpus.view import DatasetView, open_dataset
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import locate
 from hubkit.manifest import Manifest
-from hubkit.measures.dataset import DatasetMeasures
+from hubkit.measures.dataset import DatasetMeasures, Size, SourceMeasures
 
 EARLIER = -1  # the `_origin` of its rows
 
@@ -22,10 +27,35 @@ class Earlier:
     manifest: Manifest
     measures: DatasetMeasures
 
-    def frames(self) -> Iterator[pl.DataFrame]:
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(self.view.columns(next(iter(self.view.files))))
+
+    def frames(self, settings: DatasetSettings, group_column: str | None, findings: Findings) -> Iterator[pl.DataFrame]:
+        name, before = self.view.identity.name, self.manifest.settings
+        # A column that was declared to be about neither consent nor licences is still not.
+        own = {key: NO_COLUMN if before.get(key) == NO_COLUMN else None for key in ("consent_column", "license_column")}
+        own |= {key: NO_COLUMN for key in own if getattr(settings, key) == NO_COLUMN}
+        settings = settings.model_copy(update={**own, "variety_column": None})
+        about = SourceMeasures(name=name, size=Size(), license=self.manifest.license or settings.license)
+        origin = Origin(EARLIER, about, [], {}, settings, {}, public=True)
+        select = Selection(origin, SourceFile(Path(), name, "", 0), Notes(), findings, group_column)
         for split in self.view.files:
             for batch in self.view.batches(split):
-                yield pl.DataFrame(batch).with_columns(_split=pl.lit(split), _origin=pl.lit(EARLIER, pl.Int32))
+                frame = select(pl.DataFrame(batch)).with_columns(_split=pl.lit(split))
+                if self.measures.rules is None and not settings.keep_folders:  # format 1 published them unasked
+                    paths = {path: without_folders(path) for path in frame["source"].unique() if _in_archive(path)}
+                    frame = frame.with_columns(pl.col("source").replace(paths))
+                yield frame
+        for (_, cause), rows in (+select.withheld).items():
+            raise HubkitError(
+                f"{name} has {rows:,} rows that may not be published, by their column {cause}: "
+                "give it as a source instead of --extends, and they are left out."
+            )
+
+
+def _in_archive(path: str | None) -> bool:
+    return bool(path and "://" not in path and "/" in without_folders(path))
 
 
 def open_earlier(reference: str, settings: DatasetSettings) -> Earlier:
@@ -36,10 +66,5 @@ def open_earlier(reference: str, settings: DatasetSettings) -> Earlier:
     if manifest.language != settings.language_code:
         raise HubkitError(
             f"{view.identity.name} is in {manifest.language}: give that language, or build a new dataset."
-        )
-    if settings.redact and measures.redacted is None:
-        raise HubkitError(
-            f"{view.identity.name} was not redacted, and a new version changes no old row: "
-            "give it as a source instead, or add --no-redact."
         )
     return Earlier(view, manifest, measures)

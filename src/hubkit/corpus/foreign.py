@@ -24,6 +24,7 @@ from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.gather import ABOUT_FILE, SYSTEM_FILE, Gathered, gather
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.rules_version import rules_version
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located
@@ -68,7 +69,7 @@ def open_foreign(source: Any, options: Mapping[str, Any]) -> DatasetView:
             raise HubkitError(f"{name} holds no data files: check the path.")
         reading = settings.model_dump(mode="json", exclude_defaults=True)
         digest = json_sha256([[(file.name, file.sha256, file.split) for file in found.files], reading])
-        folder = cache / json_sha256([digest, language, version("hubkit")])[:32]
+        folder = cache / json_sha256([digest, language, version("hubkit"), rules_version()])[:32]
         if (converted := _cached(folder)) is None:
             converted = _convert(found.files, name, work / "converted", settings, language)
             if _cached(folder) is None:

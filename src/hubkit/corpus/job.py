@@ -7,9 +7,10 @@ import pyarrow as pa
 
 from hubkit.corpus.earlier import Earlier
 from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.selection import Findings
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import Shard
-from hubkit.corpus.sources import Origin
+from hubkit.corpus.sources import Origin, unused_files
 from hubkit.corpus.workers import Submit
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import DatasetMeasures, SplitPlan
@@ -38,10 +39,15 @@ class Prepared:
     schema: pa.Schema
     text: str  # the column that is measured
     measures: DatasetMeasures  # what is known before writing
+    findings: list[Findings]
 
 
 def file_id(origin: Origin, file: SourceFile) -> str:
     return f"{origin.about.name}/{file.name}"
+
+
+def not_used(origins: list[Origin], findings: list[Findings]) -> dict[str, str]:
+    return unused_files(origins, {(one.origin, name): why for one in findings for name, why in one.unused.items()})
 
 
 def nothing_to_read(unused: dict[str, str]) -> HubkitError:

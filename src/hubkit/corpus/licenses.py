@@ -15,9 +15,12 @@ _ATTRIBUTION = re.compile(
 )
 # The licences, besides their own, that share-alike texts may move to.
 _SHARE_ALIKE = {
+    "cc-by-sa-2.0": ["cc-by-sa-3.0", "cc-by-sa-4.0"],
+    "cc-by-sa-2.5": ["cc-by-sa-3.0", "cc-by-sa-4.0"],
     "cc-by-sa-3.0": ["cc-by-sa-4.0"],
     "cc-by-sa-4.0": ["gpl-3.0"],
     "cc-by-nc-sa-2.0": ["cc-by-nc-sa-3.0", "cc-by-nc-sa-4.0"],
+    "cc-by-nc-sa-2.5": ["cc-by-nc-sa-3.0", "cc-by-nc-sa-4.0"],
     "cc-by-nc-sa-3.0": ["cc-by-nc-sa-4.0"],
     "cc-by-nc-sa-4.0": [],
     "mpl-2.0": ["gpl-2.0", "gpl-3.0", "lgpl-2.1", "lgpl-3.0", "agpl-3.0"],
@@ -27,13 +30,13 @@ _SHARE_ALIKE = {
 }
 
 
-def source_license(text: str) -> str:
+def source_license(text: str, suggest: bool = True) -> str:
     """The id for a licence as people write it (`CC BY-SA 4.0`). Raises ValueError where there is none."""
     name = re.sub(r"[\s_]+", "-", text.strip().lower())
     name = _SPELLINGS.get(name, name)
     if name in HUB_LICENSES or name == "public-domain":
         return name
-    close = difflib.get_close_matches(name, HUB_LICENSES, n=3, cutoff=0.7)
+    close = difflib.get_close_matches(name, HUB_LICENSES, n=3, cutoff=0.7) if suggest else []
     like = ", ".join(sorted(close, key=lambda known: not known.startswith(name))) or "cc-by-4.0"
     raise ValueError(f"{text!r} is not a licence id of the Hub: give one such as {like} or, if none fits, other")
 
@@ -49,6 +52,8 @@ def conflict(source: str, dataset: str) -> str | None:
     """Why texts under `source` cannot be published under `dataset`, or None where they can."""
     if source == dataset or source in _NO_CONDITIONS:
         return None
+    if re.fullmatch(r"cc-by(-(nc|sa|nd))*", source):  # a row may give no version
+        return None if dataset.rpartition("-")[0] == source else conflict(f"{source}-4.0", dataset)
     if source in _SHARE_ALIKE:
         return None if dataset in _SHARE_ALIKE[source] else "requires the same terms for what is made from it"
     if _ATTRIBUTION.fullmatch(source):

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from hubkit.corpus.keys import composed, folded, stable_hash
-from hubkit.corpus.labelled.read import INPUTS
 from hubkit.corpus.view import DatasetView
+from hubkit.measures.dataset import INPUTS
 
 FRAME_BYTES = 16_000_000
 SHORTEST_INSIDE = 40  # bytes; a shorter text turns up in any book by chance, so it must be a whole row

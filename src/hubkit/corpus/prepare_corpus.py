@@ -11,9 +11,10 @@ import pyarrow as pa
 
 from hubkit.artifact import json_sha256
 from hubkit.corpus.clean import CLEANING
-from hubkit.corpus.job import Job, Prepared, nothing_to_read
-from hubkit.corpus.read.columns import find_column, listed
+from hubkit.corpus.earlier import EARLIER
+from hubkit.corpus.job import Job, Prepared, not_used, nothing_to_read
 from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.selection import Findings, check_named_columns
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import (
     SHARD_BYTES,
@@ -27,7 +28,7 @@ from hubkit.corpus.shards import (
     prepare,
     read_batch,
 )
-from hubkit.corpus.sources import Origin, kept_columns, unused_files
+from hubkit.corpus.sources import Origin
 from hubkit.corpus.verdicts import write_verdicts
 from hubkit.corpus.workers import Future, results
 from hubkit.errors import HubkitError
@@ -42,10 +43,10 @@ _SHORTEST_TO_CUT = 2000  # bytes
 def prepare_corpus(job: Job) -> Prepared:
     settings, group_column = job.settings, job.plan.group_column
     batches = list(_batches(job))
-    reading = [job.submit(once, read_batch, *batch) for batch in batches]
-    old, new = _earlier_shards(job), []
-    cleaning = [job.submit(once, adopt, shard, settings, group_column) for shard in old]
-    refused: dict[tuple[int, str], str] = {}
+    reading = [job.submit(once, read_batch, *batch, group_column) for batch in batches]
+    findings = [Findings(origin=EARLIER)]
+    old, new = _earlier_shards(job, findings[0]), []
+    cleaning = [job.submit(once, adopt, shard, settings) for shard in old]
     starts = [0, *accumulate(sum(file.bytes for file in origin.files) for _, origin, _ in batches)]
     at = 0
     with follow("Reading", starts[-1], lambda: starts[at] + bytes_read(batches[at][0])):
@@ -53,31 +54,27 @@ def prepare_corpus(job: Job) -> Prepared:
             batch, origin, _ = batches[at]
             for shard in _as_written(batch, future):
                 new.append(shard)
-                cleaning.append(job.submit(once, prepare, shard, settings, group_column, job.excluded))
-            refused.update({(origin.number, name): reason for name, reason in future.result().unused.items()})
-    unused = unused_files(job.origins, refused)
-    if not new:
-        raise nothing_to_read(unused)
+                cleaning.append(job.submit(once, prepare, shard, origin.settings, origin.public, job.excluded))
+            findings += future.result().findings
+    if job.origins and not new:
+        raise nothing_to_read(not_used(job.origins, findings))
     reports: list[Report] = results("Cleaning", cleaning)
     if not old and len(new) == 1 and job.plan.validation and (halves := _with_validation_end(new[0])):
         new = [halves]
-        reports = [replace(reports[0], columns=adopt(halves, settings, group_column).columns)]
-    _check_named_columns(reports[len(old) :], settings)
+        adopt(halves, settings)
+    check_named_columns(job.origins, findings, settings)
     _check_loss(new, settings)
     write_verdicts(old, new, settings)
-    found = dict.fromkeys(["text", "source", *(name for report in reports for name in report.columns)])
-    published = [name for report in reports[: len(old)] for name in report.columns]
-    columns = kept_columns(list(found), settings, published)
+    columns = dict.fromkeys(["text", "source", *(name for report in reports for name in report.columns)])
     notices = list(dict.fromkeys(line for report in reports for line in report.boilerplate_samples))
     measures = DatasetMeasures(
         splits={},
-        unused_files=unused,
         redacted=_total(report.redacted for report in reports) if settings.redact else None,
         repaired=_total(report.repaired for report in reports),
         boilerplate_lines=sum(report.boilerplate_lines for report in reports),
         dropped_samples={"boilerplate": notices} if notices else {},
     )
-    return Prepared(old + new, pa.schema([(name, pa.string()) for name in columns]), "text", measures)
+    return Prepared(old + new, pa.schema([(name, pa.string()) for name in columns]), "text", measures, findings)
 
 
 def _as_written(batch: Shard, future: Future) -> Iterator[Shard]:
@@ -104,7 +101,7 @@ def _with_validation_end(shard: Shard) -> Shard | None:
         return None
     parts = {"text": pl.Series([text[:end].strip(), text[end:].strip()]), "_split": pl.Series(["train", "validation"])}
     cut = nth(shard, 0)
-    cut.write("raw", pl.concat([row, row]).with_columns(**parts))
+    cut.write("raw", pl.concat([row, row]).with_columns(**parts, _drop=pl.lit(None, pl.String)))
     return cut
 
 
@@ -125,22 +122,16 @@ def _batches(job: Job) -> Iterator[tuple[Shard, Origin, bool]]:
             groups[-1].append(file)
         for files in groups:
             part = replace(origin, files=files, unused={})
-            yield Shard(job.work / json_sha256([number, keep_splits, part.digest])[:20]), part, keep_splits
+            yield Shard(job.work / json_sha256([number, keep_splits, part.digest()])[:20]), part, keep_splits
 
 
-def _earlier_shards(job: Job) -> list[Shard]:
+def _earlier_shards(job: Job, findings: Findings) -> list[Shard]:
     shards = []
-    for number, frame in enumerate(even_frames(job.earlier.frames()) if job.earlier else []):
+    frames = job.earlier.frames(job.settings, job.plan.group_column, findings) if job.earlier else iter(())
+    for number, frame in enumerate(even_frames(frames)):
         shards.append(Shard(job.work / f"earlier-{number}"))
         shards[-1].write("raw", frame)
     return shards
-
-
-def _check_named_columns(reports: list[Report], settings: DatasetSettings) -> None:
-    seen = list(dict.fromkeys(name for report in reports for name in report.columns))
-    for name in (settings.group_column, settings.split_column, settings.variety_column):
-        if name and not find_column(seen, name):
-            raise HubkitError(f"No source has a column {name}: the columns are {listed(seen)}.")
 
 
 def _check_loss(shards: list[Shard], settings: DatasetSettings) -> None:

@@ -5,52 +5,57 @@ import polars as pl
 import pyarrow as pa
 
 from hubkit.corpus.exclude import overlapping
-from hubkit.corpus.job import Job, Prepared, nothing_to_read
+from hubkit.corpus.job import Job, Prepared, not_used, nothing_to_read
 from hubkit.corpus.keys import exact_key
-from hubkit.corpus.labelled.read import INPUTS, LABEL_COLUMN, read_labelled
+from hubkit.corpus.labelled.read import LABEL_COLUMN, read_labelled
 from hubkit.corpus.overlap import comparable
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.selection import Findings, Selection, check_named_columns
 from hubkit.corpus.shards import INDEX, Shard, first_reason, public_columns
-from hubkit.corpus.sources import kept_columns, unused_files, with_metadata
 from hubkit.corpus.words import spaced_words
 from hubkit.errors import HubkitError
-from hubkit.measures.dataset import DatasetMeasures, Task
+from hubkit.measures.dataset import INPUTS, DatasetMeasures, Task
 
 _ROWS_IN_A_SHARD = 5000  # and so in a Parquet row group, which the Hub's viewer loads whole
 
 
 def prepare_labelled(job: Job, task: Task) -> Prepared:
     settings = job.origins[0].settings
-    if any(origin.settings != settings for origin in job.origins):
+    if len({(origin.settings.text_column, origin.settings.encoding) for origin in job.origins}) > 1:
         raise HubkitError("The sources of labelled data are read together: give them one text_column and encoding.")
     pairs = [(origin, file) for origin in job.origins for file in origin.files]
     if not pairs:
-        raise nothing_to_read(unused_files(job.origins, {}))
-    read = read_labelled([file for _, file in pairs], task, settings, settings.language_code, settings.redact)
-    numbers = pl.Series([origin.number for origin, _ in pairs]).gather(read.frame["_file"])
-    described = [
-        with_metadata(read.frame.filter(numbers == origin.number), origin, origin.about.name) for origin in job.origins
-    ]
-    frame = _indexed(pl.concat(described, how="diagonal"), task, job)
+        raise nothing_to_read(not_used(job.origins, []))
+    findings = [Findings(origin=origin.number) for origin in job.origins]
+
+    def select(position: int, examples: pl.DataFrame, notes: Notes) -> pl.DataFrame:
+        origin, file = pairs[position]
+        selection = Selection(origin, file, notes, findings[origin.number])
+        examples = selection(examples)
+        selection.finish()
+        return examples
+
+    read = read_labelled([file for _, file in pairs], task, settings, settings.language_code, settings.redact, select)
+    for origin, file in pairs:
+        if file.name in read.unused:
+            findings[origin.number].unused[file.name] = read.unused[file.name]
+    check_named_columns(job.origins, findings, job.settings)
+    frame = _indexed(read.frame, task, job)
 
     shards = []
     for number, rows in enumerate(frame.iter_slices(_ROWS_IN_A_SHARD)):
         shards.append(Shard(job.work / f"labelled-{number}"))
         shards[-1].write("rows", rows.select(*public_columns(rows), "_origin"))
         shards[-1].write("verdict", rows.select(INDEX))
-    owners = {file.name: origin.number for origin, file in pairs}
-    refused = {
-        (owners.get(name, owners.get(name.partition(", sheet ")[0], 0)), name): why for name, why in read.unused.items()
-    }
     measures = DatasetMeasures(
         task=task,
         labels=read.labels,
         splits={},
-        unused_files=unused_files(job.origins, refused),
         redacted=dict(sorted(read.redacted.items())) if settings.redact else None,
     )
     measured = {"qa": "context", "parallel": "target"}.get(task, INPUTS[task][0])
-    columns = kept_columns(public_columns(frame), settings)
-    return Prepared(shards, _schema(frame.select(columns), task, read.labels), measured, measures)
+    columns = public_columns(frame)
+    return Prepared(shards, _schema(frame.select(columns), task, read.labels), measured, measures, findings)
 
 
 def _indexed(frame: pl.DataFrame, task: Task, job: Job) -> pl.DataFrame:
@@ -60,7 +65,7 @@ def _indexed(frame: pl.DataFrame, task: Task, job: Job) -> pl.DataFrame:
     was_split = (frame["_split"] != "train").any()
     return frame.with_columns(
         _split=pl.col("_split") if was_split else pl.lit(None, pl.String),
-        _drop=first_reason({"test_overlap": overlap}),
+        _drop=frame["_drop"].fill_null(first_reason({"test_overlap": overlap})),
         _bytes=pl.col("_key").str.len_bytes().cast(pl.Int64) - (len(texts) - 1),
         _words=np.sum([spaced_words(column) for column in texts], axis=0),
         _key=exact_key(pl.col("_key")),

@@ -17,6 +17,9 @@ def _listed(value: Any) -> Any:
 
 Tag = Annotated[str, AfterValidator(standard_tag)]
 Reference = Annotated[str, BeforeValidator(path_as_text)]
+Names = Annotated[list[str], BeforeValidator(_listed)]
+
+NO_COLUMN = "none"
 
 
 class Source(Settings):
@@ -32,6 +35,9 @@ class Source(Settings):
     credit: str | None = Field(None, description="Who wrote or collected these texts.")
     text_column: str | None = Field(None, description="The column that holds the text in this source.")
     encoding: str | None = Field(None, description="The encoding of this source's text files.")
+    keep_column: Names = Field([], description="Columns of this source to publish, beside those kept for all.")
+    consent_column: str | None = Field(None, description="The column in which this source's writers gave consent.")
+    license_column: str | None = Field(None, description="The column that gives each row's licence in this source.")
 
 
 class SourceList(Settings):
@@ -53,7 +59,7 @@ class DatasetSettings(LabelledSettings):
     clean: Literal["default", "web", "none"] = Field(
         "default", description="The cleaning rules: careful ones, stricter ones for crawled pages, or none."
     )
-    skip_rule: Annotated[list[str], BeforeValidator(_listed)] = Field([], description="A cleaning rule to leave out.")
+    skip_rule: Names = Field([], description="A cleaning rule to leave out.")
     max_drop: float = Field(0.5, gt=0, le=1, description="Stop when cleaning drops more than this share of the text.")
     other_languages: Literal["report", "drop"] = Field(
         "report", description="What to do with rows that are clearly in another language."
@@ -62,12 +68,20 @@ class DatasetSettings(LabelledSettings):
         "near", description="Which repeated rows of a corpus go: exact and near copies, exact ones, or none."
     )
     similarity: float = Field(0.8, ge=0.7, le=1, description="The share of five-word runs that near copies share.")
-    exclude: Annotated[list[str], BeforeValidator(_listed)] = Field(
-        [], description="A test set: rows that overlap it are dropped."
-    )
+    exclude: Names = Field([], description="A test set: rows that overlap it are dropped.")
     redact: bool = Field(True, description="Replace e-mail addresses, phones and other personal data.")
-    drop_column: Annotated[list[str], BeforeValidator(_listed)] = Field(
-        [], description="A column of the sources to leave out of the dataset; repeatable."
+    keep_column: Names = Field(
+        [], description="A column of the sources to publish beside the text; repeatable, and * stands for anything."
+    )
+    drop_column: Names = Field(
+        [], description="A column to leave out although it is kept, or is in the extended dataset; repeatable."
+    )
+    keep_folders: bool = Field(False, description="Publish each file's folders with its name, in the column source.")
+    consent_column: str | None = Field(
+        None, description="The column in which writers gave consent, or none; found by its heading if not given."
+    )
+    license_column: str | None = Field(
+        None, description="The column that gives each row's licence, or none; found by its heading if not given."
     )
     validation: float | None = Field(
         None, ge=0, le=0.4, description="The share for validation: 0.05 of a corpus, 0.1 of labelled data."
@@ -76,7 +90,7 @@ class DatasetSettings(LabelledSettings):
         None, ge=0, le=0.4, description="The share for testing: 0.05 of a corpus, 0.1 of labelled data."
     )
     extends: Reference | None = Field(
-        None, description="An earlier version (a folder or Hub id) to add the sources to; its rows stay as they are."
+        None, description="An earlier version (a folder or Hub id) to add the sources to; its rows keep their splits."
     )
     workers: int | None = Field(
         None, ge=1, le=256, description="How many processes work at once; up to four for a large corpus if not given."
@@ -86,7 +100,7 @@ class DatasetSettings(LabelledSettings):
     @model_validator(mode="after")
     def _options_fit_the_kind(self) -> Self:
         corpus_only = ["clean", "skip_rule", "other_languages", "duplicates", "similarity", "extends"]
-        labelled_only = ["label_column", "pair_column", "header", "labels", "splits_from_names"]
+        labelled_only = ["label_column", "pair_column", "labels", "splits_from_names"]
         for name in corpus_only if self.task else labelled_only:
             if getattr(self, name) != type(self).model_fields[name].get_default(call_default_factory=True):
                 kind = "a corpus, not to labelled data" if self.task else "labelled data, so give the task too"
@@ -99,5 +113,4 @@ class DatasetSettings(LabelledSettings):
 
     def published(self) -> dict[str, Any]:
         """The settings that shape the result. Paths stay out: what they name is among the manifest's inputs."""
-        unused = set() if self.drop_column else {"drop_column"}  # so a dataset built without it stays up to date
-        return self.model_dump(mode="json", exclude={"workers", "cluster", "extends", "exclude", *unused})
+        return self.model_dump(mode="json", exclude={"workers", "cluster", "extends", "exclude"})

@@ -1,14 +1,14 @@
 """The work done on each shard, wherever it runs. Results are files, written whole, so a killed build resumes.
 
 Beside the dataset's own columns, a prepared shard's index holds for each row:
-`_key` and `_group` (hashes), `_split` (where one was given), `_drop` (the reason), `_bytes`, `_words`, `_signed`.
+`_key` and `_group` (hashes), `_split` (where one was given), `_drop` (the reason), `_bytes`, `_words`, `_signed`,
+and `_side`, a hash of its chosen columns that is 0 where they are empty.
 """
 
-import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from hubkit.corpus.duplicates import RUN, long_enough, signatures
 from hubkit.corpus.exclude import overlapping
 from hubkit.corpus.identify import in_another_language
 from hubkit.corpus.keys import exact_key, folded, stable_hash
+from hubkit.corpus.personal.columns import personal_columns
 from hubkit.corpus.personal.redact import redact_frame, without_personal_names
 from hubkit.corpus.read.columns import find_column
 from hubkit.corpus.read.documents import read_documents
@@ -28,11 +29,14 @@ from hubkit.corpus.read.files import SourceFile, positions_noted
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.repair import repair
+from hubkit.corpus.selection import Findings, Selection, matches
 from hubkit.corpus.settings import DatasetSettings
-from hubkit.corpus.sources import Origin, with_metadata
+from hubkit.corpus.sources import Origin
 from hubkit.corpus.split import standard_split
 from hubkit.corpus.words import find_words, spaced_words
 from hubkit.errors import HubkitError
+from hubkit.measures.dataset import own_columns
+from hubkit.measures.record import Record
 
 SHARD_BYTES = 4_000_000
 INDEX = ["_key", "_group", "_split", "_drop", "_bytes", "_words", "_signed"]
@@ -58,26 +62,25 @@ class Shard:
         aside.replace(self.file(part))
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Record):
     """What was seen while making shards."""
 
     shards: int = 0
-    unused: dict[str, str] = field(default_factory=dict)
-    columns: list[str] = field(default_factory=list)
-    redacted: dict[str, int] = field(default_factory=dict)
-    repaired: dict[str, int] = field(default_factory=dict)
+    findings: list[Findings] = []
+    columns: list[str] = []
+    redacted: dict[str, int] = {}
+    repaired: dict[str, int] = {}
     boilerplate_lines: int = 0
-    boilerplate_samples: list[str] = field(default_factory=list)
+    boilerplate_samples: list[str] = []
 
 
 def once(step: Callable[..., Report], shard: Shard, *arguments: Any) -> Report:
     """Run a step, unless an earlier run finished it."""
     done = shard.file(f"{step.__name__}.json")
     if done.is_file():
-        return Report(**json.loads(done.read_bytes()))
+        return Report.model_validate_json(done.read_bytes())
     report = step(shard, *arguments)
-    replace_file(done, json.dumps(asdict(report)))
+    replace_file(done, report.model_dump_json())
     return report
 
 
@@ -85,15 +88,15 @@ def nth(batch: Shard, number: int) -> Shard:
     return Shard(batch.stem.with_name(f"{batch.stem.name}-{number}"))
 
 
-def read_batch(batch: Shard, origin: Origin, keep_splits: bool) -> Report:
+def read_batch(batch: Shard, origin: Origin, keep_splits: bool, group_column: str | None) -> Report:
     """Read the origin's files into raw shards of an even size."""
-    unused: dict[str, str] = {}
+    findings = Findings(origin=origin.number)
     count = 0
     with positions_noted() as positions:
-        for count, frame in enumerate(even_frames(_documents(origin, keep_splits, unused)), 1):
+        for count, frame in enumerate(even_frames(_documents(origin, keep_splits, group_column, findings)), 1):
             nth(batch, count - 1).write("raw", frame)
             batch.file("position").write_bytes(b"%d" % sum(positions.values()))
-    return Report(shards=count, unused=unused)
+    return Report(shards=count, findings=[findings])
 
 
 def bytes_read(batch: Shard) -> int:
@@ -104,14 +107,18 @@ def bytes_read(batch: Shard) -> int:
         return 0
 
 
-def _documents(origin: Origin, keep_splits: bool, unused: dict[str, str]) -> Iterator[pl.DataFrame]:
+def _documents(
+    origin: Origin, keep_splits: bool, group_column: str | None, findings: Findings
+) -> Iterator[pl.DataFrame]:
     for file in origin.files:
+        select = Selection(origin, file, Notes(), findings, group_column)
         try:
-            for frame in read_documents(file, origin.settings, Notes(unused)):
+            for frame in read_documents(file, origin.settings, select.notes):
                 given = _given_split(frame, file if keep_splits else replace(file, split=None), origin.settings)
-                yield with_metadata(frame, origin, file.name).with_columns(_split=given)
+                yield select(frame.with_columns(_split=given))
         except Unusable as error:
-            unused[file.name] = error.reason
+            findings.unused[file.name] = error.reason
+        select.finish()
 
 
 def _given_split(frame: pl.DataFrame, file: SourceFile, settings: DatasetSettings) -> pl.Expr:
@@ -142,23 +149,18 @@ def even_frames(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield pl.concat(waiting, how="diagonal", rechunk=True)
 
 
-def prepare(shard: Shard, settings: DatasetSettings, group_column: str | None, excluded: Path | None) -> Report:
+def prepare(shard: Shard, settings: DatasetSettings, public: bool, excluded: Path | None) -> Report:
     """Repair, redact and judge the rows of a raw shard, and index them."""
     frame = shard.read("raw")
     repaired: Counter[str] = Counter()
-    for name in public_columns(frame):
+    for name in [*public_columns(frame), *{"_group_value"} & set(frame.columns)]:
         column, counts = repair(frame[name])
         frame = frame.with_columns(column)
         repaired.update(counts if name == "text" else {})
-    # Groups are hashed before redaction, which would make every author's e-mail address the same.
-    frame = frame.with_columns(_group=group_hashes(frame, group_column))
     whole = frame["text"].str.strip_chars()
     text, notices = without_boilerplate(whole, settings)
     only_notices = (text == "") & (whole != "")
-    frame, redacted = frame.with_columns(text=whole.zip_with(only_notices, text)), Counter[str]()
-    if settings.redact:
-        frame, redacted = redact_frame(frame)
-        frame = without_personal_names(frame)
+    frame, redacted = _redacted(frame.with_columns(text=whole.zip_with(only_notices, text)), settings)
 
     rows = _rows(frame["text"])
     broken = {"empty": rows.bytes == 0, "boilerplate": only_notices.to_numpy(), **broken_rules(rows, settings)}
@@ -166,7 +168,9 @@ def prepare(shard: Shard, settings: DatasetSettings, group_column: str | None, e
         broken["other_language"] = in_another_language(rows.texts, settings.language_code)
     if excluded:
         broken["test_overlap"] = overlapping(frame, [rows.folded], excluded)
-    _store(shard, frame, rows, first_reason(broken), settings)
+    # A Hub dataset brings ids and addresses that nobody chose, and they would tell every copy from its original.
+    chosen = [name for name in public_columns(frame) if not public or matches(name, settings.keep_column)]
+    _store(shard, frame, rows, frame["_drop"].fill_null(first_reason(broken)), settings, chosen)
     return Report(
         columns=public_columns(frame),
         redacted=dict(redacted),
@@ -176,24 +180,40 @@ def prepare(shard: Shard, settings: DatasetSettings, group_column: str | None, e
     )
 
 
-def adopt(shard: Shard, settings: DatasetSettings, group_column: str | None) -> Report:
-    """Index the rows of an earlier version, changing none."""
-    frame = shard.read("raw").with_columns(_document=pl.col("text"))
-    frame = frame.with_columns(_group=group_hashes(frame, group_column))
-    _store(shard, frame, _rows(frame["text"]), pl.repeat(None, frame.height, dtype=pl.String, eager=True), settings)
-    return Report(columns=public_columns(frame))
+def adopt(shard: Shard, settings: DatasetSettings) -> Report:
+    """Redact and index the rows of an earlier version, dropping none."""
+    frame, redacted = _redacted(shard.read("raw").with_columns(_document=pl.col("text")), settings)
+    _store(shard, frame, _rows(frame["text"]), frame["_drop"], settings, public_columns(frame))
+    return Report(columns=public_columns(frame), redacted=dict(redacted))
+
+
+def _redacted(frame: pl.DataFrame, settings: DatasetSettings) -> tuple[pl.DataFrame, Counter[str]]:
+    if not settings.redact:
+        return frame, Counter()
+    frame, counts = redact_frame(frame)
+    return without_personal_names(frame), counts
 
 
 def public_columns(frame: pl.DataFrame) -> list[str]:
     return [name for name in frame.columns if not name.startswith("_")]
 
 
-def group_hashes(frame: pl.DataFrame, group_column: str | None) -> pl.Series:
+def _group_hashes(frame: pl.DataFrame) -> pl.Series:
+    """`_group_value` is not redacted, which would make every author's e-mail address the same."""
     documents = stable_hash(frame["_document"])
-    if (column := find_column(frame.columns, group_column)) is None:
+    if "_group_value" not in frame.columns:
         return documents
-    named = pl.col(column).str.strip_chars() != ""
-    return frame.select(pl.when(named).then(exact_key(pl.col(column))).otherwise(documents)).to_series()
+    value = pl.col("_group_value")
+    return frame.select(pl.when(value.str.strip_chars() != "").then(exact_key(value)).otherwise(documents)).to_series()
+
+
+def _side_hashes(frame: pl.DataFrame, chosen: list[str]) -> pl.Expr:
+    side = [name for name in chosen if name not in own_columns(None)]
+    if not (side := sorted(set(side).difference(personal_columns(frame, side)))):
+        return pl.lit(0, pl.UInt64)
+    cells = (pl.when(pl.col(name).str.strip_chars() != "").then(pl.lit(f"{name}\x1f") + pl.col(name)) for name in side)
+    joined = pl.concat_str(cells, separator="\x1e", ignore_nulls=True)
+    return pl.when(joined != "").then(exact_key(joined)).otherwise(0)
 
 
 def first_reason(broken: dict[str, np.ndarray]) -> pl.Series:
@@ -207,11 +227,15 @@ def _rows(texts: pl.Series) -> Rows:
     return Rows(texts, lowered, words, *words.runs(RUN))
 
 
-def _store(shard: Shard, frame: pl.DataFrame, rows: Rows, reasons: pl.Series, settings: DatasetSettings) -> None:
+def _store(
+    shard: Shard, frame: pl.DataFrame, rows: Rows, reasons: pl.Series, settings: DatasetSettings, chosen: list[str]
+) -> None:
     signed = long_enough(rows.words.counts) & reasons.is_null().to_numpy()
     signed &= settings.duplicates == "near"
     frame = frame.with_columns(
         _key=stable_hash(rows.folded),
+        _group=_group_hashes(frame),
+        _side=_side_hashes(frame, chosen),
         _drop=reasons,
         _bytes=rows.texts.str.len_bytes().cast(pl.Int64),
         _words=spaced_words(rows.folded),
@@ -219,4 +243,4 @@ def _store(shard: Shard, frame: pl.DataFrame, rows: Rows, reasons: pl.Series, se
     )
     shard.write("bands", signatures(rows.runs, rows.run_rows, signed))
     shard.write("rows", frame.select(*public_columns(frame), "_origin"))
-    shard.write("index", frame.select(INDEX))
+    shard.write("index", frame.select(*INDEX, "_side"))

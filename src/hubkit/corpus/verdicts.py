@@ -1,6 +1,6 @@
 """The one step that sees all shards at once: deciding which copy of a text stays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
@@ -20,26 +20,73 @@ def write_verdicts(old: list[Shard], new: list[Shard], settings: DatasetSettings
     shards = old + new
     ranks, signed = zip(*(_ranks(shard, number < len(old)) for number, shard in enumerate(shards)), strict=True)
     starts = np.cumsum([0, *map(len, ranks)])
-    copies = np.zeros(starts[-1], np.uint8)  # a place in _REASONS, by row
+    copies = _copies(shards, ranks, signed, settings, by_side=False)
+    with_side = np.concatenate([_column(shard, "_side") != 0 for shard in shards])
+    # The senses of a word in a dictionary are no copies: rows that differ in a chosen column stay.
+    spared = with_side & (copies > 0)
+    if spared.any():
+        copies[spared] = _copies(shards, ranks, signed, settings, by_side=True)[spared]
+    copies[: starts[len(old)]] = 0
+    spared &= copies == 0
+    for shard, start, end in zip(shards, starts, starts[1:], strict=False):
+        reasons = pl.Series(_REASONS, dtype=pl.String).gather(copies[start:end])
+        shard.write("verdict", shard.read("index").with_columns(pl.col("_drop").fill_null(reasons)))
+    if spared.any() and not settings.group_column:
+        keys = [
+            _column(shard, "_key")[spared[start:end]]
+            for shard, start, end in zip(shards, starts, starts[1:], strict=False)
+        ]
+        _keep_together(shards, pl.Series(np.concatenate(keys)))
+
+
+def _copies(
+    shards: list[Shard],
+    ranks: Sequence[np.ndarray],
+    signed: Sequence[np.ndarray],
+    settings: DatasetSettings,
+    by_side: bool,
+) -> np.ndarray:
+    """A place in _REASONS for each row. With `by_side`, only rows with the same chosen columns are compared."""
+    starts = np.cumsum([0, *map(len, ranks)])
+    copies = np.zeros(starts[-1], np.uint8)
+    side = np.concatenate([_column(shard, "_side") for shard in shards]) if by_side else None
+
+    def salted(hashes: Hashes, rows: Counts) -> Hashes:
+        return hashes if side is None else hashes ^ side[rows]
 
     def keys() -> Iterator[tuple[Counts, Hashes]]:
         for wanted in range(_DROPPED):
             for shard, rank, start in zip(shards, ranks, starts, strict=False):
                 if len(rows := np.flatnonzero(rank == wanted)):
-                    yield rows + start, pl.read_ipc(shard.file("index"), columns=["_key"])["_key"].to_numpy()[rows]
+                    yield rows + start, salted(_column(shard, "_key")[rows], rows + start)
 
     if settings.duplicates == "near":
         rows = np.flatnonzero(np.concatenate(signed))
         order = np.argsort(np.concatenate(ranks)[rows], kind="stable")
-        found = near_copies(lambda number: _band(shards, number)[order], len(rows), settings.similarity)
-        copies[rows[order[found]]] = _REASONS.index("near_duplicate")
+        rows = rows[order]
+        found = near_copies(lambda number: salted(_band(shards, number)[order], rows), len(rows), settings.similarity)
+        copies[rows[found]] = _REASONS.index("near_duplicate")
     if settings.duplicates != "keep":
         for later in repeats(keys, len(copies)):
             copies[later] = _REASONS.index("exact_duplicate")
-    copies[: starts[len(old)]] = 0
-    for shard, start, end in zip(shards, starts, starts[1:], strict=False):
-        reasons = pl.Series(_REASONS, dtype=pl.String).gather(copies[start:end])
-        shard.write("verdict", shard.read("index").with_columns(pl.col("_drop").fill_null(reasons)))
+    return copies
+
+
+def _keep_together(shards: list[Shard], keys: pl.Series) -> None:
+    """Put the rows of each key in one split, so that no text is both trained and tested on."""
+    wanted = pl.col("_key").is_in(keys.implode()) & pl.col("_drop").is_null()
+    rows = pl.concat(shard.read("verdict").filter(wanted) for shard in shards)
+    firsts = rows.group_by("_key").agg(pl.col("_group").first(), pl.col("_split").drop_nulls().first())
+    for shard in shards:
+        frame = shard.read("verdict").join(firsts, on="_key", how="left", maintain_order="left")
+        frame = frame.with_columns(
+            _group=pl.coalesce("_group_right", "_group"), _split=pl.coalesce("_split", "_split_right")
+        )
+        shard.write("verdict", frame.drop("_group_right", "_split_right"))
+
+
+def _column(shard: Shard, name: str) -> Hashes:
+    return pl.read_ipc(shard.file("index"), columns=[name])[name].to_numpy()
 
 
 def _ranks(shard: Shard, published: bool) -> tuple[np.ndarray, np.ndarray]:

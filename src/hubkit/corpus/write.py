@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hubkit.corpus.identify import identify
+from hubkit.corpus.personal.columns import replace_cells
 from hubkit.corpus.shards import Shard
 from hubkit.corpus.split import split_of
 from hubkit.measures.dataset import Size, SplitPlan
@@ -29,12 +30,15 @@ class Layout:
     language: str
     text: str  # the column that is measured
     identify_one_in: int  # language identification costs more than all the rest, so it sees a sample
+    personal: dict[str, str]  # the kind of each column that is a person's, decided once for all shards
+    licenses: dict[int, str]  # by `_origin`, for the rows that state none
 
 
 @dataclass
 class Tally:
     sizes: Counter[tuple[str, Any, str]] = field(default_factory=Counter)  # by (column, value, unit)
     dropped: Counter[str] = field(default_factory=Counter)
+    redacted: Counter[str] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
     samples: list[tuple[str, str]] = field(default_factory=list)  # (reason, text)
@@ -63,6 +67,13 @@ def write_part(part: Shard, shards: list[Shard], layout: Layout) -> Tally:
             absent = [name for name in layout.schema.names if name not in frame.columns]
             frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
             kept = frame.filter(pl.col("_drop").is_null())
+            if "license" in kept.columns:
+                of_source = pl.col("_origin").replace_strict(layout.licenses, return_dtype=pl.String)
+                kept = kept.with_columns(pl.col("license").fill_null(of_source))
+            for name, kind in layout.personal.items():
+                cells, count = replace_cells(kept[name], kind)
+                kept = kept.with_columns(cells)
+                tally.redacted[kind] += count
             for (split,), rows in kept.partition_by("_split", as_dict=True).items():
                 if split not in writers:
                     writers[split] = open_files.enter_context(_writer(part.file(f"{split}{aside}"), layout))
@@ -94,10 +105,10 @@ def _text(frame: pl.DataFrame, layout: Layout) -> pl.Expr:
 
 def _tally(kept: pl.DataFrame, dropped: pl.DataFrame, layout: Layout) -> Tally:
     tally = Tally(dropped=Counter(dict(dropped["_drop"].value_counts().iter_rows())))
-    for column in {"_split", "_origin", "variety", "domain"} & set(kept.columns):
+    for column in {"_split", "_origin", "variety", "domain", "license"} & set(kept.columns):
         sums = kept.group_by(column).agg(rows=pl.len(), bytes=pl.col("_bytes").sum(), words=pl.col("_words").sum())
         sums = sums.drop_nulls().sort(column)
-        for row in (sums.head(MOST_DOMAINS + 1) if column == "domain" else sums).iter_rows(named=True):
+        for row in (sums.head(MOST_DOMAINS + 1) if column in ("domain", "license") else sums).iter_rows(named=True):
             tally.sizes.update({(column, row[column], unit): row[unit] for unit in Size.model_fields})
     text = _text(kept, layout)
     characters = kept.select(text.str.len_chars().clip(1).alias("n")).to_series()

@@ -19,6 +19,7 @@ _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd"}
 @dataclass(frozen=True)
 class Streamed:
     revision: str
+    public: bool  # anyone may read it
     files: list[tuple[Path, str, str]] = field(default_factory=list)  # each with its name and split
     unused: dict[str, str] = field(default_factory=dict)
 
@@ -27,10 +28,11 @@ def stream_dataset(repo: str, revision: str | None, subset: str | None, work: Pa
     """The files themselves are copied, since `load_dataset` would guess types and turn `NA` into nothing."""
     work.mkdir(parents=True, exist_ok=True)
     name = f"{repo}@{revision}" if revision else repo
-    commit = persist(lambda: HfApi().dataset_info(repo, revision=revision).sha or "", name)
+    info = persist(lambda: HfApi().dataset_info(repo, revision=revision), name)
+    commit = info.sha or ""
     refuse_outside_files(repo, commit)
     disk = HfFileSystem(skip_instance_cache=True)
-    streamed, left = Streamed(commit), max_bytes
+    streamed, left = Streamed(commit, public=info.private is False and not info.gated), max_bytes
     for number, (split, url) in enumerate(persist(partial(_data_files, repo, commit, subset), name)):
         path, target = url.partition(f"@{commit}/")[2], work / f"file-{number}"
         size = persist(partial(disk.size, url), name) if left else 1

@@ -1,12 +1,29 @@
 """What a dataset build measured."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from hubkit.measures.record import Record
 
 Task = Literal["classification", "pairs", "regression", "tagging", "qa", "parallel"]
+
+# What a model is given.
+INPUTS: dict[Task, list[str]] = {
+    "classification": ["text"],
+    "regression": ["text"],
+    "pairs": ["text", "text_pair"],
+    "parallel": ["text", "target"],
+    "tagging": ["tokens"],
+    "qa": ["question", "context"],
+}
+_ANSWERS: dict[Task, list[str]] = {"qa": ["id", "answers"], "tagging": ["tags"], "parallel": []}
+
+
+def own_columns(task: Task | None) -> set[str]:
+    """The columns that training reads, and those by which the card counts and credits rows. Any other is a choice."""
+    read = [*INPUTS[task], *_ANSWERS.get(task, ["label"])] if task else ["text"]
+    return {*read, "source", "variety", "domain", "license"}
 
 
 class Size(Record):
@@ -36,7 +53,19 @@ class SplitPlan(Record):
     placed: dict[str, str] = {}  # the split, by hash, of groups moved there because it would have been empty
 
 
+class Omitted(Record):
+    """Rows or parts of a source file that were left out, and where a person finds them."""
+
+    kind: str
+    file: str
+    place: str
+    number: int
+
+
 class DatasetMeasures(Record):
+    """A field with `exclude` names or quotes what is not published, so it is saved apart from the manifest."""
+
+    rules: str | None = None  # the version of the rules that built it; None in format 1
     task: Task | None = None  # None for a corpus
     labels: list[str] = []
     splits: dict[str, Size]  # the files of a split are data/<split>-*.parquet
@@ -44,16 +73,32 @@ class DatasetMeasures(Record):
     varieties: dict[str, Size] = {}
     rows_read: int = 0
     dropped: dict[str, int] = {}  # rows, by the rule's name
-    # The redacted start of a few such rows. Dropped text is never published, so it is saved apart from the manifest.
-    dropped_samples: dict[str, list[str]] = Field({}, exclude=True)
+    dropped_samples: dict[str, list[str]] = Field({}, exclude=True)  # the redacted start of a few such rows
     boilerplate_lines: int = 0  # removed from inside rows
     repaired: dict[str, int] = {}  # rows, by repair: mojibake, control_characters, composition
     split_plan: SplitPlan | None = None
     domains: dict[str, Size] = {}
-    unused_files: dict[str, str] = {}  # the reason, by file name
+    licenses: dict[str, Size] = {}  # where rows state their own
+    left_out: dict[str, int] = {}  # what is no row, by kind: unused_file, column, hidden_column, hidden_text
+    unused_files: dict[str, str] = Field({}, exclude=True)  # the reason, by file name
+    left_out_columns: list[str] = Field([], exclude=True)
+    omitted: list[Omitted] = Field([], exclude=True)
+    file_hashes: list[str] = Field([], exclude=True)  # of the sources' files
     languages: dict[str, int] = {}  # rows of an even sample (their sum), by language; `und` is undecided
     redacted: dict[str, int] | None = None  # matches, by kind; None where redaction was off
+    searched: list[str] = []  # the kinds that redaction looked for inside texts
     duplicates: dict[str, int] = {}  # rows kept although repeated, by split
     leakage: dict[str, int] = {}  # rows also found in train, by split
     length_histogram: dict[int, int] = {}  # rows, by the power of two that their characters reach
     examples: list[dict[str, Any]] = []
+
+    @model_validator(mode="after")
+    def _count_unused_files(self) -> Self:
+        """Format 1 published their names, and no count."""
+        if self.unused_files:
+            self.left_out = {"unused_file": len(self.unused_files), **self.left_out}
+        return self
+
+    @property
+    def rows(self) -> int:
+        return sum(size.rows for size in self.splits.values())

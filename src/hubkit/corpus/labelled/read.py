@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -20,19 +20,11 @@ from hubkit.corpus.personal.redact import redact_frame, redact_tokens, without_p
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable
+from hubkit.corpus.read.notes import Notes
 from hubkit.errors import HubkitError
-from hubkit.measures.dataset import Task
+from hubkit.measures.dataset import INPUTS, Task
 from hubkit.progress import say
 
-# What a model is given, and what it is to answer.
-INPUTS: dict[Task, list[str]] = {
-    "classification": ["text"],
-    "regression": ["text"],
-    "pairs": ["text", "text_pair"],
-    "parallel": ["text", "target"],
-    "tagging": ["tokens"],
-    "qa": ["question", "context"],
-}
 LABEL_COLUMN: dict[Task | None, str] = {"classification": "label", "pairs": "label", "tagging": "tags"}
 _ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")
 _NOTICES = {
@@ -57,27 +49,25 @@ class _Reading:
     redact: bool
     redacted: Counter[str] = field(default_factory=Counter)
     notices: Counter[str] = field(default_factory=Counter)
-    unused: dict[str, str] = field(default_factory=dict)
 
-    def examples(self, file: SourceFile, partner: SourceFile | None) -> pl.DataFrame:
+    def examples(self, file: SourceFile, partner: SourceFile | None) -> tuple[pl.DataFrame, Notes]:
         if partner and self.task == "parallel":
-            return aligned_examples(file, partner, self.settings)
+            return aligned_examples(file, partner, self.settings), Notes()
         if partner:
             row, redacted, overlapping = brat_document(file, partner, self.settings, self.redact)
             self.redacted += redacted
             self.notices["overlapping"] += overlapping
-            return row
+            return row, Notes()
         if self.task == "tagging" and not holds_lists(file, self.settings):
-            return conll_sentences(file, self.settings)
+            return conll_sentences(file, self.settings), Notes()
         table = load_table(file, self.settings)
-        self.unused |= table.notes.unused
         if self.task == "tagging":
-            return table_sentences(table, self.settings)
+            return table_sentences(table, self.settings), table.notes
         if self.task == "qa":
             examples, notices = question_examples(table, self.settings)
             self.notices += notices
-            return examples
-        return table_examples(table, self.task, self.settings)
+            return examples, table.notes
+        return table_examples(table, self.task, self.settings), table.notes
 
 
 def example_text(task: Task) -> pl.Expr:
@@ -86,22 +76,30 @@ def example_text(task: Task) -> pl.Expr:
 
 
 def read_labelled(
-    files: list[SourceFile], task: Task, settings: LabelledSettings, language: str | None, redact: bool
+    files: list[SourceFile],
+    task: Task,
+    settings: LabelledSettings,
+    language: str | None,
+    redact: bool,
+    select: Callable[[int, pl.DataFrame, Notes], pl.DataFrame] | None = None,
 ) -> Labelled:
-    """`_file` is the position in `files` of each example's file."""
+    """`_file` is the position in `files` of each example's file. `select` may take columns out and fill in `_drop`."""
     reading = _Reading(task, settings, redact)
     splits = splits_of_files(files, settings.splits_from_names)
-    frames, unused = [], reading.unused
+    frames: list[pl.DataFrame] = []
+    unused: dict[str, str] = {}
     for position, partner in _with_partners(files, task, settings, language):
         file = files[position]
         try:
-            frame = reading.examples(file, partner)
+            frame, notes = reading.examples(file, partner)
         except Unusable as error:
             unused[file.name] = error.reason
             continue
-        for column, default in {"source": file.name, "_split": splits[position], "_group": None}.items():
+        for column, default in {"source": file.name, "_split": splits[position], "_group": None, "_drop": None}.items():
             value = pl.lit(default, pl.String)
             frame = frame.with_columns((pl.coalesce(column, value) if column in frame else value).alias(column))
+        unused |= notes.unused
+        frame = select(position, frame, notes) if select else frame
         frames.append(frame.with_columns(_file=pl.lit(position, pl.UInt32)))
     if not any(frame.height for frame in frames):
         name, reason = next(reversed(unused.items()), ("the source", "it is empty"))
@@ -116,7 +114,10 @@ def read_labelled(
     if redact:
         frame = _redacted(frame, task, reading.redacted)
     if task in LABEL_COLUMN:
-        frame, labels = number_labels(frame, LABEL_COLUMN[task], settings.labels, [file.name for file in files])
+        # A label that only a withheld row has is no class of the dataset.
+        column, kept = LABEL_COLUMN[task], pl.col("_drop").is_null()
+        numbered, labels = number_labels(frame.filter(kept), column, settings.labels, [file.name for file in files])
+        frame = pl.concat([numbered, frame.filter(~kept).drop(column)], how="diagonal")
     group = pl.col("context") if task == "qa" else pl.col("text") if "text" in INPUTS[task] else example_text(task)
     frame = frame.with_columns(_key=example_text(task), _group=pl.coalesce("_group", group))
     return Labelled(frame, labels, reading.redacted, unused)
@@ -187,6 +188,8 @@ def _redacted(frame: pl.DataFrame, task: Task, counts: Counter[str]) -> pl.DataF
         tokens, found = redact_tokens(frame["tokens"])
         frame = frame.with_columns(tokens)
         counts += found
-    others, found = redact_frame(frame.drop("context") if task == "qa" else frame)
+    # A label is a class's name, even where it looks like a phone number.
+    untouched = {"qa": "context"}.get(task, LABEL_COLUMN.get(task))
+    others, found = redact_frame(frame.drop(untouched) if untouched else frame)
     counts += found
-    return without_personal_names(frame.with_columns(others))
+    return without_personal_names(frame.with_columns(others)).with_columns(frame.select(untouched or []))

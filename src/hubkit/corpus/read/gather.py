@@ -32,6 +32,7 @@ class Gathered:
     name: str
     url: str | None = None
     revision: str | None = None
+    public: bool = False  # a Hub dataset that anyone may read
 
 
 @dataclass
@@ -169,7 +170,8 @@ def _from_hub(repo: str, revision: str | None, found: _Found) -> Gathered:
     for path, name, split in streamed.files:
         found.add(SourceFile.at(path, name, split))
     found.unused.update(streamed.unused)
-    return found.gathered(repo, f"https://huggingface.co/datasets/{repo}", streamed.revision)
+    gathered = found.gathered(repo, f"https://huggingface.co/datasets/{repo}", streamed.revision)
+    return replace(gathered, public=streamed.public)
 
 
 def _from_memory(source: Any, work: Path) -> Gathered:

@@ -1,0 +1,42 @@
+"""Telling the person who builds a dataset what was left out of it. These names are shown nowhere else."""
+
+from collections.abc import Iterable
+
+from hubkit.artifact import LOCAL
+from hubkit.corpus.read.gather import SYSTEM_FILE
+from hubkit.corpus.selection import NO_CONSENT, OTHER_LICENSE
+from hubkit.measures.dataset import DatasetMeasures, Omitted
+from hubkit.progress import say
+
+_MOST_LINES = 20
+
+
+def report_left_out(measures: DatasetMeasures) -> None:
+    unused = [(name, reason) for name, reason in measures.unused_files.items() if reason != SYSTEM_FILE]
+    for name, reason in unused[:_MOST_LINES]:
+        say(f"Not used: {name}: {reason}.")
+    if unnamed := len(measures.unused_files) - len(unused[:_MOST_LINES]):
+        say(f"Hidden and other unused files, listed in {LOCAL}/unused-files.json: {unnamed:,}.")
+    parts = [part for part in measures.omitted if part.kind not in (NO_CONSENT, OTHER_LICENSE)]
+    for part in parts[:_MOST_LINES]:
+        say(f"Left out of {part.file}: {part.place} ({part.kind}, {part.number:,}).")
+    if len(parts) > _MOST_LINES:
+        say(f"Other parts that were left out, listed in {LOCAL}/omitted.json: {len(parts) - _MOST_LINES:,}.")
+    explain_withheld(measures.omitted)
+    if columns := ", ".join(measures.left_out_columns):
+        say(f"These columns were left out: {columns}. To publish one, name it with --keep-column.")
+
+
+def explain_withheld(omitted: Iterable[Omitted]) -> None:
+    for part in [part for part in omitted if part.kind in (NO_CONSENT, OTHER_LICENSE)][:_MOST_LINES]:
+        if part.kind == NO_CONSENT:
+            say(
+                f"Rows of {part.file} that were left out, with no clear yes under {part.place}: {part.number:,}. "
+                "If that column is not about consent, give --consent-column another, or none."
+            )
+        else:
+            say(
+                f"Rows of {part.file} that were left out, as the dataset's licence does not meet theirs "
+                f"({part.place}): {part.number:,}. To include them, choose a --license that does. "
+                "If that column gives no licence, add --license-column none."
+            )

@@ -1,0 +1,258 @@
+"""What of a source file may be published: the chosen columns, of the rows with consent and a fitting licence."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+import polars as pl
+
+from hubkit.corpus import forms
+from hubkit.corpus.licenses import check_combination, conflict
+from hubkit.corpus.names import fold
+from hubkit.corpus.personal.columns import personal_columns
+from hubkit.corpus.personal.redact import without_personal_names
+from hubkit.corpus.read.archives import ARCHIVES
+from hubkit.corpus.read.columns import find_column
+from hubkit.corpus.read.files import SourceFile, suffix_of
+from hubkit.corpus.read.formats import TABLES
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
+from hubkit.corpus.sources import Origin
+from hubkit.corpus.varieties import language_of, variety_in_cell
+from hubkit.errors import HubkitError
+from hubkit.measures.dataset import Omitted, own_columns
+from hubkit.measures.record import Record
+
+NO_CONSENT, OTHER_LICENSE = "no_consent", "other_license"
+CONVERSATION = "conversation"  # in place of its file's name
+_CELLS_SAMPLED = 50
+
+
+class Findings(Record):
+    """What selecting from some files of one source showed."""
+
+    origin: int
+    files: int = 0
+    conversations: int = 0
+    unused: dict[str, str] = {}  # the reason, by the name of a file or sheet
+    columns: list[str] = []  # all that the files have, as they spell them
+    left_out: list[str] = []
+    personal: dict[str, str] = {}  # the kind of each kept column that is a person's
+    skipped_rows: list[Omitted] = []  # by a reader, so in no shard
+    omitted: list[Omitted] = []  # hidden parts, and the rows that were withheld here
+
+
+def matches(column: str, patterns: Collection[str]) -> bool:
+    """`*` stands for any characters. Forms put `?` and brackets in their headings, so those are themselves."""
+    return any(fnmatchcase(fold(column), re.sub(r"[?\[]", r"[\g<0>]", fold(pattern))) for pattern in patterns)
+
+
+def without_folders(name: str) -> str:
+    """A file's name, after that of the archive that holds it. Folders are often named after people."""
+    *folders, file = name.split("/")
+    return "/".join([*[folder for folder in folders if suffix_of(folder) in ARCHIVES][:1], file])
+
+
+@dataclass
+class Selection:
+    """Call it on each frame of one file, then `finish` it."""
+
+    origin: Origin
+    file: SourceFile
+    notes: Notes
+    findings: Findings
+    group_column: str | None = None
+    frames: int = 0
+    consent: list[str] = field(default_factory=list)  # the columns that ask for it
+    withheld: Counter[tuple[str, str]] = field(default_factory=Counter)  # rows, by reason and cause
+
+    def __call__(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """The frame with `_origin`, `_drop` and hubkit's own columns, and without those that nobody chose."""
+        origin, settings = self.origin, self.origin.settings
+        # Polars would read these names as patterns.
+        frame = frame.rename(lambda name: f"column {name}" if re.fullmatch(r"\*|\^.*\$", name) else name)
+        given = [name for name in frame.columns if not name.startswith("_")]
+        self.findings.columns += [name for name in given if name not in self.findings.columns]
+        added = {"_origin": pl.lit(origin.number, pl.Int32), "_drop": pl.lit(None, pl.String)}
+        if group := find_column(given, self.group_column):
+            added["_group_value"] = pl.col(group)
+        if (shown := self._shown_name()) != self.file.name:
+            added["source"] = pl.col("source").replace(self.file.name, shown)
+        frame = frame.with_columns(**added)
+        side = [name for name in given if name not in own_columns(settings.task)]
+        if side or self.consent or settings.consent_column or {"variety", "license"} & set(given):
+            frame = self._chosen(self._with_licenses(self._with_consent(self._with_metadata(frame), side), side), side)
+        self.frames += 1
+        stated = [
+            pl.col(name).replace("", None).fill_null(value) if name in frame.columns else pl.lit(value).alias(name)
+            for name, value in origin.columns.items()
+        ]
+        return frame.with_columns(stated) if stated else frame
+
+    def finish(self) -> None:
+        name, wanted, findings = self.file.name, self.origin.settings.consent_column, self.findings
+        if wanted not in (None, NO_COLUMN) and self.frames and not self.consent and self.file.suffix in TABLES:
+            raise HubkitError(f"{name} has no column {wanted} for consent: add it, or list that source apart.")
+        for kind, place, _ in self.notes.removed_parts:
+            heading = place.partition("(")[2].removesuffix(")") if kind == "hidden_column" else ""
+            if self._asks_for_consent(heading) or self._heads_licenses(heading):
+                raise HubkitError(f"{name} hides its column {heading}, which says what may be published: show it.")
+        findings.files += bool(self.frames)
+        findings.conversations += bool(self.frames and self.notes.conversation)
+        findings.unused |= self.notes.unused
+        parts = [*self.notes.removed_parts, *((reason, cause, rows) for (reason, cause), rows in self.withheld.items())]
+        for found, omissions in ((findings.skipped_rows, self.notes.skipped_rows), (findings.omitted, parts)):
+            found += [Omitted(kind=kind, file=name, place=place, number=n) for kind, place, n in omissions if n]
+
+    def _shown_name(self) -> str:
+        if self.notes.conversation:
+            return CONVERSATION
+        return (
+            self.file.name
+            if self.origin.public or self.origin.settings.keep_folders
+            else without_folders(self.file.name)
+        )
+
+    def _with_metadata(self, frame: pl.DataFrame) -> pl.DataFrame:
+        settings = self.origin.settings
+        if column := find_column(frame.columns, "domain"):
+            frame = frame.with_columns(domain=column)
+        if not (column := find_column(frame.columns, settings.variety_column or "variety")):
+            return frame
+        return frame.with_columns(variety=_by_answer(frame[column], lambda cell: self._variety(cell, column)))
+
+    def _variety(self, cell: str, column: str) -> str | None:
+        settings = self.origin.settings
+        try:
+            tag = variety_in_cell(cell, settings.language_code) if cell.strip() else None
+        except ValueError as error:
+            if settings.variety_column:
+                raise HubkitError(f"{self.file.name}, column {column}: {error}, so correct that cell.") from None
+            return cell
+        # The column may only happen to have this name: `Red` is a wine, and a language.
+        return tag if settings.variety_column or language_of(tag or "") == settings.language_code else cell or None
+
+    def _asks_for_consent(self, heading: str) -> bool:
+        wanted = self.origin.settings.consent_column
+        return wanted != NO_COLUMN and (fold(heading) == fold(wanted or "\0") or _asks_for_consent(heading))
+
+    def _heads_licenses(self, heading: str) -> bool:
+        wanted = self.origin.settings.license_column
+        return wanted != NO_COLUMN and (fold(heading) == fold(wanted or "\0") or _heads_licenses(heading))
+
+    def _with_consent(self, frame: pl.DataFrame, side: list[str]) -> pl.DataFrame:
+        name, wanted = self.file.name, self.origin.settings.consent_column
+        named = find_column(side, wanted) if wanted != NO_COLUMN else None
+        columns = [named] if named else [column for column in side if self._asks_for_consent(column)]
+        if columns and self.frames and not self.consent and not wanted:
+            raise HubkitError(
+                f"{name} asks for consent in the column {columns[0]}, which its first rows lack: "
+                "name it with --consent-column to leave those rows out."
+            )
+        self.consent = columns or self.consent
+        if not columns and (self.consent or (wanted not in (None, NO_COLUMN) and self.file.suffix in TABLES)):
+            return self._withhold(
+                frame, pl.repeat(True, frame.height, eager=True), NO_CONSENT, wanted or self.consent[0]
+            )
+        for column in columns:
+            if forms.asks_for_refusal(column):
+                raise HubkitError(
+                    f"In {name}, a yes under {column} would refuse consent: "
+                    "add a column in which yes means publish, and name it with --consent-column."
+                )
+            agreed = _by_answer(frame[column], lambda answer: "yes" if forms.is_clear_yes(answer) else None)
+            frame = self._withhold(frame, agreed.is_null(), NO_CONSENT, column)
+        return frame
+
+    def _with_licenses(self, frame: pl.DataFrame, side: list[str]) -> pl.DataFrame:
+        settings = self.origin.settings
+        if settings.license_column == NO_COLUMN:
+            return frame.drop("license", strict=False)
+        candidates = [name for name in [*side, "license"] if frame.schema.get(name) == pl.String]
+        stated = [frame[name] for name in candidates if self._heads_licenses(name) or _holds_licenses(frame[name])]
+        # "Acepto publicar bajo CC BY-NC" states the licence of those who say yes.
+        for heading in filter(forms.names_a_license, self.consent):
+            if self.origin.about.license == settings.license and (named := forms.stated_license(heading)):
+                stated.append(pl.repeat(named, frame.height, eager=True).alias(heading))
+        columns = []
+        for cells in stated:
+            # Words that are no known licence are terms all the same, which only the licence `other` can carry.
+            ids = _by_answer(cells, lambda cell: forms.stated_license(cell) or cell.strip() or None).alias("license")
+            for name in ids.filter(frame["_drop"].is_null()).drop_nulls().unique(maintain_order=True):
+                if fold(cells.name) == "license" and forms.stated_license(name):
+                    check_combination([(f"A row of {self.file.name}", name)], settings.license)
+            unfit = _by_answer(ids, lambda name: conflict(name, settings.license)).is_not_null()
+            causes = ids.filter(unfit & frame["_drop"].is_null()).str.head(60).unique(maintain_order=True).head(5)
+            frame = self._withhold(frame, unfit, OTHER_LICENSE, f"{cells.name}: {'; '.join(causes)}")
+            columns.append(ids)
+        return frame.with_columns(license=pl.coalesce(columns)) if columns else frame
+
+    def _withhold(self, frame: pl.DataFrame, rows: pl.Series, reason: str, cause: str) -> pl.DataFrame:
+        rows = rows & frame["_drop"].is_null()
+        self.withheld[reason, cause] += int(rows.sum())
+        return frame.with_columns(frame["_drop"].set(rows, reason))
+
+    def _chosen(self, frame: pl.DataFrame, side: list[str]) -> pl.DataFrame:
+        origin, settings = self.origin, self.origin.settings
+        published = set(map(fold, origin.published_columns))
+        kept = [
+            name for name in side if origin.public or fold(name) in published or matches(name, settings.keep_column)
+        ]
+        kept = [name for name in kept if not matches(name, settings.drop_column)]
+        left_out = [name for name in side if name not in kept]
+        self.findings.left_out += [
+            name for name in left_out if name not in self.findings.left_out and fold(name) not in own_columns(None)
+        ]
+        if not (kept and settings.redact):
+            return frame.drop(left_out)
+        personal = personal_columns(frame, kept)
+        frame = frame.drop(left_out)
+        renamed = without_personal_names(frame)
+        shown = dict(zip(frame.columns, renamed.columns, strict=True))
+        self.findings.personal |= {shown[name]: kind for name, kind in personal.items()}
+        return renamed
+
+
+_asks_for_consent = lru_cache(forms.asks_for_consent)
+_heads_licenses = lru_cache(forms.heads_licenses)
+
+
+def _by_answer(cells: pl.Series, meaning: Callable[[str], str | None]) -> pl.Series:
+    answers = cells.cast(pl.String).drop_nulls().unique(maintain_order=True)
+    meanings = pl.Series(list(map(meaning, answers)), dtype=pl.String)
+    return cells.cast(pl.String).replace_strict(answers, meanings, default=None, return_dtype=pl.String)
+
+
+def _holds_licenses(cells: pl.Series) -> bool:
+    """By most of its cells, since one title in a table may be "Creative Commons"."""
+    filled = cells.filter(cells != "").head(_CELLS_SAMPLED).str.head(200)
+    return 2 * sum(map(forms.names_a_license, filled)) > len(filled)
+
+
+def check_named_columns(origins: Sequence[Origin], findings: Sequence[Findings], settings: DatasetSettings) -> None:
+    """A misspelt name must not pass for a choice."""
+
+    def columns(origin: Origin | None = None) -> list[str]:
+        found = (one for one in findings if origin is None or one.origin == origin.number)
+        return list(dict.fromkeys(name for one in found for name in one.columns))
+
+    def check(names: Sequence[str | None], among: list[str]) -> None:
+        for name in names:
+            if name and name != NO_COLUMN and "*" not in name and not find_column(among, name):
+                raise HubkitError(f"No source has a column {name}: the columns are {', '.join(among)}.")
+
+    side = [name for name in columns() if name not in own_columns(settings.task)]
+    for wanted in settings.drop_column:
+        if not any(matches(name, [wanted]) for name in side):
+            raise HubkitError(f"There is no column {wanted} to drop: those that can go are {', '.join(side) or '-'}.")
+    check([*settings.keep_column, settings.variety_column, settings.consent_column, settings.license_column], columns())
+    if not settings.task:  # labelled data takes them by number too, and checks them as it reads
+        check([settings.group_column, settings.split_column], columns())
+    for origin in origins:
+        own = origin.settings
+        named = [*own.keep_column, own.consent_column, own.license_column]
+        shared = [*settings.keep_column, settings.consent_column, settings.license_column]
+        check([name for name in named if name not in shared], columns(origin))
