@@ -163,7 +163,7 @@ def test_subtitles_give_sentences(tmp_path):
         "dos\n00:02.000 --> 00:03.000\nal río\ncon los niños.\n\nNOTE otra\n\n00:03.000 --> 00:04.000\n- ¿Sí?\n- Sí.\n"
     )
     said = ["Mañana iremos al río con los niños.\n- ¿Sí?\n- Sí."]
-    assert texts(tmp_path, "a.srt", srt) == texts(tmp_path, "a.vtt", vtt) == said
+    assert texts(tmp_path, "a.srt", srt) == texts(tmp_path, "a.vtt", vtt, speakers="keep") == said
 
 
 def test_docx_gives_what_the_author_left_visible(tmp_path):

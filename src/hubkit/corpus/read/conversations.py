@@ -1,12 +1,198 @@
-"""Chats and transcripts, with their speakers as pseudonyms."""
+"""Finding chats and transcripts among the sources, and cutting them into rows with their speakers as pseudonyms."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
 
-from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.notes import Notes
+import polars as pl
+
+from hubkit.corpus.read import telegram, transcripts, whatsapp
+from hubkit.corpus.read.chats import Chat
+from hubkit.corpus.read.files import SourceFile, open_binary, open_text
+from hubkit.corpus.read.formats import PLAIN
+from hubkit.corpus.read.limits import MAX_WHOLE, Unusable
+from hubkit.corpus.read.notes import Notes, Omission
+from hubkit.corpus.read.pseudonyms import Pseudonyms, without_places
+from hubkit.corpus.read.records import parse_json
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.errors import HubkitError
+from hubkit.progress import say
+
+OPENING = 64_000  # bytes of a file that decide whether it is a conversation
+ROW = 1_500  # characters after which a stretch of talk ends, if its day has not
+ATTACHED = "it was attached to a chat; to include it, give it as a source"
+_SUBTITLES = {".vtt", ".srt"}
+_PAGES = {".html", ".htm"}
+_REWRAPPED = {".pdf", ".md", ".markdown"}  # their readers join full lines
+_PUBLISHED = {".epub", ".xml", ".tei"}  # books, editions and wikis
 
 
 def read_conversation(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str] | None:
     """The file's documents, or None where it is no conversation."""
-    return None
+    suffix = file.suffix
+    if suffix not in {".json", ".vcf", *PLAIN, *_SUBTITLES, *_PAGES}:
+        return None
+    opening = _opening(file, settings)
+    if suffix == ".vcf" or opening.startswith("BEGIN:VCARD"):
+        raise Unusable(file.name, "it is a contact card")
+    if suffix in _PAGES:
+        if telegram.is_telegram_page(opening):
+            notes.conversation = True
+            raise Unusable(file.name, "it is a page of a Telegram export; export the chat again in the format JSON")
+        return None
+    if suffix == ".json":
+        if not telegram.is_telegram(opening):
+            return None
+        chats = telegram.read_telegram(parse_json(_whole(file, settings), file.name))
+        return _rows(chats, file, settings, notes)
+    if suffix in _SUBTITLES:
+        if settings.speakers != "keep" and transcripts.has_voices(opening):
+            _say_transcript(file)
+            return _rows([transcripts.read_voices(_whole(file, settings))], file, settings, notes)
+        opening = transcripts.cue_text(opening)
+    if not (kind := _kind(opening, file, settings)):
+        return None
+    text = _whole(file, settings)
+    if kind == "transcript":
+        _say_transcript(file)
+    chat = _read(kind, transcripts.cue_text(text) if suffix in _SUBTITLES else text, file)
+    return _rows([chat], file, settings, notes)
+
+
+def with_conversations(
+    documents: Iterable[str], file: SourceFile, settings: ReadSettings, notes: Notes
+) -> Iterator[str]:
+    """The documents of any other reader, with each conversation among them as its rows."""
+    for document in documents:
+        text = document
+        if file.suffix in _REWRAPPED:
+            text = transcripts.with_labels_on_new_lines(whatsapp.with_stamps_on_new_lines(text))
+        if (file.suffix not in _PUBLISHED or settings.speakers == "pseudonyms") and (
+            kind := _kind(text, file, settings)
+        ):
+            if kind == "transcript" and not notes.conversation:
+                _say_transcript(file)
+            yield from _rows([_read(kind, text, file)], file, settings, notes)
+        else:
+            yield document
+
+
+def with_conversations_in_cells(texts: pl.Series, file: SourceFile, settings: ReadSettings, notes: Notes) -> pl.Series:
+    """A table's texts, with pseudonyms in each pasted chat, and in each transcript if they were asked for."""
+    if settings.speakers == "keep":
+        return texts
+    sought = ":|\\.-|\\.—" if settings.speakers == "pseudonyms" else f"(?m)^{whatsapp.STAMP}"
+    rows = texts.str.contains(sought).arg_true().to_list()
+    cells = dict(zip(rows, texts.gather(rows), strict=True))
+    # An export that was opened as a table has a message in each row, and all of them share their speakers.
+    lines = {row: cell for row, cell in cells.items() if "\n" not in cell and re.match(whatsapp.STAMP, cell)}
+    if not whatsapp.is_whatsapp(together := "\n".join(lines.values()), file.name):
+        lines = {}
+    shared = Pseudonyms(whatsapp.read_whatsapp(together, file.name)[1]) if lines else None
+    changed = {}
+    for row, cell in cells.items():
+        kind = "whatsapp" if row in lines else _kind(cell, file, settings)
+        if kind == "whatsapp" or (kind and settings.speakers == "pseudonyms"):
+            chat = _read(kind, cell, file)
+            changed[row] = "\n".join(_stretches(chat, shared if row in lines else Pseudonyms(chat)))
+            notes.conversation = True
+            if chat.notices and changed[row]:  # an emptied row is counted as empty
+                notes.removed_parts.append(Omission("chat_notice", file.name, chat.notices))
+    return texts.clone().scatter(list(changed), list(changed.values())) if changed else texts
+
+
+def attachments(files: Iterable[SourceFile], settings: ReadSettings) -> list[str]:
+    """The names of the files that came with an exported chat, which nobody chose to publish."""
+    files, found, folders = list(files), set[PurePosixPath](), set[PurePosixPath]()
+    for file in files:
+        path = PurePosixPath(file.name)
+        if file.suffix == ".txt" and re.search(r"whatsapp|(^|/)_chat|\.zip/[^/]*chat", file.name, re.IGNORECASE):
+            if whatsapp.is_whatsapp(_opening(file, settings), file.name):
+                found.update(path.with_name(name) for name in _attached_names(file, settings))
+        elif path.name in ("result.json", "messages.html", "export_results.html"):
+            opening = _opening(file, settings)
+            if telegram.is_telegram(opening) or telegram.is_telegram_page(opening):
+                folders.update(path.parent / name for name in ("files", "chats", "contacts", "lists"))
+    paths = ((file.name, PurePosixPath(file.name)) for file in files if found or folders)
+    return [name for name, path in paths if path in found or not folders.isdisjoint(path.parents)]
+
+
+def _attached_names(file: SourceFile, settings: ReadSettings) -> list[str]:
+    return [name for name in whatsapp.attached_files(_whole(file, settings)) if "/" not in name]
+
+
+def _opening(file: SourceFile, settings: ReadSettings) -> str:
+    """Near enough to the text to show its layout. Detecting each file's encoding twice would slow every corpus."""
+    with open_binary(file, settings) as stream:
+        data = stream.read(OPENING)
+    if b"\0" in data:
+        text = data.decode("utf-16-be" if data[:1] in b"\0\xfe" else "utf-16-le", "ignore")
+    else:
+        try:
+            text = (data.rpartition(b" ")[0] if len(data) == OPENING else data).decode()
+        except UnicodeError:
+            text = data.decode("cp1252", "ignore")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _whole(file: SourceFile, settings: ReadSettings) -> str:
+    """A name may be used long before its owner speaks, so a conversation is read whole."""
+    with open_text(file, settings) as stream:
+        text = stream.read(MAX_WHOLE + 1)
+    if len(text) > MAX_WHOLE:
+        raise HubkitError(
+            f"{file.name} is past the limit of {MAX_WHOLE // 10**6} million characters for a conversation: "
+            "export a shorter period, or split it."
+        )
+    return text.replace("\r\n", "\n")
+
+
+def _kind(text: str, file: SourceFile, settings: ReadSettings) -> str | None:
+    if whatsapp.is_whatsapp(text, file.name):
+        return "whatsapp"
+    if settings.speakers == "keep":
+        return None
+    turns = transcripts.find_turns(text := f"\n{text}")
+    if settings.speakers == "pseudonyms":
+        return "transcript" if len(transcripts.read_transcript(text, turns)[1].messages) > 1 else None
+    return "transcript" if transcripts.is_transcript(text, turns) else None
+
+
+def _read(kind: str, text: str, file: SourceFile) -> Chat:
+    if kind == "whatsapp":
+        return transcripts.with_opening(*whatsapp.read_whatsapp(text, file.name))
+    return transcripts.with_opening(*transcripts.read_transcript(text := f"\n{text}", transcripts.find_turns(text)))
+
+
+def _say_transcript(file: SourceFile) -> None:
+    say(f"{file.name} is read as a transcript, with pseudonyms. If its speakers are public, use --speakers keep.")
+
+
+def _rows(chats: list[Chat], file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
+    notes.conversation = True
+    rows = [
+        row for chat in chats for row in _stretches(chat, None if settings.speakers == "keep" else Pseudonyms(chat))
+    ]
+    if notices := sum(chat.notices for chat in chats):
+        notes.skipped_rows.append(Omission("chat_notice", file.name, notices))
+    return iter(rows)
+
+
+def _stretches(chat: Chat, pseudonyms: Pseudonyms | None) -> list[str]:
+    """Where a stretch ends depends only on what came before, so a longer export gives the same rows again.
+
+    Messages that hold nothing said are added to the chat's notices.
+    """
+    stretches: list[list[str]] = []
+    day, size = None, 0
+    for message in chat.messages:
+        if not (text := without_places(message.text)):
+            chat.notices += 1
+            continue
+        if message.day != day or size >= ROW:
+            stretches.append([])
+            day, size = message.day, 0
+        size += len(text)
+        said = message._replace(text=text)
+        stretches[-1].append(pseudonyms.line(said) if pseudonyms else f"{said.speaker}: {text}".removeprefix(": "))
+    return ["\n".join(lines) for lines in stretches]

@@ -18,7 +18,7 @@ from hubkit.corpus.read.columns import (
     names_the_text,
     stands_out,
 )
-from hubkit.corpus.read.conversations import read_conversation
+from hubkit.corpus.read.conversations import read_conversation, with_conversations, with_conversations_in_cells
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
 from hubkit.corpus.read.gutenberg import without_gutenberg
@@ -66,7 +66,8 @@ def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> It
     if file.suffix in TABLES:
         return _from_table(file, settings, notes)
     if file.suffix in DOCUMENTS:
-        return _from_documents(load_reader(DOCUMENTS[file.suffix])(file, settings), file)
+        documents = load_reader(DOCUMENTS[file.suffix])(file, settings)
+        return _from_documents(with_conversations(documents, file, settings, notes or Notes()), file)
     if file.suffix in PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
         return _from_plain(file, settings)
     advice = f"save it as {_SAVE_AS[file.suffix]}" if file.suffix in _SAVE_AS else "if it is plain text, name it .txt"
@@ -117,7 +118,8 @@ def _from_table(file: SourceFile, settings: ReadSettings, notes: Notes | None) -
     # Records and sheets made by several people spell the one column in several ways.
     spellings = TEXT_NAMES if not settings.text_column and fold(column) in TEXT_NAMES else (fold(column),)
     for frame in chain([first], frames):
-        yield _in_pieces(_standard_columns(frame, column, spellings, file.name))
+        rows = _standard_columns(frame, column, spellings, file.name)
+        yield _in_pieces(rows.with_columns(with_conversations_in_cells(rows["text"], file, settings, notes or Notes())))
 
 
 def _has_header(frame: pl.DataFrame, name: str, wanted: str | None, notes: Notes) -> bool:

@@ -13,6 +13,9 @@ class ReadSettings(Settings):
     text_rows: Literal["auto", "file", "paragraph", "line"] = Field(
         "auto", description="What counts as one document in a plain text file."
     )
+    speakers: Literal["auto", "pseudonyms", "keep"] = Field(
+        "auto", description="Whether speakers get pseudonyms; auto gives them in chats and interviews, not in plays."
+    )
     subset: str | None = Field(None, description="The subset (configuration) of a Hub dataset to read.")
     max_download: Bytes = Field(2_000_000_000, description="The most bytes taken from one URL or Hub dataset.")
     max_expansion: int = Field(200, ge=1, description="How many times its own size a compressed file may unpack to.")
