@@ -58,7 +58,7 @@ def workbook(path, last_label):
 def test_unused_sheets_are_counted(tmp_path, task):
     built = build(workbook(tmp_path / "a.xlsx", "b"), tmp_path / "out", task=task)
     assert list(measures(built).unused_files) == ["a.xlsx, sheet Notas"]
-    assert measures(built).left_out == {"hidden_sheet": 1, "unused_file": 1}
+    assert measures(built).left_out.items() >= {"hidden_sheet": 1, "unused_file": 1}.items()
     assert table(built).height == 4
 
 

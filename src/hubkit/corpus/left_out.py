@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from hubkit.artifact import LOCAL
+from hubkit.cards.wording import wording_for
 from hubkit.corpus.read.gather import SYSTEM_FILE
 from hubkit.corpus.selection import NO_CONSENT, OTHER_LICENSE
 from hubkit.measures.dataset import DatasetMeasures, Omitted
+from hubkit.messages import user_language
 from hubkit.progress import say
 
 _MOST_LINES = 20
@@ -19,7 +21,9 @@ def report_left_out(measures: DatasetMeasures) -> None:
         say(f"Hidden and other unused files, listed in {LOCAL}/unused-files.json: {unnamed:,}.")
     parts = [part for part in measures.omitted if part.kind not in (NO_CONSENT, OTHER_LICENSE)]
     for part in parts[:_MOST_LINES]:
-        say(f"Left out of {part.file}: {part.place} ({part.kind}, {part.number:,}).")
+        kind = wording_for(user_language()).name("left_out" if part.kind in measures.left_out else "rule", part.kind)
+        place = part.file if part.place == part.file else f"{part.file}, {part.place}"
+        say(f"Left out of {place}: {kind} ({part.number:,}).")
     if len(parts) > _MOST_LINES:
         say(f"Other parts that were left out, listed in {LOCAL}/omitted.json: {len(parts) - _MOST_LINES:,}.")
     explain_withheld(measures.omitted)

@@ -29,6 +29,7 @@ from hubkit.measures.record import Record
 NO_CONSENT, OTHER_LICENSE = "no_consent", "other_license"
 CONVERSATION = "conversation"  # in place of its file's name
 _CELLS_SAMPLED = 50
+_HIDDEN_CELLS = re.compile(r"column [A-Z]+ \((.+)\)", re.DOTALL)
 
 
 class Findings(Record):
@@ -96,8 +97,7 @@ class Selection:
         name, wanted, findings = self.file.name, self.origin.settings.consent_column, self.findings
         if wanted not in (None, NO_COLUMN) and self.frames and not self.consent and self.file.suffix in TABLES:
             raise HubkitError(f"{name} has no column {wanted} for consent: add it, or list that source apart.")
-        for kind, place, _ in self.notes.removed_parts:
-            heading = place.partition("(")[2].removesuffix(")") if kind == "hidden_column" else ""
+        for heading in (found[1] for part in self.notes.removed_parts if (found := _HIDDEN_CELLS.search(part.place))):
             if self._asks_for_consent(heading) or self._heads_licenses(heading):
                 raise HubkitError(f"{name} hides its column {heading}, which says what may be published: show it.")
         findings.files += bool(self.frames)

@@ -51,15 +51,16 @@ class _Reading:
     notices: Counter[str] = field(default_factory=Counter)
 
     def examples(self, file: SourceFile, partner: SourceFile | None) -> tuple[pl.DataFrame, Notes]:
+        notes = Notes()
         if partner and self.task == "parallel":
-            return aligned_examples(file, partner, self.settings), Notes()
+            return aligned_examples(file, partner, self.settings, notes), notes
         if partner:
             row, redacted, overlapping = brat_document(file, partner, self.settings, self.redact)
             self.redacted += redacted
             self.notices["overlapping"] += overlapping
-            return row, Notes()
+            return row, notes
         if self.task == "tagging" and not holds_lists(file, self.settings):
-            return conll_sentences(file, self.settings), Notes()
+            return conll_sentences(file, self.settings), notes
         table = load_table(file, self.settings)
         if self.task == "tagging":
             return table_sentences(table, self.settings), table.notes

@@ -1,4 +1,4 @@
-# The words of a form's consent and licence columns. docs/columns.md explains the keys. Model-written.
+# The words of a form's consent and licence columns. corpus/forms.py explains the keys. Model-written.
 consent: >-
   consentimiento|consient[eoa][sn]?|consintio|autoriz(?:o|as?|an|amos|acion|ad[oa]|ar)|acept(?:o|as?|an|amos|acion)|permiso|permit(?:o|es?|is)|de acuerdo (?:\w+ ){0,8}(?:publi|compart|difund|us[eoa]|termino|condicion)\w*|(?:podemos|puedo|puede[ns]?|quieres?|deseas?) (?:\w+ ){0,4}(?:publi(?:car|cad|que)|compartir|compart[ai]d|difundi|usar|utilizar|incluir)\w*|^publica(?:r|ble)$|cedo|cesion de derechos
 not_consent: '^(?:fecha|hora|numero|n|firma|version)|(?:fecha|por)$|boletin|recibir|contacten|contactad[oa]'

@@ -211,8 +211,6 @@ messages:
     "{0} tiene la etiqueta {1}, que falta en --labels: para medir el acierto, dala como {2}=PALABRA; para guardar otras etiquetas, añade --out."
   "{0} has too few different rows to train, select and test on: add more.":
     "{0} tiene muy pocas filas distintas para entrenar, elegir y probar: añade más."
-  "Hidden and other unused files, listed in hubkit.json: {0:,}.":
-    "Archivos ocultos y otros sin usar, anotados en hubkit.json: {0}."
   "{0} holds a {1}, but texts are needed here.": "{0} contiene un {1:kinds}, pero aquí hacen falta textos."
   "{0} holds a {1}: choose another folder for the {2}.":
     "{0} contiene un {1:kinds}: elige otra carpeta para el {2:kinds}."
@@ -645,8 +643,6 @@ messages:
   "There is too little text for a validation split.": "Hay muy poco texto para una partición de validación."
   "The rows are in {0}, with the columns predicted_label and predicted_probability.":
     "Las filas están en {0}, con las columnas predicted_label y predicted_probability."
-  "These columns would be published too: {0}. Leave one out with --drop-column.":
-    "También se publicarían estas columnas: {0}. Para dejar una fuera, usa --drop-column."
   "The setting {0} is required and has no default.": "Falta el ajuste {0}, que es obligatorio."
   "The setting {0} is wrong: {1}.": "El ajuste {0} no es válido: {1:pydantic}."
   "The settings share_weights and beams are for parallel text: leave them out.":
@@ -734,8 +730,6 @@ messages:
   "{0} was not checked: {1}.": "No se comprobó {0:sheets}: {1:parts}."
   "{0} was not pretrained on this {1}, so no overlap is counted.":
     "{0} no se preentrenó con este {1}, así que no se cuenta el solapamiento."
-  "{0} was not redacted, and a new version changes no old row: give it as a source instead, or add --no-redact.":
-    "En {0} no se sustituyeron los datos personales, y una versión nueva no cambia las filas antiguas: dalo como fuente o añade --no-redact."
   "{0} was not written by hubkit, so it is kept: choose another --out.":
     "{0} no lo escribió hubkit, así que no se toca: elige otro --out."
   "{0} was trained again during the evaluation: run this again.":
@@ -749,6 +743,39 @@ messages:
     "{0:places}: no se leen los alias de YAML, así que escribe el valor entero o pon entre comillas el * inicial."
   "Your Hub token has characters that no token has: {0}.":
     "Tu token del Hub tiene caracteres que ningún token tiene: {0:parts}."
+  "{0} was made with another {1}: choose another folder, or add --replace.":
+    "{0} ya existe, y desde entonces ha cambiado {1:changes}: elige otra carpeta o añade --replace."
+  "{0} changed after hubkit wrote it: choose another folder, or add --replace.":
+    "{0} cambió después de que hubkit lo escribiera: elige otra carpeta o añade --replace."
+  "Replace what was made in --out with other data or settings.":
+    "Sustituye lo que se hizo en --out con otros datos o ajustes."
+  "{0} has {1:,} rows that may not be published, by their column {2}: give it as a source instead of --extends, and they are left out.":
+    "{0} tiene {1} filas que no se pueden publicar, según su columna {2}: dalo como fuente en lugar de con --extends, y quedarán fuera."
+  "Hidden and other unused files, listed in {0}/unused-files.json: {1:,}.":
+    "Archivos ocultos y otros sin usar, enumerados en {0}/unused-files.json: {1}."
+  "Left out of {0}: {1} ({2:,}).": "Se dejó fuera de {0:sheets}: {1} ({2})."
+  "Other parts that were left out, listed in {0}/omitted.json: {1:,}.":
+    "Otras partes que se dejaron fuera, enumeradas en {0}/omitted.json: {1}."
+  "These columns were left out: {0}. To publish one, name it with --keep-column.":
+    "Estas columnas quedaron fuera: {0}. Para publicar una, nómbrala con --keep-column."
+  "Rows of {0} that were left out, with no clear yes under {1}: {2:,}. If that column is not about consent, give --consent-column another, or none.":
+    "Filas de {0} que quedaron fuera por no tener un sí claro en {1}: {2}. Si esa columna no trata del consentimiento, indica otra con --consent-column, o none."
+  "Rows of {0} that were left out, as the dataset's licence does not meet theirs ({1}): {2:,}. To include them, choose a --license that does. If that column gives no licence, add --license-column none.":
+    "Filas de {0} que quedaron fuera porque la licencia del conjunto no cumple la suya ({1}): {2}. Para incluirlas, elige con --license una que la cumpla. Si esa columna no indica licencias, añade --license-column none."
+  "{0} holds {1:,} rows in {2}, and this build is in {3}: choose another folder, give that language and --extends {4}, or let it go with --replace.":
+    "{0} contiene {1} filas en {2}, y este conjunto está en {3}: elige otra carpeta, indica ese idioma y --extends {4}, o descártalo con --replace."
+  "This build of {0:,} rows would lose {1:,} of the {2:,} in {3}: name all of its sources, since --extends takes no labelled data, or let it go with --replace.":
+    "Este conjunto de {0} filas perdería {1} de las {2} de {3}: nombra todas sus fuentes, ya que --extends no admite datos etiquetados, o descártalas con --replace."
+  "This build of {0:,} rows would lose {1:,} of the {2:,} in {3}, which its sources no longer hold: add to that dataset with --extends {4}, or let it go with --replace.":
+    "Este conjunto de {0} filas perdería {1} de las {2} de {3}, que ya no están en sus fuentes: amplía aquel con --extends {4}, o descártalas con --replace."
+  "{0} has no column {1} for consent: add it, or list that source apart.":
+    "{0} no tiene la columna de consentimiento {1}: añádela, o describe esa fuente por separado."
+  "{0} hides its column {1}, which says what may be published: show it.":
+    "{0} oculta su columna {1}, que dice qué se puede publicar: muéstrala."
+  "{0} asks for consent in the column {1}, which its first rows lack: name it with --consent-column to leave those rows out.":
+    "{0} pide consentimiento en la columna {1}, que falta en sus primeras filas: nómbrala con --consent-column para dejar fuera esas filas."
+  "In {0}, a yes under {1} would refuse consent: add a column in which yes means publish, and name it with --consent-column.":
+    "En {0}, un sí en {1} negaría el consentimiento: añade una columna en la que sí signifique publicar, y nómbrala con --consent-column."
 
 # What --help shows.
 help:
@@ -757,8 +784,6 @@ help:
   "A classifier's favourable label, for a sentiment probe.":
     "La etiqueta favorable de un clasificador, para una sonda de sentimiento."
   "A cleaning rule to leave out.": "Una regla de limpieza que no se aplicará."
-  "A column of the sources to leave out of the dataset; repeatable.":
-    "Una columna de las fuentes que no se incluirá; se puede repetir."
   "A corpus with held-out text: a dataset folder or a Hub id.":
     "Un corpus con texto apartado: una carpeta o un repositorio del Hub."
   "A dataset folder, a file or a Hub id.": "La carpeta de un conjunto de datos, un archivo o un repositorio del Hub."
@@ -786,8 +811,6 @@ help:
   "A model to go on training: folder or Hub id.": "Un modelo que seguir entrenando: carpeta o repositorio del Hub."
   "A multilingual model to cut down to the corpus's tokens.":
     "Un modelo multilingüe que reducir a los tokens del corpus."
-  "An earlier version (a folder or Hub id) to add the sources to; its rows stay as they are.":
-    "Una versión anterior (carpeta o repositorio del Hub) a la que añadir las fuentes; sus filas no cambian."
   "A note for the commit.": "Una nota para el commit."
   "Answer the issue form of this workflow's event, or turn an approved one into a pull request.":
     "Responde al formulario que lanzó este flujo de trabajo, o convierte uno aprobado en una pull request."
@@ -1161,6 +1184,25 @@ help:
   "Write the page that a maintainer approves.": "Escribe la página de revisión que aprueba un responsable."
   "Write the page that a maintainer approves, and print its short version for a pull request.":
     "Escribe la página que aprueba un responsable, y muestra su versión corta para una pull request."
+  "A column of the sources to publish beside the text; repeatable, and * stands for anything.":
+    "Una columna de las fuentes que se publica junto al texto; se puede repetir, y * vale por cualquier cosa."
+  "A column to leave out although it is kept, or is in the extended dataset; repeatable.":
+    "Una columna que se deja fuera aunque se haya elegido o esté en el conjunto ampliado; se puede repetir."
+  "Publish each file's folders with its name, in the column source.":
+    "Publica las carpetas de cada archivo junto a su nombre, en la columna source."
+  "The column in which writers gave consent, or none; found by its heading if not given.":
+    "La columna en la que se dio el consentimiento, o none; si no se indica, se busca por su encabezado."
+  "The column that gives each row's licence, or none; found by its heading if not given.":
+    "La columna con la licencia de cada fila, o none; si no se indica, se busca por su encabezado."
+  "Let the dataset in --out lose rows that the sources no longer hold.":
+    "Permite que el conjunto de --out pierda filas que ya no están en las fuentes."
+  "An earlier version (a folder or Hub id) to add the sources to; its rows keep their splits.":
+    "Una versión anterior (carpeta o id del Hub) a la que añadir las fuentes; sus filas conservan su partición."
+  "Columns of this source to publish, beside those kept for all.":
+    "Columnas de esta fuente que se publican, además de las elegidas para todas."
+  "The column in which this source's writers gave consent.":
+    "La columna en la que dieron su consentimiento quienes escribieron esta fuente."
+  "The column that gives each row's licence in this source.": "La columna con la licencia de cada fila de esta fuente."
 
 # Clauses that stand inside a message.
 parts:
@@ -1269,7 +1311,6 @@ parts:
   "it is damaged, locked with a password, or not really a PDF":
     "está dañado, está protegido con contraseña o no es realmente un PDF"
   "it is empty": "no contiene nada"
-  "it is hidden; show it to use it": "está oculta; muéstrala para usarla"
   "it is locked with a password": "está protegido con contraseña"
   "it is locked with DRM": "está protegido con DRM"
   "it is nested deeper than the limit of {0} levels": "supera el límite de {0} niveles"
@@ -1624,3 +1665,4 @@ changes:
   "dataset": "el conjunto de datos"
   "setting {0} ({1} then, {2} now)": "el ajuste {0} (antes {1}, ahora {2})"
   "tokenizer": "el tokenizador"
+  "{0}; {1}": "{0:changes}; {1:changes}"
