@@ -71,6 +71,30 @@ def test_personal_data_is_counted_and_never_shown(cli, folder):
     assert not any(value in done.stdout + done.stderr for value in ("12345678", "a@example"))
 
 
+def test_the_report_says_what_was_searched_for(cli, folder):
+    data = folder("d", train=["Me llamo Inés Mamani."])
+    report = json.loads(cli("dataset", "check", data, "--json").stdout)
+    assert "phone" in report["searched_kinds"] and "name" not in report["searched_kinds"]
+    assert "name" in report["heading_kinds"]
+    assert "not inside a text: address, birth_date, name" in " ".join(cli("dataset", "check", data).stdout.split())
+
+
+def test_a_column_is_judged_once_for_all_splits(folder):
+    def rows(split, contact):
+        return [{"text": f"{split} {n}", "Nombre": "Inés", "x": contact * (n == 0)} for n in range(3)]
+
+    found = check_dataset(folder("d", train=rows("a", ""), test=rows("b", "ines@example.org"))).personal_data
+    assert {item.split: item.kinds for item in found if item.column == "Nombre"} == {
+        "train": {"name": 3},
+        "test": {"name": 3},
+    }
+
+
+@pytest.mark.parametrize(("label", "ok"), [("612349876", True), ("tel 4612349", True), ("+34 612 349 876", False)])
+def test_a_label_fails_only_when_it_is_plainly_personal(folder, label, ok):
+    assert check_dataset(folder("d", train=[{"text": "a", "label": label}, {"text": "b", "label": "x"}])).ok == ok
+
+
 def test_a_split_that_could_not_be_read_does_not_pass(folder):
     data = folder("d", train=[{"text": "Hola", "label": "a"}], test=[{"text": "a@example.org", "label": None}])
     assert "test.jsonl has no labels" in check_dataset(data).problems[0]

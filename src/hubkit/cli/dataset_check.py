@@ -28,9 +28,10 @@ def check(
         for line in report.lines():
             print_message(line)
     if not report.ok:
-        remedy = "`hubkit dataset build` redacts personal data" if report.personal_data else "see the report"
+        can_be_redacted = any(found.column != "label" for found in report.personal_data)
+        remedy = "`hubkit dataset build` redacts personal data" if can_be_redacted else "see the report"
         raise CheckFailed(f"{report.name} did not pass: {remedy}.")
-    say("No personal data of the kinds that hubkit detects, and no leakage. Names inside a text are not looked for.")
+    say("The search found no personal data and no leakage. It cannot find all that identifies a person.")
     if Artifact.find(dataset):
         say(f"Next: hubkit review {quoted(dataset)}")
     else:

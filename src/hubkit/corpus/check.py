@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from hubkit.artifact import Artifact
 from hubkit.corpus.duplicates import BANDS, RUN, long_enough, near_copies, signatures
 from hubkit.corpus.labelled.read import LABEL_COLUMN
 from hubkit.corpus.labelled.settings import CheckSettings, ViewSettings
 from hubkit.corpus.overlap import TextSearch, among, example_keys, frames, input_texts, unique_ids
-from hubkit.corpus.personal.columns import filled_cells, personal_columns
+from hubkit.corpus.personal.columns import may_be_personal, personal_columns, replace_cells
+from hubkit.corpus.personal.find import find_spans
 from hubkit.corpus.personal.redact import redact_column, redact_text, redact_tokens
+from hubkit.corpus.personal.rules import LINK_KIND, heading_kinds, searched_kinds
 from hubkit.corpus.report import DatasetReport, Leak, Overlap, PersonalData, problems_in, warnings_in
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.view import DatasetView, open_dataset
@@ -21,6 +24,8 @@ from hubkit.corpus.words import Hashes, find_words
 from hubkit.progress import track
 
 MOST_PLACES = 5
+_EVIDENCE_CHARACTERS = 130  # of a cell: more than any rule for columns takes for a name or a number
+_NEVER_A_CLASS = {"email", "access_token", LINK_KIND}
 
 
 @dataclass
@@ -43,6 +48,7 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
     personal: dict[tuple[str, str], PersonalData] = {}
     examples: dict[str, pl.DataFrame] = {}
     used_labels: dict[str, set[int]] = {split: set() for split in rows}
+    headed = _personal_columns(view)
     with track("Checking", sum(rows.values())) as update:
         for split in rows:
             read: list[pl.DataFrame] = []
@@ -50,7 +56,7 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
                 start = sum(part.height for part in read)
                 texts = input_texts(view, frame)
                 read.append(_keys(view, frame, texts))
-                _note_personal(_with_label_names(view, frame), split, start, personal)
+                _note_personal(_with_label_names(view, frame), headed, split, start, personal)
                 for search in (search for test in tests for search in test.parts):
                     for column in texts:
                         search.scan(column)
@@ -78,6 +84,8 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
         labels_not_in_train={
             split: [redact_text(view.labels[n]) for n in sorted(new)] for split, new in unseen.items() if new
         },
+        searched_kinds=searched_kinds(),
+        heading_kinds=heading_kinds(),
         personal_data=[note.model_copy(update={"column": redact_text(note.column)}) for note in personal.values()],
         leakage=[leak for pair in combinations(_train_first(examples), 2) if (leak := _leak(*pair, examples))],
         overlap=[_overlap(test, examples) for test in tests],
@@ -131,22 +139,50 @@ def _near_duplicates(examples: dict[str, pl.DataFrame]) -> dict[str, int]:
 
 
 def _with_label_names(view: DatasetView, frame: pl.DataFrame) -> pl.DataFrame:
+    """A build never touches labels, and many are codes, so only those that are plainly personal are shown."""
     if LABEL_COLUMN.get(view.task) != "label":
         return frame
-    return frame.with_columns(pl.Series("label", view.labels, pl.String).gather(frame["label"]))
+    names = pl.Series("label", view.labels, pl.String)
+    plain: list[str | None] = [None] * len(names)
+    for row, label, spans in find_spans(names):
+        if any(span.kind in _NEVER_A_CLASS or "+" in label[span.start : span.end] for span in spans):
+            plain[row] = label
+    return frame.with_columns(pl.Series("label", plain, pl.String).gather(frame["label"]))
 
 
-def _note_personal(frame: pl.DataFrame, split: str, start: int, notes: dict[tuple[str, str], PersonalData]) -> None:
+def _personal_columns(view: DatasetView) -> dict[str, str]:
+    """The kind of each column that its heading shows to be personal, by one decision for all rows."""
+    columns = {name for paths in view.files.values() for path in paths for name in pl.read_parquet_schema(path)}
+    headed = [name for name in columns if may_be_personal(name)]
+    if not headed:
+        return {}
+    beginnings = pl.col(pl.String).str.head(_EVIDENCE_CHARACTERS)
+    parts = (frame.with_columns(beginnings) for split in view.files for frame in frames(view, split))
+    table = pl.concat(parts, how="diagonal_relaxed")
+    built = Artifact.find(next(iter(view.files.values()))[0].parents[1])
+    kinds: dict[str, str] = {}
+    for name in headed:
+        rows = table
+        if built:  # it may join several tables, and the columns of one say nothing of another
+            rows = table.filter(pl.col(name).is_not_null())
+            rows = rows.select(cells for cells in rows.iter_columns() if cells.null_count() < rows.height)
+        kinds |= personal_columns(rows, [name])
+    return kinds
+
+
+def _note_personal(
+    frame: pl.DataFrame, headed: dict[str, str], split: str, start: int, notes: dict[tuple[str, str], PersonalData]
+) -> None:
     names = [pl.Series("names", frame.columns, pl.String)] if start == 0 else []
-    headed = {name: (kind, filled_cells(frame[name])) for name, kind in personal_columns(frame, frame.columns).items()}
     for column in (*frame.iter_columns(), *names):
         in_rows = not any(column is header for header in names)
         if column.dtype not in (pl.String, pl.List(pl.String)):
             continue
-        redacted, counts = (redact_column if column.dtype == pl.String else redact_tokens)(column)
         if in_rows and column.name in headed:
-            kind, filled = headed[column.name]
-            redacted, counts = redacted.set(filled, None).fill_null(""), +Counter({kind: int(filled.sum())})
+            redacted, count = replace_cells(column, headed[column.name])
+            counts = +Counter({headed[column.name]: count})
+        else:
+            redacted, counts = (redact_column if column.dtype == pl.String else redact_tokens)(column)
         if counts:
             empty = PersonalData(split=split, column=column.name, kinds={}, first_rows=[])
             note = notes.setdefault((split, column.name), empty)

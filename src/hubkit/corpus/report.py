@@ -50,6 +50,8 @@ class DatasetReport(Record):
     near_duplicates: dict[str, int]  # other rows that nearly repeat one, in their split or an earlier one
     conflicting_labels: dict[str, int]  # examples that a split labels in more than one way
     labels_not_in_train: dict[str, list[str]]
+    searched_kinds: list[str]  # of personal data, inside every text
+    heading_kinds: list[str]  # only as whole columns, known by their headings
     personal_data: list[PersonalData]
     leakage: list[Leak]
     overlap: list[Overlap]
@@ -61,7 +63,11 @@ class DatasetReport(Record):
 
     def lines(self) -> list[str]:
         clear = [f"No row of {test.test_set} ({test.split}) was found." for test in self.overlap if not test.shared]
-        return [*self.problems, *self.warnings, *clear]
+        searched = [
+            f"Searched for in every text, by patterns: {', '.join(self.searched_kinds)}.",
+            f"Searched for only by a column's heading, and not inside a text: {', '.join(self.heading_kinds)}.",
+        ]
+        return [*self.problems, *self.warnings, *clear, *searched]
 
     def _repr_html_(self) -> str:
         return as_html(self.table(), *map(translate, self.lines()))

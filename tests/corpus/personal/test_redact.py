@@ -148,7 +148,24 @@ def test_a_range_follows_its_words(start, length):
     assert replace_spans(text, spans)[slice(*move_range(start, end, spans))] == replace_spans(text[start:end], inside)
 
 
-@pytest.mark.parametrize("unit", ["@", "a.a@", "1 ", "7", ":a", "eyJ-", "sk-", "tel 1234567 ", "612345678 ", "1.1."])
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "@",
+        "a.a@",
+        "1 ",
+        "7",
+        ":a",
+        "eyJ-",
+        "sk-",
+        "tel 1234567 ",
+        "612345678 ",
+        "1.1.",
+        "a.co/?pwd=",
+        "://a:",
+        "a.co/reset/",
+    ],
+)
 def test_time_stays_linear_on_repetitive_text(unit):
     def seconds(size):
         began = time.process_time()

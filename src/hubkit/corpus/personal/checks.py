@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Callable
+from functools import cache
 
 import phonenumbers
 
@@ -13,9 +14,10 @@ Check = Callable[[str], bool]
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _DATE = re.compile(
     rf"\(?(?:[0-3]?\d([./-])[01]?\d\1(?:{_YEAR}|\d\d)|{_YEAR}([./-])[01]?\d\2[0-3]?\d"
-    rf"|{_YEAR} ?[/-] ?{_YEAR})(?:[ )].*)?"
+    rf"|(?:1\d\d\d|20\d\d) ?[/-] ?(?:1\d\d\d|20\d\d))(?:[ )].*)?"
 )
 _ROUND = re.compile(r"[1-9]\d{0,2}(?:[ .,]?\d{3})*[ .,]?000")
+_PRICE = re.compile(r"1\d?\.\d{3}\.\d{3}|[1-9]\d?[. ]\d{3}[. ](?:\d00|99\d)|[1-9]\d{0,2}\.000 .*")
 _FILE_ENDINGS = {"png", "jpg", "jpeg", "gif", "svg", "webp", "css", "js"}
 
 
@@ -27,10 +29,33 @@ def not_round(text: str) -> bool:
     return not text.endswith("0000") if text.isdigit() else not _ROUND.fullmatch(text)
 
 
-def _not_a_range(text: str) -> bool:
+def not_a_range(text: str) -> bool:
     """Years and pages end soon after they start, sums are round, and a law is numbered within its year."""
-    first, last = map(int, text.split("-"))
-    return not (abs(last - first) <= 300 or first % 100 == last % 100 == 0 or re.fullmatch(_YEAR, str(last)))
+    if not (pair := re.fullmatch(r"([1-9]\d{2,3}) ?[ -] ?(\d{4})", text)):
+        return True
+    first, last = map(int, pair.groups())
+    is_round = first % 50 == last % 50 == 0
+    return not (abs(last - first) <= 300 or is_round or first < last < 2100 or re.fullmatch(_YEAR, pair[2]))
+
+
+def _unlike_other_numbers(text: str) -> bool:
+    is_a_date = _DATE.fullmatch(text) or re.fullmatch(rf"[0-3]\d[01]\d{_YEAR}", text)
+    return not is_a_date and not_round(text) and not_a_range(text) and text not in "01234567890"
+
+
+@cache
+def _numbering_plans(regions: tuple[str, ...]) -> re.Pattern[str]:
+    """One pattern from libphonenumber's tables: parsing a number for each region in turn would be far slower."""
+    plans = []
+    for plan in filter(None, map(phonenumbers.PhoneMetadata.metadata_for_region, regions)):
+        numbers = "|".join(kind.national_number_pattern or "(?!)" for kind in (plan.mobile, plan.fixed_line) if kind)
+        plans.append(f"(?:{plan.country_code})?(?:{plan.national_prefix or ''})?(?:{numbers})")
+    return re.compile("|".join(plans))
+
+
+def is_dialled_in(regions: tuple[str, ...], text: str) -> bool:
+    """A phone of one of these regions, with or without its trunk prefix or country code."""
+    return bool(_numbering_plans(regions).fullmatch(_digits(text)))
 
 
 def _email(text: str) -> bool:
@@ -46,7 +71,8 @@ def _ip_address(text: str) -> bool:
         address = ipaddress.ip_address(text)
     except ValueError:
         return False
-    return not (address.is_loopback or text.startswith(("0.", "255.")))
+    is_a_network = address.is_multicast or (address.is_private and text.endswith(".0"))
+    return not (is_a_network or address.is_loopback or text.startswith(("0.", "255.")))
 
 
 def _international(text: str) -> bool:
@@ -55,7 +81,7 @@ def _international(text: str) -> bool:
     except phonenumbers.NumberParseException:
         return False
     if "+" not in text:  # "00" also opens codes and closes times, so ask for more
-        return phonenumbers.is_valid_number(number) and not re.search(r"\d\.\d\d? ", text)
+        return phonenumbers.is_valid_number(number) and not re.search(r"\d\.(?:\d\d?|000) ", text)
     whole = phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
     old_mexican_mobile = number.country_code == 52 and len(str(number.national_number)) == 11
     if re.fullmatch(r"\+ ?\d{1,3}(\.\d{3})+", text):  # also how a gain is written
@@ -68,9 +94,11 @@ _CHECKS: dict[str, Check] = {
     "international": _international,
     "ip_address": _ip_address,
     "not_a_date": lambda text: not _DATE.fullmatch(text),
-    "not_a_range": _not_a_range,
+    "not_a_date_or_price": lambda text: not (_DATE.fullmatch(text) or _PRICE.fullmatch(text)),
+    "not_a_range": not_a_range,
     "not_round": not_round,
     "random": lambda text: bool(re.search(r"[A-Z0-9]", text)) or "-" not in text,  # not "sk-words-of-a-web-address"
+    "unlike_other_numbers": _unlike_other_numbers,
     "unlike_a_section": lambda text: _ip_address(text) and max(map(int, text.split("."))) > 31,
 }
 

@@ -44,14 +44,14 @@ def may_be_personal(heading: str) -> bool:
     return bool(_readings(heading))
 
 
-def filled_cells(cells: pl.Series) -> pl.Series:
+def _filled(cells: pl.Series) -> pl.Series:
     """Which cells hold more than a placeholder."""
     return ~cells.cast(pl.String).str.contains(_NOTHING_LEFT).fill_null(True)
 
 
 def replace_cells(cells: pl.Series, kind: str) -> tuple[pl.Series, int]:
     """Each filled cell becomes the placeholder. Also how many did."""
-    filled = filled_cells(cells)
+    filled = _filled(cells)
     return cells.cast(pl.String).set(filled, placeholder(kind)), int(filled.sum())
 
 
@@ -61,7 +61,7 @@ def _fitting(cells: pl.Series) -> _Reading | None:
     for reading in _readings(cells.name):
         if not reading.needs_cells:
             return reading
-        filled = cells.cast(pl.String).filter(filled_cells(cells)).str.strip_chars()
+        filled = cells.cast(pl.String).filter(_filled(cells)).str.strip_chars()
         if filled.len() and filled.str.contains(all_rules().cells[reading.rule.cells]).sum() * 2 >= filled.len():
             return reading
     return None
@@ -73,7 +73,7 @@ def _identifies_people(cells: pl.Series) -> bool:
         return False
     if (reading := _fitting(cells)) and not reading.needs_neighbour:
         return True
-    if any(reading.rule.kind == "email" for reading in _readings(cells.name)) and not filled_cells(cells).any():
+    if any(reading.rule.kind == "email" for reading in _readings(cells.name)) and not _filled(cells).any():
         return True
     texts = cells.cast(pl.String)
     short = texts.filter(texts.str.len_bytes() <= _LONGEST_CONTACT)
@@ -92,19 +92,21 @@ def _readings(heading: str) -> list[_Reading]:
     known = all_rules().headings
     whole, words = _words(heading), _words(_ASIDE.sub(" ", heading[:_LONGEST_HEADING]))
     other_words = words
-    for pattern in (*(rule.heading for rule in all_rules().columns), known.people, known.yours, known.fillers):
+    for pattern in (*(rule.term for rule in all_rules().columns), known["people"], known["yours"], known["fillers"]):
         other_words = pattern.sub("", other_words)
     has_other_words = bool(other_words.strip())
     readings = []
     for rule in all_rules().columns:
-        if not rule.heading.search(words) or not (term := rule.heading.search(whole)):
+        if not rule.term.search(words) or not (term := rule.term.search(whole)):
             continue
-        before, after = (known.fillers.sub("", side).split() for side in (whole[: term.start()], whole[term.end() :]))
-        nearest = [word for word in before if not known.yours.fullmatch(word)][-1:]
-        nearest += [word for word in after if not known.yours.fullmatch(word)][:1]
-        if any(map(known.things.fullmatch, nearest)):
+        before, after = (
+            known["fillers"].sub("", side).split() for side in (whole[: term.start()], whole[term.end() :])
+        )
+        nearest = [word for word in before if not known["yours"].fullmatch(word)][-1:]
+        nearest += [word for word in after if not known["yours"].fullmatch(word)][:1]
+        if any(map(known["things"].fullmatch, nearest)):
             continue
-        is_owned = any(map(known.people.fullmatch, nearest)) or any(map(known.yours.fullmatch, before[-1:]))
+        is_owned = any(map(known["people"].fullmatch, nearest)) or any(map(known["yours"].fullmatch, before[-1:]))
         if is_owned or not (rule.ambiguous and has_other_words):
             readings.append(_Reading(rule, rule.by_cells or has_other_words, rule.ambiguous and not is_owned))
     return sorted(readings, key=lambda reading: reading.needs_neighbour)

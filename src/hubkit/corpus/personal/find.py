@@ -2,13 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 import polars as pl
 
-from hubkit.corpus.personal.checks import not_round
-from hubkit.corpus.personal.rules import Near, Rule, Rules, all_rules
+from hubkit.corpus.personal.context import CONTEXT, accepted_end
+from hubkit.corpus.personal.links import link_around, secrets_in
+from hubkit.corpus.personal.rules import LINK_KIND, Near, Rules, all_rules
 
 _SPACES, _DASHES = "\u00a0\u2007\u2009\u202f", "\u2010\u2011\u2012\u2013\u2212"
 
@@ -19,22 +23,17 @@ _CANDIDATES: dict[Near, str] = {
     r"[A-Za-z0-9._~+/=-]{16,}",
     "at": r"[@＠]|%40|[\[(]at[\])]|arroba",
     "colons": r":[0-9A-Fa-f]{0,4}:[0-9A-Fa-f]",
-    "number": rf"\d(?:[ .(){_SPACES}{_DASHES}-]{{0,3}}\d){{6,}}|\d{{6}}|\d\.\d{{1,3}}\.\d{{1,3}}\.\d",
+    "number": rf"\d(?:[ .(){_SPACES}{_DASHES}-]{{0,3}}\d){{6,}}|\d{{6}}|\d\.\d{{1,3}}\.\d{{1,3}}\.\d"
+    r"|[1-9][0-9]{2}\.[0-9](?:[1-9][0-9]|0[1-9])",
 }
-_ANY_CANDIDATE = "|".join(_CANDIDATES.values())
+_LINK = r"://|\.[a-z]{2,6}[/?#]|\?[A-Za-z_]{1,20}="
+_ANY_CANDIDATE = "|".join([*_CANDIDATES.values(), _LINK])
+_MOST_PASSES = 8
 _REACH: dict[Near, int] = {"secret": 45, "at": 130, "colons": 40, "number": 18}  # of a match, past its candidate
-_CONTEXT = 60  # characters before a match in which its cue may stand
 _LOOKALIKE = re.compile(rf"[{_SPACES}{_DASHES}＠]|[^\D0-9]")
 _PLACEHOLDER = re.compile(r"\[(?:PHONE|IBAN|EMAIL|[A-Z]+_[A-Z]+)\]")
 CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")  # in a cell of JSON text
-_AFTER_A_CUE = re.compile(r"[^\d\ufffc]{0,32}")
-_NEXT_IN_A_LIST = re.compile(r"\W{0,3}(?:[a-z]{1,3} )?")
-_STARTS_EARLIER = re.compile(r"(?<!\d)\d{1,6}[.,-]$|%$|[/=][^\s/]+[/=_-]$|10\.\d{4}/\S*$")  # decimals, codes, links
-_ENDS_LATER = re.compile(r"[.,]\d{1,2}(?![\d ,.]?\d)|[. ]000\b|-\d(?!\d)")
-_IN_A_TABLE = re.compile(r"\d[.,]\d\d? \0 -?\d|\d \d\d? \0 \d\d \d\d |\d[.,]\d\d \d+ \0")  # \0 stands for the match
-_DECIMALS = re.compile(r"\d\.\d{2,3} -?\d")
-_THOUSANDS = re.compile(r"\d{1,3}(?: \d{3})+")
 
 
 class Span(NamedTuple):
@@ -43,21 +42,92 @@ class Span(NamedTuple):
     kind: str
 
 
+class _Window(NamedTuple):
+    row: int
+    near: Near
+    text: str  # in plain characters, after the words that may hold a cue
+    first: int  # where those words end
+    shift: int  # from a place here to the same in the row
+
+
 def find_spans(texts: pl.Series) -> Iterator[tuple[int, str, list[Span]]]:
     """Each row that holds personal data: its index, its text and its spans, in order and apart.
 
     The column's name counts as the words before each cell, so a bare number under `teléfono` is a phone.
     """
-    rules = all_rules()
+    heading = f"{CAMEL_CASE.sub(' ', texts.name)}: "
+    found = {row: (text, spans) for row, text, spans in _search(texts, heading)}
+    # A match can hide its neighbour, as a number of a table. Look again, so that redacted text passes a later check.
+    rows = list(found)
+    for _ in range(_MOST_PASSES):
+        if not rows:
+            break
+        is_crowded = pl.Series([_surroundings(*found[row]) for row in rows]).str.contains(_ANY_CANDIDATE)
+        rows = list(compress(rows, is_crowded))
+        redacted = pl.Series([replace_spans(*found[row]) for row in rows], dtype=pl.String)
+        more = {rows[index]: spans for index, _, spans in _search(redacted, heading)}
+        for row, spans in more.items():
+            text, earlier = found[row]
+            found[row] = text, merge_spans([*earlier, *_in_the_original(spans, earlier)])
+        rows = list(more)
+    for row, (text, spans) in found.items():
+        yield row, text, spans
+
+
+def placeholder(kind: str) -> str:
+    return f"[{kind.upper()}]"
+
+
+def replace_spans(text: str, spans: Sequence[Span]) -> str:
+    pieces, position = [], 0
+    for span in spans:
+        pieces += [text[position : span.start], placeholder(span.kind)]
+        position = span.end
+    return "".join([*pieces, text[position:]])
+
+
+def _surroundings(text: str, spans: list[Span]) -> str:
+    reach = max(_REACH.values())
+    edges = [max(0, spans[0].start - reach), *(edge for span in spans for edge in span[:2]), spans[-1].end + reach]
+    gaps = (text[start:end] for start, end in list(pairwise(edges))[::2])
+    return "\n".join(gap if len(gap) <= 2 * reach else f"{gap[:reach]}\n{gap[-reach:]}" for gap in gaps)
+
+
+def _in_the_original(spans: list[Span], replaced: list[Span]) -> Iterator[Span]:
+    shifts = [0, *accumulate(span.end - span.start - len(placeholder(span.kind)) for span in replaced)]
+    ends = [span.end - shift for span, shift in zip(replaced, shifts[1:], strict=True)]
+    for start, end, kind in spans:
+        yield Span(start + shifts[bisect_right(ends, start)], end + shifts[bisect_right(ends, end)], kind)
+
+
+def _search(texts: pl.Series, heading: str) -> Iterator[tuple[int, str, list[Span]]]:
     candidates = texts.str.extract_all(_ANY_CANDIDATE)
     rows = (candidates.list.len() > 0).arg_true()
-    heading = f"{CAMEL_CASE.sub(' ', texts.name)}: "
-    for row, text, found in zip(rows, texts.gather(rows), candidates.gather(rows).to_list(), strict=True):
-        spans = [
-            span for near, start, end in _windows(text, found) for span in _read(text, start, end, near, rules, heading)
-        ]
-        if spans:
-            yield row, text, merge_spans(spans)
+    if rows.is_empty():
+        return
+    rules = all_rules()
+    text_of = dict(zip(rows, texts.gather(rows), strict=True))
+    spans: defaultdict[int, list[Span]] = defaultdict(list)
+    windows = []
+    for (row, text), found in zip(text_of.items(), candidates.gather(rows).to_list(), strict=True):
+        for near, start, end in _stretches(text, found):
+            if near:
+                windows.append(_window(row, text, start, end, near, heading))
+            else:
+                for first, last in secrets_in(text[start:end], rules.links):
+                    spans[row].append(Span(start + first, start + last, LINK_KIND))
+    logins = {(row, span.end) for row, secrets in spans.items() for span in secrets}
+    plain = pl.Series([window.text for window in windows], dtype=pl.String)
+    cued, bare = plain.str.to_lowercase().str.contains(rules.some_cue), plain.str.contains(rules.some_bare_number)
+    for window, has_cue, has_bare_number in zip(windows, cued, bare, strict=True):
+        if window.near == "number" and not (has_cue or has_bare_number):
+            continue
+        text = text_of[window.row]
+        for span in _read(window, rules, has_cue, has_bare_number, in_prose=not text.isdigit()):
+            if (window.row, text.find("@", span.start, span.end)) not in logins:  # "password@host" is no address
+                spans[window.row].append(span)
+    for row in sorted(spans):
+        yield row, text_of[row], merge_spans(spans[row])
 
 
 def merge_spans(spans: list[Span]) -> list[Span]:
@@ -72,21 +142,29 @@ def merge_spans(spans: list[Span]) -> list[Span]:
     return merged
 
 
-def _sort_of(candidate: str) -> Near:
+def _sort_of(candidate: str) -> Near | None:
     if candidate[0].isdigit():
         return "number"
+    if candidate[0] in ".?" or candidate == "://":
+        return None
     if candidate[0] == ":":
         return "colons"
     return "secret" if len(candidate) > len("arroba") else "at"
 
 
-def _windows(text: str, candidates: list[str]) -> Iterator[tuple[Near, int, int]]:
+def _stretches(text: str, candidates: list[str]) -> Iterator[tuple[Near | None, int, int]]:
+    """The stretches to read, each with the sort of its candidates. A link has none."""
     growing: dict[Near, tuple[int, int]] = {}
-    position = 0
+    position = end_of_link = 0
     for candidate in candidates:
         near = _sort_of(candidate)
         start = text.index(candidate, position)
         position = start + len(candidate)
+        if near is None:
+            if start >= end_of_link:
+                start, end_of_link = link_around(text, start)
+                yield None, start, end_of_link
+            continue
         start = max(0, start - _REACH[near])
         if near in growing and start <= growing[near][1]:
             start = growing[near][0]
@@ -102,65 +180,27 @@ def _plain(lookalike: re.Match[str]) -> str:
     return "-" if character in _DASHES else str(unicodedata.digit(character, unicodedata.normalize("NFKC", character)))
 
 
-def _read(text: str, start: int, end: int, near: Near, rules: Rules, heading: str) -> Iterator[Span]:
-    before = text[start - _CONTEXT : start] if start > _CONTEXT else heading + text[:start]
+def _window(row: int, text: str, start: int, end: int, near: Near, heading: str) -> _Window:
+    before = text[start - CONTEXT : start] if start > CONTEXT else heading + text[:start]
     window = _LOOKALIKE.sub(_plain, before + text[start:end])
     # A placeholder is no cue, and ends the reach of one, so that redacted text passes a later check.
     window = _PLACEHOLDER.sub(lambda match: "\ufffc" * len(match[0]), window)
     if near != "secret":
         window = _ESCAPED_SPACE.sub("\n\n", window)
-    first, shift = len(before), start - len(before)
-    has_cue = near == "number" and rules.any_cue.search(window.lower())
-    if near == "number" and not has_cue and not rules.any_bare_number.search(window, first):
-        return
-    for rule in rules.near[near]:
-        if rule.cue and not has_cue:
+    return _Window(row, near, window, len(before), start - len(before))
+
+
+def _read(window: _Window, rules: Rules, has_cue: bool, has_bare_number: bool, in_prose: bool) -> Iterator[Span]:
+    for rule in rules.rules:
+        may_match = has_cue if rule.cue else has_bare_number or rule.near != "number"
+        if rule.near != window.near or not may_match or (rule.in_prose and not in_prose):
             continue
         previous = None
-        position = first
-        while match := rule.pattern.search(window, position):
-            stop = _accepted_end(match, rule, rules, previous)
+        position = window.first
+        while match := rule.compiled.search(window.text, position):
+            stop = accepted_end(match, rule, rules, previous)
             if stop is None:
                 position = match.start() + 1
             else:
                 previous = position = stop
-                yield Span(match.start() + shift, stop + shift, rule.kind)
-
-
-def _accepted_end(match: re.Match[str], rule: Rule, rules: Rules, previous: int | None) -> int | None:
-    window, start, found = match.string, match.start(), match[0]
-    before = window[max(0, start - _CONTEXT) : start].lower()
-    in_a_list = previous is not None and _NEXT_IN_A_LIST.fullmatch(window, previous, start)
-    doubtful = rule.ambiguous
-    if rule.cue:
-        gaps = [before[cue.end() :] for cue in rule.cue.finditer(before)]
-        if not in_a_list and not (gaps and _AFTER_A_CUE.fullmatch(gaps[-1])):
-            return None
-        # Other words between the cue and the number, as in "el teléfono costó 1.200.000".
-        doubtful = not gaps or bool(re.search(r"[^\W\d]{4}", gaps[-1]))
-        if doubtful and not not_round(found):
-            return None
-    if doubtful and _is_another_number(match, "" if in_a_list else before, rules):
-        return None
-    # A greedy match may have taken the next word or number too: try it without its last groups.
-    while rule.check and not rule.check(found):
-        found = found.rpartition(" ")[0]
-        if rule.cue or not rule.pattern.fullmatch(found):
-            return None
-    return start + len(found)
-
-
-def _is_another_number(match: re.Match[str], before: str, rules: Rules) -> bool:
-    after = match.string[match.end() : match.end() + 20].lower()
-    if before.endswith(",") and re.match(r",\S", after):
-        return False  # a cell of a pasted CSV line, not the decimals of its neighbour
-    if _THOUSANDS.fullmatch(match[0]) and re.search(r"(?<!\S)[1-9]\d? $", before) and not rules.any_cue.search(before):
-        return True
-    if _IN_A_TABLE.search(f"{before}\0{after}") or _DECIMALS.search(match[0]):
-        return True
-    return bool(
-        rules.not_before.match(after)
-        or _ENDS_LATER.match(after)
-        or _STARTS_EARLIER.search(before)
-        or rules.not_after.search(before)
-    )
+                yield Span(match.start() + window.shift, stop + window.shift, rule.kind)

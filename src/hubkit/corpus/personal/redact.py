@@ -6,23 +6,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from hubkit.corpus.personal.find import Span, find_spans, merge_spans
+from hubkit.corpus.personal.find import Span, find_spans, merge_spans, placeholder, replace_spans
 from hubkit.corpus.read.columns import distinct_names
 
 _HOME = r"^(?:file://)?(?:/home|/Users|/?[A-Za-z]:[/\\]Users)[/\\][^/\\\n]+([/\\])"
 _PROSE = {"text", "text_pair", "target", "question", "context"}
-
-
-def placeholder(kind: str) -> str:
-    return f"[{kind.upper()}]"
-
-
-def replace_spans(text: str, spans: Sequence[Span]) -> str:
-    pieces, position = [], 0
-    for span in spans:
-        pieces += [text[position : span.start], placeholder(span.kind)]
-        position = span.end
-    return "".join([*pieces, text[position:]])
 
 
 def move_range(start: int, end: int, spans: Sequence[Span]) -> tuple[int, int]:
@@ -83,7 +71,9 @@ def redact_tokens(sentences: pl.Series) -> tuple[pl.Series, Counter[str]]:
     """Redact lists of tokens. Each token of a match becomes the placeholder, so every tag keeps its token."""
     spaced = sentences.list.join(" ")
     # A tokenizer may have cut an address at its punctuation, so read the sentence with those cuts closed too.
-    closed = spaced.str.replace_all(r" ?([@_:/+-]) ?", "$1").str.replace_all(r" \. ([a-z0-9])", ".$1")
+    closed = spaced.str.replace_all(r" ?([@_:/+=&-]) ?", "$1").str.replace_all(
+        r" (\.) ([a-z0-9])| (\?) (\w+=)", "$1$2$3$4"
+    )
     found: dict[int, list[Span]] = {}  # counted in tokens
     for texts in (spaced, closed):
         for row, text, spans in find_spans(texts):

@@ -1,12 +1,17 @@
 # Personal data that looks the same in every language. A pack's personal.yaml has the same form and adds to this.
 # Where matches overlap, the kind is that of the first rule, and a pack's rules come first.
 cues:
-  phone: 'tel|tele?ph?one?|phones?|mobile|cell(?!\.\d)|fax|whats ?app|wa\.me|telegram|sms'
+  phone: 'tel|tele?ph?one?|phones?|mobile|cell(?!\.\d)|fax|wh?at?s+ ?app?|whats|whatsup|wa\.me|telegram|viber|sms|(?:call|text) (?:me|us)|my number'
   ip_address: 'ip|ipv4|dns|host'
   bank_card: 'visa|mastercard|amex|credit card'
   iban: 'iban'
-not_after: '[$€£¥₹]|usd|eur|isbn(?:-1[03])?|issn|doi|pmid|id|ref|pp?'
+not_after: '[$€£¥₹₲₡−]|usd|eur|isbn(?:-1[03])?|issn|doi|pmid|(?:page|old|rev|doc)?id|ref|pp?|costs?|price|serial|order|invoice'
 not_before: '[$€£¥₹%]|usd|eur|[kcm]?m[23²³]?|k?g|[kmg]?hz|[kmg]?b|bytes|s'
+links:
+  secret: '\w*token|\w*secret|\w*password|passwd|pwd?|pass|passcode|pin|otp|jwt|signature|sig|hmac|credentials?|(?:api|access|auth|resource|rl) ?key|(?:aws|google) access'
+  secret_if_long: 'key|code|auth|authorization|\w*sess(?:ion)?(?:id)?|sid|ticket|invite|invitation|reset|verify|verification|confirmation|activation|nonce|hash|tk'
+  actions: '(?:password)?reset(?:password)?|recover|invit(?:es?|ations?)|join(?:chat)?|shared_invite|verify|verification|confirm(?:ation)?|activat(?:e|ion)|magic|unsubscribe|(?:web)?hooks?|tokens?'
+  invitations: '(?:chat\.whatsapp\.com/(?:invite/)?|t\.me/(?:\+|joinchat/)|discord(?:\.gg|(?:app)?\.com/invite)/|signal\.group/#|meet\.google\.com/|mega\.nz/\w{4,6}/[\w-]{1,20}#)([\w-]{5,})'
 headings:
   fillers: 'the|a|an|of|and|or|s|what|is|please|enter|write|type in|full|complete|first|last|middle|real|legal|preferred|optional|required|number|no|nr|num|contact|personal|private|current|main|primary|postal|mailing|street|work|hash|hashed'
   yours: 'your|my|his|her'
@@ -86,8 +91,10 @@ rules:
     check: ip_address
     pattern: '(?<![0-9A-Za-z])[23fF][0-9A-Fa-f]{3}(?::[0-9A-Fa-f]{0,4}){1,6}:[0-9A-Fa-f]{1,4}(?![0-9A-Za-z])'
   - {kind: phone, check: international, pattern: '(?:\(?\+ ?\(?|(?<!\d[.,:])\(?00 ?)[1-9](?:[ .()-]{0,3}\d){7,14}'}
-  - {kind: phone, cue: phone, check: not_a_date, pattern: '(?:\+ ?)?\(?\d(?:[ .()-]{0,3}\d){6,12}'}
+  # A chat's mention of somebody who is not among the contacts.
+  - {kind: phone, check: not_round, pattern: '(?<=@)(?<![A-Za-z0-9]@)[1-9]\d{8,14}(?![.,]\d)'}
+  - {kind: phone, cue: phone, check: not_a_date_or_price, pattern: '(?:\+ ?)?\(?\d(?:[ .()-]{0,3}\d){6,12}'}
   - kind: phone
     check: not_a_date
     ambiguous: true
-    pattern: '\(\d{2,4}\) ?(?:15[ -])?\d{3,4}[ .-]?\d{4}|\(\d{2,3}\) ?\d{2,3}(?:[ -]\d\d){2,3}|(?:1-)?\d{3}(?:-\d{3}-|\.\d{3}\.)\d{4}|0\d{1,3}-\d{3,4}-\d{4}'
+    pattern: '\(\d{2,4}\) ?(?:15[ -]?)?\d{3,4}[ .-]?\d{4}|\(\d{2,3}\) ?\d{2,3}(?:[ -]\d\d){2,3}|(?:1-)?\d{3}(?:-\d{3}-|\.\d{3}\.)\d{4}|0\d{1,3}-\d{3,4}-\d{4}'
