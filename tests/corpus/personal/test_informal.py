@@ -61,6 +61,10 @@ escribime al «4612349»
 mándame msj al «4612349»
 mi num «4612349»
 Tel. «4.612.349»
+Tel «612-349»
+mi guasá es «4612349»
+«0981.612.349» es el nuevo
+leña «0981-61-23-49»
 tel «11 23 34 45 48»
 vale «612 349 876» te llamo"""
 
@@ -135,6 +139,11 @@ https://example.org/docs/reset-password/step-2.html#how-to-reset
 https://example.org:8080/@ana/invite/friends?utm_source=boletin
 https://example.org/?token={token} y https://example.org/?token=<TOKEN>
 https://example.org/wiki/Token_(informática)?author=cervantes&design=moderno
+celular de 1299900 pesos
+Bingo: 55 61 72 80 88
+hay 38456123 casos
+https://magic.example.org/como-recuperar-tu-cuenta/ab12cd34
+https://example.org/verify/emailAddress
 https://t.me/canal_publico"""
 
 MARKED = [
@@ -164,6 +173,11 @@ def test_a_mobile_of_each_country_goes_in_each_form(region):
     plain, international, national = (phonenumbers.format_number(number, form) for form in range(3))
     for written in (plain, plain[1:], international, international[1:], national):
         assert redact_text(f"Vendo leña {written} gracias") == "Vendo leña [PHONE] gracias", written
+
+
+def test_a_column_reads_as_its_cells_do_alone():
+    lines = [*(unmarked(line) for _, line in MARKED), *OTHERS.splitlines()]
+    assert redact_column(pl.Series(lines))[0].to_list() == list(map(redact_text, lines))
 
 
 def test_a_column_of_counters_stays():

@@ -97,6 +97,11 @@ def test_redacted_text_has_nothing_more_to_redact():
     assert once == redact_text(once) == "Tel: [PHONE], socio 1234567. [IBAN] lote AB12345678901234"
 
 
+def test_every_kind_is_found_among_many_numbers():
+    frame = redact_frame(pl.DataFrame({"text": [f"Apunta {value} ya" for _, value in VALUES]}))[0]
+    assert frame["text"].to_list() == [f"Apunta [{kind}] ya" for kind, _ in VALUES]
+
+
 def test_a_language_without_a_pack_loses_what_is_the_same_everywhere():
     assert (
         redact_text(

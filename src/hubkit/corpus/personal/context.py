@@ -32,10 +32,10 @@ def accepted_end(match: re.Match[str], rule: Rule, rules: Rules, previous: int |
             return None
         # Other words between the cue and the number, as in "el teléfono costó 1.200.000".
         doubtful = not gaps or bool(re.search(r"[^\W\d]{4}", gaps[-1]))
-        is_a_sum = _THOUSANDS.fullmatch(found)
+        is_a_sum = _THOUSANDS.fullmatch(found) or found.endswith(("00", "990"))
         if doubtful and not (not_round(found) and not_a_range(found)):
             return None
-        if doubtful and is_a_sum and rule.kind == "phone" and "." in found[:3]:
+        if doubtful and _THOUSANDS.fullmatch(found) and rule.kind == "phone" and "." in found[:3]:
             return None
         if is_a_sum and (rules.not_before.match(window, match.end()) or rules.not_after.search(before)):
             return None

@@ -24,11 +24,12 @@ _CANDIDATES: dict[Near, str] = {
     "at": r"[@＠]|%40|[\[(]at[\])]|arroba",
     "colons": r":[0-9A-Fa-f]{0,4}:[0-9A-Fa-f]",
     "number": rf"\d(?:[ .(){_SPACES}{_DASHES}-]{{0,3}}\d){{6,}}|\d{{6}}|\d\.\d{{1,3}}\.\d{{1,3}}\.\d"
-    r"|[1-9][0-9]{2}\.[0-9](?:[1-9][0-9]|0[1-9])",
+    r"|[1-9][0-9]{2}\.[0-9](?:[1-9][0-9]|0[1-9])|[2-9][0-9]{2}-[0-9]{3}",
 }
 _LINK = r"://|\.[a-z]{2,6}[/?#]|\?[A-Za-z_]{1,20}="
 _ANY_CANDIDATE = "|".join([*_CANDIDATES.values(), _LINK])
-_MOST_PASSES = 8
+MOST_PASSES = 8
+_FEW_WINDOWS = 20  # reading them all is quicker than asking Polars which to read
 _REACH: dict[Near, int] = {"secret": 45, "at": 130, "colons": 40, "number": 18}  # of a match, past its candidate
 _LOOKALIKE = re.compile(rf"[{_SPACES}{_DASHES}＠]|[^\D0-9]")
 _PLACEHOLDER = re.compile(r"\[(?:PHONE|IBAN|EMAIL|[A-Z]+_[A-Z]+)\]")
@@ -59,7 +60,7 @@ def find_spans(texts: pl.Series) -> Iterator[tuple[int, str, list[Span]]]:
     found = {row: (text, spans) for row, text, spans in _search(texts, heading)}
     # A match can hide its neighbour, as a number of a table. Look again, so that redacted text passes a later check.
     rows = list(found)
-    for _ in range(_MOST_PASSES):
+    for _ in range(MOST_PASSES):
         if not rows:
             break
         is_crowded = pl.Series([_surroundings(*found[row]) for row in rows]).str.contains(_ANY_CANDIDATE)
@@ -117,11 +118,7 @@ def _search(texts: pl.Series, heading: str) -> Iterator[tuple[int, str, list[Spa
                 for first, last in secrets_in(text[start:end], rules.links):
                     spans[row].append(Span(start + first, start + last, LINK_KIND))
     logins = {(row, span.end) for row, secrets in spans.items() for span in secrets}
-    plain = pl.Series([window.text for window in windows], dtype=pl.String)
-    cued, bare = plain.str.to_lowercase().str.contains(rules.some_cue), plain.str.contains(rules.some_bare_number)
-    for window, has_cue, has_bare_number in zip(windows, cued, bare, strict=True):
-        if window.near == "number" and not (has_cue or has_bare_number):
-            continue
+    for window, has_cue, has_bare_number in _worth_reading(windows, rules):
         text = text_of[window.row]
         for span in _read(window, rules, has_cue, has_bare_number, in_prose=not text.isdigit()):
             if (window.row, text.find("@", span.start, span.end)) not in logins:  # "password@host" is no address
@@ -190,9 +187,21 @@ def _window(row: int, text: str, start: int, end: int, near: Near, heading: str)
     return _Window(row, near, window, len(before), start - len(before))
 
 
+def _worth_reading(windows: list[_Window], rules: Rules) -> Iterator[tuple[_Window, bool, bool]]:
+    """Each with whether it may hold a cue, and a number that needs none. Most numbers are sums, with neither."""
+    numbers = [window for window in windows if window.near == "number"]
+    if len(numbers) < _FEW_WINDOWS:
+        yield from ((window, True, True) for window in windows)
+        return
+    yield from ((window, True, True) for window in windows if window.near != "number")
+    texts = pl.Series([window.text for window in numbers])
+    cued, bare = texts.str.to_lowercase().str.contains(rules.some_cue), texts.str.contains(rules.some_bare_number)
+    yield from compress(zip(numbers, cued, bare, strict=True), cued | bare)
+
+
 def _read(window: _Window, rules: Rules, has_cue: bool, has_bare_number: bool, in_prose: bool) -> Iterator[Span]:
     for rule in rules.rules:
-        may_match = has_cue if rule.cue else has_bare_number or rule.near != "number"
+        may_match = has_cue if rule.cue else has_bare_number
         if rule.near != window.near or not may_match or (rule.in_prose and not in_prose):
             continue
         previous = None

@@ -12,8 +12,12 @@ _LOGIN = re.compile(r"://([^/:@\[]{0,100}:[^/]{1,200})@(?=[\w\[])")
 _PARAMETER = re.compile(r"(?:[?&#;]|%3[Ff]|%26)([\w.\[\]-]{1,60})(?:=|%3[Dd])")
 _VALUE = re.compile(r"(?![\[{$]\w+[\]}]|\$\{)(?:(?!%26|\]\(|[,;?]\w+[:=]|,http)[^&#|])*")
 _SEGMENT = re.compile(r"(?<=[/#])[\w.~%+=-]+")
+_STEP = re.compile(
+    r"(?<=/)[^\W_]{1,20}(?:[_-][^\W_]{1,20})?(?:\.(?:php|aspx?|html?))?(?=/|$)"
+)  # a word or two of a path
 _WORD = re.compile(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])")
-_SLUG = re.compile(r"(?:[A-Z]?[a-zà-ÿ]+|[A-Z]{2,5}|\d{1,4})(?:[_.-](?:[A-Z]?[a-zà-ÿ]+|[A-Z]{2,5}|\d{1,8}))*")
+_PLAIN_WORD = r"(?:[A-Z]?[a-zà-ÿ]+(?:[A-Z][a-z]{2,})*|[A-Z]{2,5}|\d{1,4})"
+_SLUG = re.compile(rf"{_PLAIN_WORD}(?:[_.-]{_PLAIN_WORD})*")
 _PUNCTUATION = ".,;:!?)]}'*`"
 
 
@@ -29,7 +33,8 @@ def secrets_in(link: str, known: dict[LinkWords, re.Pattern[str]]) -> Iterator[t
     for pattern in (_LOGIN, known["invitations"]):
         for match in pattern.finditer(link):
             yield match.span(match.lastindex or 0)
-    action = known["actions"].search(link.partition("?")[0].lower())
+    steps = _STEP.finditer(link.partition("?")[0])
+    action = next((step for step in steps if known["actions"].search(step[0].lower())), None)
     if action:
         for segment in _SEGMENT.finditer(link, action.end()):
             if len(code := segment[0].rstrip(_PUNCTUATION)) >= 6 and _is_random(code) and "=" not in code.rstrip("="):

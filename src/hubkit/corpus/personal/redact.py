@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from hubkit.corpus.personal.find import Span, find_spans, merge_spans, placeholder, replace_spans
+from hubkit.corpus.personal.find import MOST_PASSES, Span, find_spans, merge_spans, placeholder, replace_spans
 from hubkit.corpus.read.columns import distinct_names
 
 _HOME = r"^(?:file://)?(?:/home|/Users|/?[A-Za-z]:[/\\]Users)[/\\][^/\\\n]+([/\\])"
@@ -69,6 +69,16 @@ def redact_text(text: str) -> str:
 
 def redact_tokens(sentences: pl.Series) -> tuple[pl.Series, Counter[str]]:
     """Redact lists of tokens. Each token of a match becomes the placeholder, so every tag keeps its token."""
+    counts: Counter[str] = Counter()
+    for _ in range(MOST_PASSES):  # a placeholder takes whole tokens, which changes how their neighbours read
+        redacted, found = _redact_tokens_once(sentences)
+        if redacted.equals(sentences):
+            break
+        sentences, counts = redacted, counts + found
+    return sentences, counts
+
+
+def _redact_tokens_once(sentences: pl.Series) -> tuple[pl.Series, Counter[str]]:
     spaced = sentences.list.join(" ")
     # A tokenizer may have cut an address at its punctuation, so read the sentence with those cuts closed too.
     closed = spaced.str.replace_all(r" ?([@_:/+=&-]) ?", "$1").str.replace_all(

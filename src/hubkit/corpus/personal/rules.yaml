@@ -5,13 +5,13 @@ cues:
   ip_address: 'ip|ipv4|dns|host'
   bank_card: 'visa|mastercard|amex|credit card'
   iban: 'iban'
-not_after: '[$€£¥₹₲₡−]|usd|eur|isbn(?:-1[03])?|issn|doi|pmid|(?:page|old|rev|doc)?id|ref|pp?|costs?|price|serial|order|invoice'
+not_after: '[$€£¥₹₲₡−]|usd|eur|isbn(?:-1[03])?|issn|doi|pmid|(?:page|old|rev|doc)?id|ref|pp?|costs?|price|lotto|bingo|serial|order|invoice'
 not_before: '[$€£¥₹%]|usd|eur|[kcm]?m[23²³]?|k?g|[kmg]?hz|[kmg]?b|bytes|s'
 links:
   secret: '\w*token|\w*secret|\w*password|passwd|pwd?|pass|passcode|pin|otp|jwt|signature|sig|hmac|credentials?|(?:api|access|auth|resource|rl) ?key|(?:aws|google) access'
   secret_if_long: 'key|code|auth|authorization|\w*sess(?:ion)?(?:id)?|sid|ticket|invite|invitation|reset|verify|verification|confirmation|activation|nonce|hash|tk'
-  actions: '(?:password)?reset(?:password)?|recover|invit(?:es?|ations?)|join(?:chat)?|shared_invite|verify|verification|confirm(?:ation)?|activat(?:e|ion)|magic|unsubscribe|(?:web)?hooks?|tokens?'
-  invitations: '(?:chat\.whatsapp\.com/(?:invite/)?|t\.me/(?:\+|joinchat/)|discord(?:\.gg|(?:app)?\.com/invite)/|signal\.group/#|meet\.google\.com/|mega\.nz/\w{4,6}/[\w-]{1,20}#)([\w-]{5,})'
+  actions: '(?:password)?reset(?:password)?|recover|invit(?:es?|ations?)|join(?:chat)?|shared_invite|verify|verification|confirm(?:ation)?|activat(?:e|ion)|magic|unsubscribe|webhooks?|token'
+  invitations: '(?:chat\.whatsapp\.com/(?:invite/)?|t\.me/(?:\+|joinchat/)|discord(?:\.gg|(?:app)?\.com/invite)/|signal\.group/#|meet\.google\.com/|hooks\.slack\.com/services/\w+/\w+/|mega\.nz/\w{4,6}/[\w-]{1,20}#)([\w-]{5,})'
 headings:
   fillers: 'the|a|an|of|and|or|s|what|is|please|enter|write|type in|full|complete|first|last|middle|real|legal|preferred|optional|required|number|no|nr|num|contact|personal|private|current|main|primary|postal|mailing|street|work|hash|hashed'
   yours: 'your|my|his|her'

@@ -1,14 +1,14 @@
 # Personal data of Spanish-speaking countries. docs/personal-data.md explains the fields.
 cues:
-  phone: 'tel[eé]fonos?|telef[oó]nico|(?:l[ií]nea|v[ií]a|atenci[oó]n) telef[oó]nica|tel[eé]?fs?|tels|tl?fn?os?|telfn?o|tl?fs?|fono|m[oó]vil(?:es)?|móv|cel|cell?u|celular(?:es)?|(?:wh?|g[uü])[aá]t?ss?[aá]pp?|wasa|wats|wspp?|wpp?|wtsp|wapp|l[ií]nea baja|yape|plin|nequi|daviplata|sinpe|(?:mi|su|tu) (?:n[uú]m|nro)|(?:comun[ií](?:cate|carse|quese|quense)|cont[aá]ct(?:ame|anos|enos|ar)|escrib[ií](?:me|nos)|h[aá]bl[ae](?:me|nos)|m[aá]rca(?:me|nos)|mensajes?|msje?|informes|info|consultas|pedidos|reservas|interesados|llamen|llam[aá]|llamando) al|ll[aá]m(?:a|e|ar|ad|en)(?:me|nos|l[oae])? al?|marc(?:a|ar) al?|marque al?|escr[ií]b(?:e|a|an|id|ir)(?:me|nos) al?|ll[aá]m(?:a|e|en|ad|ar)(?:me|nos)|bizum|mi n[uú]mero|contacto'
+  phone: 'tel[eé]fonos?|telef[oó]nico|(?:l[ií]nea|v[ií]a|atenci[oó]n) telef[oó]nica|tel[eé]?fs?|tels|tl?fn?os?|telfn?o|tl?fs?|fono|m[oó]vil(?:es)?|móv|cel|cell?u|celular(?:es)?|(?:wh?|g[uü])[aá]t?ss?[aá]pp?|(?:w|gu)as[aá]|wats|wspp?|wpp?|wtsp|wapp|l[ií]nea baja|yape|plin|nequi|daviplata|sinpe|(?:mi|su|tu) (?:n[uú]m|nro)|(?:comun[ií](?:cate|carse|quese|quense)|cont[aá]ct(?:ame|anos|enos|ar)|escrib[ií](?:me|nos)|h[aá]bl[ae](?:me|nos)|m[aá]rca(?:me|nos)|mensajes?|msje?|informes|info|consultas|pedidos|reservas|interesados|llamen|llam[aá]|llamando) al|ll[aá]m(?:a|e|ar|ad|en)(?:me|nos|l[oae])? al?|marc(?:a|ar) al?|marque al?|escr[ií]b(?:e|a|an|id|ir)(?:me|nos) al?|ll[aá]m(?:a|e|en|ad|ar)(?:me|nos)|bizum|mi n[uú]mero|contacto'
   national_id: 'd\.? ?n\.? ?i|n\.?i\.?[ef]|c\.?u\.?i\.?[tl]|r\.?u\.?[tnc]|curp|rfc|dui|dpi|nit|c\.? ?i|c\.c|c[eé]d|(?:mi|su|tu) (?:documento|carn[eé]t?|cc)|(?:n[uú]mero|nro\.?|n\.?[º°o]) de (?:documento|carn[eé]t?)|c[eé]dula|(?:documento|carn[eé]t?)(?: nacional)? de identidad|pasaporte|clave de elector'
   social_security: 'nass|nuss|n\.?s\.?s|naf|(?:n[uú]mero|n\.?[º°o]) de (?:la )?(?:seguridad social|seguro social|afiliaci[oó]n)'
   health_record: 'nhc|cipa|(?:n[uú]mero|n\.?[º°o]) de historia|historia cl[ií]nica|tarjeta sanitaria|episodio|n\.? ?[º°o] ?col|colegiad[oa]'
   bank_card: 'tarjeta'
   bank_account: 'cbu|cvu|clabe|cuenta (?:bancaria|corriente|de ahorros?)|n[uú]mero de cuenta|cta\.? ?cte'
   ip_address: 'servidor'
-not_after: 'ley(?:es)?|decretos?|resoluci[oó]n|art[ií]culos?|arts?|expedientes?|exp|padr[oó]n(?:es)?|sentencia|[ií]tem|partidas?|c[oó]digo|folio|factura|pedido|versi[oó]n|secci[oó]n|apartado|numeral|p[aá]g(?:ina)?s?|u\$s|n\$|gs|bs|s/|lote|serie|gu[ií]a|orden|referencia|boleto|cuestan?|cost[oó]|costaba|costaron|valen|val[ií]a|pag[ouéó]+|cobran?|gan[oó]|salieron|sorteo|loter[ií]a|quiniela|combinaci[oó]n(?: ganadora)?|ganador(?:es)?|(?:suma|total|importe|monto|poblaci[oó]n|presupuesto|precio|costo|coste|saldo)(?: de)?'
-not_before: '(?:de )?(?:euros?|pesos?|d[oó]lares|pesetas|soles|bol[ií]vares|guaran[ií]es|quetzales|colones|bolivianos|lempiras|c[oó]rdobas|balboas|gs|bs|mxn|cop|clp|ars|visitas|vistas|reproducciones|seguidores|puntos|reales|millones|personas|habitantes|votos|unidades|toneladas|kil[oó]metros|metros|litros|hect[aá]reas|a[ñn]os|segundos|dosis|barriles|acciones|a\. ?c)'
+not_after: 'ley(?:es)?|decretos?|resoluci[oó]n|art[ií]culos?|arts?|expedientes?|exp|padr[oó]n(?:es)?|sentencia|[ií]tem|partidas?|c[oó]digo|folio|factura|pedido|versi[oó]n|secci[oó]n|apartado|numeral|p[aá]g(?:ina)?s?|u\$s|n\$|gs|bs|s/|lote|serie|gu[ií]a|orden|referencia|boleto|cuestan?|cost[oó]|costaba|costaron|valen|val[ií]a|pag[ouéó]+|cobran?|gan[oó]|salieron|sorteo|loter[ií]a|quiniela|combinaci[oó]n(?: ganadora)?|ganador(?:es)?|hay|hab[ií]a|un[oa]s|(?:m[aá]s|menos|cerca) de|(?:suma|total|importe|monto|poblaci[oó]n|presupuesto|precio|costo|coste|saldo)(?: de)?'
+not_before: '(?:de )?(?:euros?|pesos?|d[oó]lares|pesetas|soles|bol[ií]vares|guaran[ií]es|quetzales|colones|bolivianos|lempiras|c[oó]rdobas|balboas|gs|bs|mxn|cop|clp|ars|visitas|vistas|reproducciones|seguidores|puntos|casos|salieron|en el sorteo|en la loter[ií]a|reales|millones|personas|habitantes|votos|unidades|toneladas|kil[oó]metros|metros|litros|hect[aá]reas|a[ñn]os|segundos|dosis|barriles|acciones|a\. ?c)'
 links:
   secret: 'contrase(?:ñ|n|ni)a|secreto'
   secret_if_long: 'clave|codigo|sesion|firma|invitacion'
@@ -63,6 +63,8 @@ rules:
   - {kind: social_security, cue: social_security, check: not_a_date, pattern: '\d(?:[ /-]{0,2}\d){5,13}'}
   - {kind: health_record, cue: health_record, check: not_a_date, pattern: '\d(?:[ /-]{0,2}\d){5,13}'}
   - {kind: bank_account, cue: bank_account, check: not_a_date, pattern: '\d(?:[ /-]?\d){7,21}'}
+  # A landline of Paraguay, without its area code.
+  - {kind: phone, cue: phone, check: not_round, pattern: '[2-9]\d\d-\d{3}(?![ .-]?\d)'}
   # Spain, then the nine-digit mobiles of Peru and Chile.
   - kind: phone
     check: not_round
@@ -85,7 +87,7 @@ rules:
     check: unlike_other_numbers
     ambiguous: true
     pattern: >-
-      \(?0[1-9]\d{0,2}\)?[ /-]{0,3}[1-9]\d\d(?:(?:[ -]{0,2}\d){3,5}|\.(?!000)\d{3,4})(?![.-]\d{3})|0\d{8,10}|\(?(?:34|5[1-8]|50[2-7]|59[1358]|240|1(?=[ -]?[789]))(?:[ ()-]{0,2}\d){8,11}|\(\d{1,3}\) ?\d{3}(?:[ -]?\d){3,5}|[2-9]\d{0,3}[ -]\d{6,8}|[2-9]\d{0,2}[ -]\d{3,4}[ -]\d{4}|[2-9]\d{3}[ -]\d\d[ -]\d{4}
+      \(?0[1-9]\d{0,2}\)?[ /-]{0,3}[1-9]\d\d(?:(?:[ -]{0,2}\d){3,5}|\.(?!000)\d{3,4})(?![.-]\d{3})|0\d{8,10}|0[1-9]\d\d[ .-][1-9]\d(?:[ .-]?\d){4,5}|\(?(?:34|5[1-8]|50[2-7]|59[1358]|240|1(?=[ -]?[789]))(?:[ ()-]{0,2}\d){8,11}|\(\d{1,3}\) ?\d{3}(?:[ -]?\d){3,5}|[2-9]\d{0,3}[ -]\d{6,8}|[2-9]\d{0,2}[ -]\d{3,4}[ -]\d{4}|[2-9]\d{3}[ -]\d\d[ -]\d{4}
   # Eight digits, Panama's seven, or Equatorial Guinea's nine.
   - kind: phone
     regions: [BO, CR, CU, GQ, GT, HN, NI, PA, SV, UY]
