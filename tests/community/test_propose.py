@@ -78,6 +78,37 @@ def test_a_mistake_gets_advice_and_no_pull_request(home, send, github, answers, 
     assert words("es")[f"mistake.{advice}"] in github.comments[0] and not github.branches
 
 
+@pytest.mark.parametrize("answer", ["link", "consent"])
+@pytest.mark.parametrize(
+    "attached",
+    [
+        "[alumnos.zip](https://github.com/user-attachments/files/1/alumnos.zip)",
+        '<img alt="alumnos" src="https://GitHub.com/user-attachments/assets/0a1b" />',
+        "https://github.com/una/red/files/12/alumnos.zip",
+        "https://github.com/user%2Dattachments/files/1/alumnos.zip",
+        "![alumnos](https://user-images.githubusercontent.com/1/2.png)",
+    ],
+)
+def test_an_attachment_is_refused_even_when_approved(home, send, github, answer, attached):
+    assert send(issue_event(home, **{answer: attached})).stdout.strip() == "mistaken"
+    [reply] = github.comments
+    assert "ya es público" in reply and "support.github.com" in reply and "hubkit push --pr" in reply
+    assert "alumnos" not in reply and not github.branches
+
+
+def test_an_attachment_gets_its_reply_whatever_form_it_came_from(home, send, github):
+    body = "### Una pregunta de otro formulario\n\n[a.zip](https://github.com/user-attachments/files/1/a.zip)"
+    send(issue_event(home, "opened") | {"issue": {"number": 1, "body": body}})
+    assert words("es")["reply.attachment"] in github.comments[0]
+
+
+@pytest.mark.parametrize("form", ["dataset", "problem"])
+def test_no_question_takes_a_dropped_file(home, form):
+    fields = YAML().load(home / f".github/ISSUE_TEMPLATE/{form}.yml")["body"]
+    assert {field["type"] for field in fields} <= {"input", "dropdown", "checkboxes"}
+    assert any("adjuntes" in field["attributes"].get("description", "") for field in fields)
+
+
 def test_other_issues_are_left_alone(home, send, github):
     assert send(issue_event(home) | {"issue": {"number": 1, "body": None}}).stdout.strip() == "ignored"
     assert not github.comments
@@ -123,10 +154,7 @@ def test_whatever_is_typed_stays_a_value(community, text):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        (
-            "[a.zip](https://github.com/user-attachments/files/1/a.zip)",
-            "https://github.com/user-attachments/files/1/a.zip",
-        ),
+        ("[a.zip](https://example.org/files/1/a.zip)", "https://example.org/files/1/a.zip"),
         ("https://github.com/a/b/blob/main/c.txt", "https://raw.githubusercontent.com/a/b/main/c.txt"),
         ("https://huggingface.co/datasets/a/b/tree/main", "a/b"),
     ],

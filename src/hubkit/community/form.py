@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from pydantic import BaseModel
 from ruamel.yaml import YAML
@@ -23,7 +23,14 @@ from hubkit.yaml_files import read_yaml
 FORM = ".github/ISSUE_TEMPLATE/dataset.yml"
 MAX_ANSWER = 2000
 _REQUIRED = ("name", "link", "license", "credit", "consent", "agreement")
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _VIEWERS = re.compile(r"(drive|docs)\.google\.com|(.*\.)?(onedrive\.live|sharepoint)\.com|1drv\.ms|mega\.nz")
+# Where GitHub keeps what is dropped on an issue, today and in the past.
+_ATTACHMENT = re.compile(
+    r"github\.com\.?(:\d+)?/+(user-attachments/|[\w.-]+/[\w.-]+/(files|assets)/\d)|user-images\.githubusercontent\.com"
+    r"|github-production-(repository-file|user-asset)",
+    re.IGNORECASE,
+)
 
 
 class _Field(BaseModel):
@@ -44,6 +51,10 @@ class Proposal:
     mistakes: list[tuple[str, str]]  # a question's label, and the key of the advice
     name: str = ""
     recipe: str = ""
+
+
+def has_attachment(text: str) -> bool:
+    return bool(_ATTACHMENT.search(unquote(_CONTROL.sub("", text))))
 
 
 def read_proposal(community: Community, body: str, number: int) -> Proposal | None:
@@ -85,9 +96,7 @@ def read_proposal(community: Community, body: str, number: int) -> Proposal | No
 def _answer(texts: list[str], required: bool) -> str:
     if len(texts) > 1:
         raise _Mistake("mistake.twice")
-    text = re.sub(
-        "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", "", "".join(texts).replace("\t", " ")
-    ).strip()
+    text = _CONTROL.sub("", "".join(texts).replace("\t", " ")).strip()
     text = "" if text == "_No response_" else text
     if len(text) > MAX_ANSWER:
         raise _Mistake("mistake.long")
@@ -97,8 +106,8 @@ def _answer(texts: list[str], required: bool) -> str:
 
 
 def _link(text: str) -> str:
-    if attached := re.fullmatch(r"\[[^\n]*\]\((\S+)\)|<(\S+)>", text):  # a file dropped into the form
-        text = attached[1] or attached[2]
+    if markdown := re.fullmatch(r"\[[^\n]*\]\((\S+)\)|<(\S+)>", text):
+        text = markdown[1] or markdown[2]
     if page := re.fullmatch(r"https://(?:huggingface|hf)\.co/datasets/([^/]+/[^/?#]+)(/tree/main|/viewer.*)?/?", text):
         text = page[1]
     if HUB_ID.fullmatch(text) and "." not in text.partition("/")[0] and ".." not in text and "@" not in text:

@@ -7,7 +7,7 @@ from typing import Literal
 from hubkit.artifact import json_sha256
 from hubkit.cards.markdown import escape, fenced
 from hubkit.community import github
-from hubkit.community.form import Proposal, read_proposal, recipe_path
+from hubkit.community.form import Proposal, has_attachment, read_proposal, recipe_path
 from hubkit.community.repository import Community
 from hubkit.community.wording import words
 from hubkit.errors import HubkitError
@@ -28,7 +28,11 @@ def propose(community: Community) -> Answered:
         raise HubkitError("This event is not about an issue: run this step from the Propose workflow.")
     issue = event["issue"]
     number = int(issue["number"])
-    proposal = read_proposal(community, issue.get("body") or "", number) if issue.get("state") != "closed" else None
+    body = (issue.get("body") or "") if issue.get("state") != "closed" else ""
+    if has_attachment(body):  # in any issue, from any form; the reply quotes none of it
+        _reply(number, say["reply.attachment"], say["reply.removal"], say["reply.own_files"])
+        return Answered("mistaken")
+    proposal = read_proposal(community, body, number)
     if proposal is None:
         return Answered("ignored")
     if proposal.mistakes:

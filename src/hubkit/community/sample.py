@@ -1,9 +1,10 @@
 """Building a recipe's corpus from a capped sample of its sources."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 import polars as pl
@@ -13,6 +14,7 @@ from hubkit.community.confine import WEB
 from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.gather import Gathered, gather
 from hubkit.corpus.read.limits import Unusable
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.settings import Source
 from hubkit.corpus.sources import license_on_hub
 from hubkit.errors import HubkitError
@@ -20,6 +22,8 @@ from hubkit.hub.fetch import HUB_ID
 from hubkit.pipeline import build_stage
 from hubkit.recipe import DatasetStage, Recipe
 from hubkit.yaml_files import beside
+
+CONVERSATIONS = "conversations"  # in place of a name that holds a speaker's
 
 
 @dataclass(frozen=True)
@@ -61,23 +65,34 @@ def _sample(source: Source, stage: DatasetStage, home: Path, work: Path, cap: in
     settings = stage.model_copy(update=own)
     found = gather(reference, work, settings)
     cut = any("max-download" in reason for reason in found.unused.values())
-    frames = list(_first_rows(found, settings, cap))
+    notes = Notes()
+    frames = list(_first_rows(found, settings, cap, notes))
     if not cut and sum(frame["text"].str.len_bytes().sum() for frame in frames) < cap:  # files may be compressed
         return None
     if not frames:
         raise HubkitError(f"No file of {found.name} holds text that hubkit reads: check the source.")
-    path = work / "sample.parquet"
-    path.parent.mkdir(exist_ok=True)
-    pl.concat(frames, how="diagonal").drop("_document").write_parquet(path)
-    known = {"name": source.name or found.name, "license": source.license or license_on_hub(found)}
-    return source.model_copy(update={"path": str(path), "text_column": "text", **known})
+    # A file for each set of columns, so that consent and licence are judged as in the tables that the rows came from.
+    tables = defaultdict(list)
+    for frame in frames:
+        tables[tuple(frame.columns)].append(frame)
+    folder = work / "sample"
+    folder.mkdir(parents=True)
+    for number, parts in enumerate(tables.values()):
+        pl.concat(parts).drop("_document").write_parquet(folder / f"{number}.parquet")
+    name = source.name or (CONVERSATIONS if notes.conversation else found.name)
+    known = {"name": name, "license": source.license or license_on_hub(found)}
+    return source.model_copy(update={"path": str(folder), "text_column": "text", **known})
 
 
-def _first_rows(found: Gathered, settings: DatasetStage, left: int) -> Iterator[pl.DataFrame]:
+def _first_rows(found: Gathered, settings: DatasetStage, left: int, notes: Notes) -> Iterator[pl.DataFrame]:
+    """The build takes the sample's `source` for a column of the user's, so private names must go here."""
     for file in found.files:
         with suppress(Unusable):
-            for frame in read_documents(file, settings):
+            for frame in read_documents(file, settings, notes):
+                name = CONVERSATIONS if notes.conversation else PurePosixPath(file.name).name
                 sizes = frame["text"].str.len_bytes().cast(pl.Int64)
-                yield frame.filter(sizes.cum_sum() - sizes < left)
+                yield frame.filter(sizes.cum_sum() - sizes < left).with_columns(
+                    pl.col("source").replace(file.name, name)
+                )
                 if (left := left - int(sizes.sum())) <= 0:
                     return

@@ -1,9 +1,9 @@
 form.title: Propose a collection of texts
-form.description: Give a link and a licence. You need no git and no programming.
+form.description: For texts that are already public. Give a link and a licence, and attach no file.
 form.name: Name of the collection
 help.name: A few words, such as "Folk tales of the coast".
 form.link: Link to the texts
-help.link: One public link that downloads a file or a zip, or a Hugging Face dataset. You can also drop one file here; everyone will see it as it is.
+help.link: One public link that downloads a file or a zip, or a Hugging Face dataset. Attach no file, since everyone would see it before anything private is taken out. For your own files, use `hubkit dataset build` on your computer and then `hubkit push --pr`, as CONTRIBUTING.md explains.
 form.license: Licence
 help.license: The licence that the texts already have. If it is not listed, or you do not know it, open an ordinary issue instead.
 form.variety: Variety
@@ -22,17 +22,20 @@ problem.title: Report a problem or ask for a removal
 problem.description: A dataset or a model holds something wrong, harmful or yours.
 problem.repo: Dataset or model
 problem.what: What is wrong
-problem.help: Say where it is. Do not paste personal data, since this page is public.
+problem.help: Say where it is. Do not paste personal data or attach a file or a screenshot, since this page is public.
 mistake.empty: This answer is needed.
 mistake.long: This answer is too long. Keep it under 2,000 characters.
 mistake.twice: This heading appears twice. Delete the copy that is inside another answer.
 mistake.link: Give exactly one link that starts with `https://`, with no password and no other words.
-mistake.private: This link works only on one computer or a private network. Put the file where everyone can download it.
-mistake.viewer: This link opens a viewer and not the file. Download the file, and drop it into the form as a zip.
+mistake.private: This link works only on one computer or a private network. Give a public link, or for your own files use `hubkit dataset build` and `hubkit push --pr`.
+mistake.viewer: This link opens a viewer and not the file. Give a link that downloads it, or for your own files use `hubkit dataset build` and `hubkit push --pr`. Do not attach it here.
 mistake.license: Write one of the form's licences, such as `cc-by-4.0`.
 mistake.variety: Write the country in two capital letters, such as `PY`, or leave it empty.
 mistake.agreement: Tick the box if it is true. Without it the texts cannot be published.
 mistake.taken: A collection already has this name. Choose another.
+reply.attachment: "**This issue has an attachment, and that file is already public**, as it is, with nothing private taken out. It was not opened, and no dataset will be made from it."
+reply.removal: "If it holds anything private: choose **Edit** in the **···** menu of your message and delete the link, then ask a maintainer to delete the whole issue, since its edit history keeps the link. GitHub may still serve the file to whoever has the link, so also ask <https://support.github.com> to delete it, and give them the link."
+reply.own_files: "To contribute your own files, build the dataset on your computer with `hubkit dataset build`, read the result, and send it with `hubkit push --pr`. The form takes only a public link or a Hugging Face dataset."
 reply.mistakes: "Thank you! A few answers need a change:"
 reply.edit: Choose **Edit** in the **···** menu of your message and correct them. It is checked again when you save.
 reply.waiting: "Thank you! The form is complete. When a maintainer adds the label `approved` (again, if it is already there), it becomes this recipe:"
