@@ -31,3 +31,10 @@ def test_a_sample_names_no_speaker(tmp_path, member):
 def test_a_sample_names_no_unused_file_or_folder_of_an_archive(tmp_path):
     text = public_text(tmp_path, "a.zip", {"Kutipo/Zorvela.jpg": b"\xff\xd8\0", "Kutipo/feria.txt": "\n".join(SAID)})
     assert "feria.txt" in text and "Zorvela" not in text and "Kutipo" not in text
+
+
+def test_a_sample_shows_no_side_column_or_row_without_consent(tmp_path):
+    rows = [f"{said},Kutipo,Sí" if n % 2 else f"Zorvela: {said},Kutipo,No" for n, said in enumerate(SAID)]
+    form = "\n".join(["texto,apodo,¿Autorizas publicar este texto?", *rows])
+    text = public_text(tmp_path, "a.zip", {"a.txt": "Un cuento de la sierra.", "b.csv": form})
+    assert "quesos" in text and "sierra" in text and "Zorvela" not in text and "Kutipo" not in text

@@ -1,10 +1,9 @@
 """Building a recipe's corpus from a capped sample of its sources."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
@@ -12,18 +11,16 @@ import polars as pl
 from hubkit.artifact import Artifact
 from hubkit.community.confine import WEB
 from hubkit.corpus.read.documents import read_documents
-from hubkit.corpus.read.gather import Gathered, gather
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.settings import Source
-from hubkit.corpus.sources import license_on_hub
+from hubkit.corpus.selection import CONVERSATION, Findings, Selection
+from hubkit.corpus.settings import NO_COLUMN, DatasetSettings, Source
+from hubkit.corpus.sources import Origin, find_origins
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import HUB_ID
 from hubkit.pipeline import build_stage
 from hubkit.recipe import DatasetStage, Recipe
 from hubkit.yaml_files import beside
-
-CONVERSATIONS = "conversations"  # in place of a name that holds a speaker's
 
 
 @dataclass(frozen=True)
@@ -59,40 +56,36 @@ def _ready_data(recipe: Recipe) -> DatasetStage:
 def _sample(source: Source, stage: DatasetStage, home: Path, work: Path, cap: int) -> Source | None:
     """None where the source is within the cap, and is built as it is."""
     reference = beside(home, source.path)
-    own = source.model_dump(include={"text_column", "encoding"}, exclude_none=True)
+    fields = stage.model_dump(exclude={"sources", "about"})
     if not WEB.match(reference) and HUB_ID.fullmatch(reference) and not Path(reference).exists():
-        own["max_download"] = min(cap, stage.max_download)  # only a Hub dataset can be fetched in part
-    settings = stage.model_copy(update=own)
-    found = gather(reference, work, settings)
-    cut = any("max-download" in reason for reason in found.unused.values())
-    notes = Notes()
-    frames = list(_first_rows(found, settings, cap, notes))
+        fields["max_download"] = min(cap, stage.max_download)  # only a Hub dataset can be fetched in part
+    [origin] = find_origins([(reference, source)], DatasetSettings.parse(fields), work)
+    cut = any("max-download" in reason for reason in origin.unused.values())
+    findings = Findings(origin=0)
+    frames = list(_first_rows(origin, findings, cap))
     if not cut and sum(frame["text"].str.len_bytes().sum() for frame in frames) < cap:  # files may be compressed
         return None
+    name = CONVERSATION if findings.conversations and not origin.named else origin.about.name
     if not frames:
-        raise HubkitError(f"No file of {found.name} holds text that hubkit reads: check the source.")
-    # A file for each set of columns, so that consent and licence are judged as in the tables that the rows came from.
-    tables = defaultdict(list)
-    for frame in frames:
-        tables[tuple(frame.columns)].append(frame)
-    folder = work / "sample"
-    folder.mkdir(parents=True)
-    for number, parts in enumerate(tables.values()):
-        pl.concat(parts).drop("_document").write_parquet(folder / f"{number}.parquet")
-    name = source.name or (CONVERSATIONS if notes.conversation else found.name)
-    known = {"name": name, "license": source.license or license_on_hub(found)}
-    return source.model_copy(update={"path": str(folder), "text_column": "text", **known})
+        raise HubkitError(f"No file of {name} holds text that hubkit reads: check the source.")
+    path = work / "sample.parquet"
+    work.mkdir(exist_ok=True)
+    rows = pl.concat(frames, how="diagonal").filter(pl.col("_drop").is_null())
+    rows.drop("_document", "_drop").write_parquet(path)
+    known = {"name": name, "license": origin.about.license, "text_column": "text", "consent_column": NO_COLUMN}
+    return source.model_copy(update={"path": str(path), **known})
 
 
-def _first_rows(found: Gathered, settings: DatasetStage, left: int, notes: Notes) -> Iterator[pl.DataFrame]:
-    """The build takes the sample's `source` for a column of the user's, so private names must go here."""
-    for file in found.files:
+def _first_rows(origin: Origin, findings: Findings, left: int) -> Iterator[pl.DataFrame]:
+    """A sample's review is public, so its rows and names are judged here, while each file is still apart."""
+    for file in origin.files:
+        select = Selection(origin, file, Notes(), findings)
         with suppress(Unusable):
-            for frame in read_documents(file, settings, notes):
-                name = CONVERSATIONS if notes.conversation else PurePosixPath(file.name).name
+            for frame in read_documents(file, origin.settings, select.notes):
                 sizes = frame["text"].str.len_bytes().cast(pl.Int64)
-                yield frame.filter(sizes.cum_sum() - sizes < left).with_columns(
-                    pl.col("source").replace(file.name, name)
-                )
+                yield frame.with_columns(select(frame).select("source", "_drop")).filter(sizes.cum_sum() - sizes < left)
                 if (left := left - int(sizes.sum())) <= 0:
-                    return
+                    break
+        select.finish()
+        if left <= 0:
+            return

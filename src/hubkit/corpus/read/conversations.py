@@ -11,7 +11,8 @@ from hubkit.corpus.read.chats import Chat
 from hubkit.corpus.read.files import SourceFile, open_binary, open_text
 from hubkit.corpus.read.formats import PLAIN
 from hubkit.corpus.read.limits import MAX_WHOLE, Unusable
-from hubkit.corpus.read.notes import Notes, Omission
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.pseudonyms import Pseudonyms, without_places
 from hubkit.corpus.read.records import parse_json
 from hubkit.corpus.read.settings import ReadSettings
@@ -21,6 +22,7 @@ from hubkit.progress import say
 OPENING = 64_000  # bytes of a file that decide whether it is a conversation
 ROW = 1_500  # characters after which a stretch of talk ends, if its day has not
 ATTACHED = "it was attached to a chat; to include it, give it as a source"
+_NOTICES = "notices, headers and messages without words"
 _SUBTITLES = {".vtt", ".srt"}
 _PAGES = {".html", ".htm"}
 _REWRAPPED = {".pdf", ".md", ".markdown"}  # their readers join full lines
@@ -96,8 +98,8 @@ def with_conversations_in_cells(texts: pl.Series, file: SourceFile, settings: Re
             chat = _read(kind, cell, file)
             changed[row] = "\n".join(_stretches(chat, shared if row in lines else Pseudonyms(chat)))
             notes.conversation = True
-            if chat.notices and changed[row]:  # an emptied row is counted as empty
-                notes.removed_parts.append(Omission("chat_notice", file.name, chat.notices))
+            if changed[row]:  # an emptied row is counted as empty
+                omit(notes.removed_parts, "chat_notice", _NOTICES, chat.notices)
     return texts.clone().scatter(list(changed), list(changed.values())) if changed else texts
 
 
@@ -173,8 +175,7 @@ def _rows(chats: list[Chat], file: SourceFile, settings: ReadSettings, notes: No
     rows = [
         row for chat in chats for row in _stretches(chat, None if settings.speakers == "keep" else Pseudonyms(chat))
     ]
-    if notices := sum(chat.notices for chat in chats):
-        notes.skipped_rows.append(Omission("chat_notice", file.name, notices))
+    omit(notes.skipped_rows, "chat_notice", _NOTICES, sum(chat.notices for chat in chats))
     return iter(rows)
 
 
