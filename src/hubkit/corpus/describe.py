@@ -67,7 +67,10 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
 
 
 def _sources(job: Job, findings: list[Findings], sizes: dict[int, Size]) -> list[SourceMeasures]:
-    """An exported chat is named after its people, so it gets a number unless a person named it."""
+    """An exported chat is named after its people, so it gets a number unless a person named it.
+
+    A source that gave no row is not listed, since its name may be that of an unused file.
+    """
     taken = {source.name for source in job.earlier.measures.sources} if job.earlier else set()
     numbered = (name for number in count(1) if (name := f"{CONVERSATION}-{number}") not in taken)
     files, conversations = Counter[int](), Counter[int]()
@@ -75,10 +78,10 @@ def _sources(job: Job, findings: list[Findings], sizes: dict[int, Size]) -> list
         files[found.origin] += found.files
         conversations[found.origin] += found.conversations
     sources = []
-    for one in job.origins:
+    for one in (origin for origin in job.origins if origin.number in sizes):
         private = not one.named and conversations[one.number] == files[one.number] > 0
         name = next(numbered) if private else one.about.name
-        sources.append(one.about.model_copy(update={"name": name, "size": sizes.get(one.number, Size())}))
+        sources.append(one.about.model_copy(update={"name": name, "size": sizes[one.number]}))
     return sources
 
 
@@ -122,7 +125,7 @@ def _added_to(old: DatasetMeasures, new: DatasetMeasures) -> DatasetMeasures:
         return _sorted(Counter(getattr(old, name) or {}) + Counter(getattr(new, name)))
 
     added = {
-        "sources": [*old.sources, *(source for source in new.sources if source.size.rows)],
+        "sources": [*(source for source in old.sources if source.size.rows), *new.sources],
         "rows_read": new.rows_read + sum(old.dropped.values()),
         "dropped": both("dropped"),
         "dropped_samples": {**new.dropped_samples, **old.dropped_samples},

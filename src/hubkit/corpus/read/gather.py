@@ -11,6 +11,7 @@ from typing import Any
 
 from hubkit.artifact import MANIFEST, Artifact, json_sha256
 from hubkit.corpus.read.archives import ARCHIVES, Budget, unpack
+from hubkit.corpus.read.conversations import ATTACHED, attachments
 from hubkit.corpus.read.files import SourceFile, suffix_of
 from hubkit.corpus.read.formats import KNOWN
 from hubkit.corpus.read.limits import MAX_ARCHIVE_DEPTH
@@ -84,6 +85,8 @@ class _Found:
             self.leave(name, "it is not a regular file")
 
     def gathered(self, name: str, url: str | None = None, revision: str | None = None) -> Gathered:
+        for attached in attachments(self.files.values(), self.settings):
+            self.leave(self.files.pop(attached).name, ATTACHED)
         files = [self.files[key] for key in sorted(self.files)]
         return Gathered(files, dict(sorted(self.unused.items())), _printable(name), url, revision)
 
