@@ -1,9 +1,20 @@
 import openpyxl
 import pytest
-from hidden_files import HIDDEN_FILES
+from hidden_files import (
+    HIDDEN_FILES,
+    odt_style,
+    paragraph,
+    pdf_line,
+    run,
+    style,
+    table,
+    write_docx,
+    write_odt,
+    write_pdf,
+)
 from openpyxl.styles import Font, PatternFill
 from openpyxl.worksheet.table import Table
-from reading import read_noting
+from reading import read_noting, saved
 
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import load_table
@@ -84,3 +95,96 @@ def test_cells_that_a_person_sees_are_not_taken_for_hidden(tmp_path):
     frame, notes = read_noting(workbook(tmp_path, [["texto", "n"], *([text, 0] for text in VISIBLE)], change=dress))
     assert frame.select("text", "n").rows() == [(text, "0") for text in VISIBLE]
     assert not notes.skipped_rows and not notes.removed_parts
+
+
+def assert_all_shown(path):
+    frame, notes = read_noting(path)
+    assert frame["text"].to_list() == [VISIBLE[0]] and not notes.removed_parts
+
+
+WHITE, IN_STYLE = '<w:color w:val="FFFFFF"/>', '<w:pStyle w:val="P"/>'
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        paragraph(run('<w:vanish w:val="false"/>'), IN_STYLE),
+        paragraph(run('<w:rStyle w:val="C"/>'), IN_STYLE),
+        paragraph(run(), '<w:pStyle w:val="Shown"/>'),
+        paragraph(run(), '<w:pStyle w:val="Loop"/>'),
+        paragraph(run(), "<w:rPr><w:vanish/><w:specVanish/></w:rPr>"),
+        paragraph(run("<w:webHidden/><w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>")),
+        paragraph(run(WHITE), '<w:shd w:val="clear" w:fill="000080"/>'),
+        paragraph(run('<w:shd w:val="clear" w:fill="000000"/>')),
+        table(paragraph(run(WHITE)), '<w:tblStyle w:val="T"/>'),
+        paragraph('<w:r><w:drawing><wp:anchor behindDoc="1"/></w:drawing></w:r>' + run(WHITE)),
+    ],
+)
+def test_what_word_shows_stays(tmp_path, body):
+    styles = style("paragraph", "P") + style("character", "C") + style("paragraph", "Loop", "", "Loop")
+    styles += style("paragraph", "Shown", '<w:vanish w:val="0"/>', "P")
+    styles += style("table", "T", '<w:shd w:val="clear" w:fill="000080"/>')
+    write_docx(tmp_path / "a.docx", body.format(VISIBLE[0]), styles)
+    assert_all_shown(tmp_path / "a.docx")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<text:p text:style-name="Off"><text:span text:style-name="On">{}</text:span></text:p>',
+        '<text:p text:style-name="Dark">{}</text:p>',
+        '<text:p><text:hidden-paragraph text:is-hidden="false"/>{}</text:p>',
+    ],
+)
+def test_what_writer_shows_stays(tmp_path, body):
+    styles = odt_style("paragraph", "Off") + odt_style("text", "On", 'text:display="true"')
+    styles += odt_style("paragraph", "Dark", 'fo:color="#ffffff" fo:background-color="#000080"', "Dark")
+    write_odt(tmp_path / "a.odt", body.format(VISIBLE[0]), styles)
+    assert_all_shown(tmp_path / "a.odt")
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<style>div {display: none} .a {display: block}</style>",
+        "<style>.a {font-size: 0} p {font-size: 1rem}</style>",
+        "<style>.a {visibility: hidden} p {visibility: visible}</style>",
+        "<style>@media print {p {display: none}} @media (max-width: 9em) {p {display: none}}</style>",
+        '<style media="print">p {display: none}</style>',
+        "<style>p::after, p:hover {display: none} p {opacity: 0; animation: appear 1s}</style>",
+        "<style>body {display: none}</style><script></script>",
+        "<style>.a {background: url(night.png)} p {color: white}</style>",
+        '<link rel="stylesheet" href="dark.css"><style>p {color: white}</style>',
+        '<body aria-hidden="true" bgcolor="black" text="white">',
+    ],
+)
+def test_what_a_browser_shows_stays(tmp_path, head):
+    assert_all_shown(saved(tmp_path, "a.html", f'<html>{head}<div class="a"><p>{VISIBLE[0]}</p></div>'))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "q 900 0 0 800 0 0 cm /I Do Q 3 Tr {}",
+        "{} 900 0 0 800 0 0 cm /I Do",
+        "0 0 0.5 rg 45 745 800 16 re f 1 g {}",
+        "{} 2 w 45 745 800 16 re S 45 752 800 1 re f",
+        "/OC /On BDC {} EMC /OC /Off BDC EMC",
+    ],
+)
+def test_a_scans_words_and_what_a_pdf_shows_stay(tmp_path, content):
+    write_pdf(tmp_path / "a.pdf", content.format(pdf_line(VISIBLE[0], 750)))
+    assert_all_shown(tmp_path / "a.pdf")
+
+
+def test_a_box_takes_only_the_words_under_it(tmp_path):
+    write_pdf(tmp_path / "a.pdf", pdf_line("Vino con Zoraida al puerto.", 750) + "91 745 37 16 re f")
+    frame, notes = read_noting(tmp_path / "a.pdf")
+    assert frame["text"].to_list() == ["Vino con al puerto."] and notes.removed_parts == [("hidden_text", "page 1", 1)]
+
+
+def test_many_hidden_passages_are_counted_in_a_short_list(tmp_path):
+    page = "".join(f"<p>Frase {number} <i hidden>a</i><b hidden>b</b> del libro.</p>" for number in range(200))
+    _, notes = read_noting(saved(tmp_path, "a.html", page))
+    assert notes.removed_parts[0] == ("hidden_text", "after “Frase 0”", 1)
+    assert len(notes.removed_parts) == 5 and sum(found.number for found in notes.removed_parts) == 200

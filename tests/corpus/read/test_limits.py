@@ -21,6 +21,11 @@ PAST_A_LIMIT = {
     "deep.xml": (lambda: "<a>" * DEEP + "</a>" * DEEP, "depth"),
     "deep.html": (lambda: "<div>" * DEEP + "a", "nested too deeply"),
     "deep.md": (lambda: ">" * DEEP + " a", "nested too deeply"),
+    "rules.html": (
+        lambda: "<style>p b b b b b b {display: none}</style><p>a</p>" + "<b>" * 200,
+        "too many style rules",
+    ),
+    "deep-style.html": (lambda: "<style>p {color:" + "(" * DEEP + "}</style><p>a", "nested too deeply"),
     "laughs.xml": (lambda: f'<!DOCTYPE a [<!ENTITY a0 "ja">{LAUGHS}]><a>&a10;</a>', "amplification"),
     "line.txt": (lambda: "uno\n" + "a" * (limits.MAX_ROW + 9), "line 2, is longer than"),
     "wide.csv": (lambda: "a," * 2000 + "text\n" + "1," * 2000 + "b\n", "1,000 columns"),

@@ -61,13 +61,14 @@ def read_documents(file: SourceFile, settings: ReadSettings, notes: Notes | None
 
 
 def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
-    if (conversation := read_conversation(file, settings, notes or Notes())) is not None:
-        return _from_documents(conversation, file)
+    kept = notes or Notes()
+    if (conversation := read_conversation(file, settings, kept)) is not None:
+        return _from_documents(conversation, file, kept)
     if file.suffix in TABLES:
         return _from_table(file, settings, notes)
     if file.suffix in DOCUMENTS:
-        documents = load_reader(DOCUMENTS[file.suffix])(file, settings)
-        return _from_documents(with_conversations(documents, file, settings, notes or Notes()), file)
+        documents = load_reader(DOCUMENTS[file.suffix])(file, settings, kept)
+        return _from_documents(with_conversations(documents, file, settings, kept), file, kept)
     if file.suffix in PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
         return _from_plain(file, settings)
     advice = f"save it as {_SAVE_AS[file.suffix]}" if file.suffix in _SAVE_AS else "if it is plain text, name it .txt"
@@ -89,15 +90,17 @@ def _from_plain(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFra
         yield _text_frame(pieces, file).with_columns(_document=pl.lit(document))
 
 
-def _from_documents(documents: Iterable[str], file: SourceFile) -> Iterator[pl.DataFrame]:
+def _from_documents(documents: Iterable[str], file: SourceFile, notes: Notes) -> Iterator[pl.DataFrame]:
     waiting: list[str] = []
     size = 0
-    for document in documents:
+    for number, document in enumerate(documents, 1):
         if text := "\n\n".join(part.strip() for part in without_gutenberg([document])).strip():
             waiting.append(text)
             if (size := size + len(text)) > BLOCK:
                 yield _in_pieces(_text_frame(waiting, file))
                 waiting, size = [], 0
+        else:
+            omit(notes.skipped_rows, "empty", f"document {number}")
     yield _in_pieces(_text_frame(waiting, file))
 
 

@@ -19,9 +19,9 @@ DOCUMENTS = {
     **dict.fromkeys([".md", ".markdown"], "markdown:read_markdown"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html:read_html"),
     **dict.fromkeys([".xml", ".tei"], "xml:read_xml"),
-    ".docx": "packages:read_docx",
-    ".odt": "packages:read_odt",
-    ".epub": "packages:read_epub",
+    ".docx": "docx:read_docx",
+    ".odt": "odt:read_odt",
+    ".epub": "epub:read_epub",
     ".pdf": "pdf:read_pdf",
     **dict.fromkeys([".srt", ".vtt"], "subtitles:read_subtitles"),
 }

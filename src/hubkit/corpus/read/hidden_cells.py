@@ -8,10 +8,10 @@ from typing import Any
 from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.utils import range_boundaries
 
+from hubkit.corpus.read.hidden_text import BLACK, WHITE
 from hubkit.corpus.read.limits import MAX_COLUMNS
 
 NARROWEST = 0.5  # characters of a column's width, or points of a row's height
-WHITE, BLACK = "FFFFFF", "000000"
 _TAG = re.compile(rb"<(?:\w+:)?(row|col|sheetFormatPr|mergeCell)\b([^<>]*)>")
 _ATTRIBUTE = re.compile(rb"""(\w+)\s*=\s*["']([^"']*)""")
 # Each of these can put a colour behind a cell that has no fill.

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from hubkit.corpus.read.css import StyleSheets
 from hubkit.corpus.read.files import SourceFile, whole_text
+from hubkit.corpus.read.hidden_text import Look, count_comments, remove_hidden
 from hubkit.corpus.read.limits import check_whole
 from hubkit.corpus.read.markup import Element, Role, prose_of
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 
@@ -20,7 +23,7 @@ _TAGS = {
     Role.SPACED: "td th",
     Role.PREFORMATTED: "pre",
     Role.SKIPPED: "head title script style noscript template svg math iframe object canvas video audio nav menu aside "
-    "footer button select textarea label dialog rt rp del",
+    "footer button select textarea label dialog rt rp del noembed noframes datalist",
 }
 _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 _NEVER_PROSE = re.compile(
@@ -35,11 +38,12 @@ _FURNITURE = re.compile(
 _SELF_CLOSED = re.compile(r"<(?!br|hr)([a-z][a-z0-9]{0,20})(\s[^<>]{0,2000})?/>")
 
 
-def read_html(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
-    yield html_prose(whole_text(file, settings), file.name)
+def read_html(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
+    yield html_prose(whole_text(file, settings), file.name, notes)
 
 
-def html_prose(page: str, name: str) -> str:
+def html_prose(page: str, name: str, notes: Notes, sheets: StyleSheets | None = None, folder: str = "") -> str:
+    """`sheets` finds the style sheets that the page links to, from its `folder`."""
     check_whole(name, len(page), page.count("<") - page.count("</"))
     # In HTML, XHTML's <script/> would open an element that swallows the page, and </html> would end it early.
     page = re.sub(r"(?i)</(?:body|html)\s*>", "", _SELF_CLOSED.sub(r"<\1\2></\1>", page))
@@ -50,6 +54,8 @@ def html_prose(page: str, name: str) -> str:
         raise HubkitError(f"{name}, line {fatal[0].line}, is nested too deeply to be read: save the page as text.")
     if root is None:
         return ""
+    count_comments(notes, page.count("<!--"))
+    _remove_hidden(root, sheets or StyleSheets(name), folder, notes)
     letters, linked = _letter_counts(root)
     unlinked = letters[root] - linked[root]
     marked = [element for element in root.iter("main") if letters[element] - linked[element] > 0.25 * unlinked]
@@ -59,7 +65,7 @@ def html_prose(page: str, name: str) -> str:
         names = " ".join(element.get(key, "") for key in ("class", "id", "role", "epub:type")).lower()
         # A wrapper's name ("has-sidebar") says nothing of the article inside it.
         minor = 2 * (letters[element] - linked[element]) < unlinked
-        if _is_hidden(element) or _NEVER_PROSE.search(names) or _is_code(element):
+        if _NEVER_PROSE.search(names) or _is_code(element):
             return Role.SKIPPED
         if element.tag == "sup" and linked[element] == letters[element] > 0:  # a footnote's mark
             return Role.SKIPPED
@@ -86,8 +92,18 @@ def _letter_counts(root: Element) -> tuple[Counter[Element], Counter[Element]]:
     return letters, linked
 
 
-def _is_hidden(element: Element) -> bool:
-    return element.get("hidden") is not None or "display:none" in element.get("style", "").replace(" ", "")
+def _remove_hidden(root: Element, sheets: StyleSheets, folder: str, notes: Notes) -> None:
+    styled, page = sheets.looks(root, folder)
+    etree.strip_elements(root, "head", "script", "style", with_tail=False)  # their text is no passage of the page
+    marked = root.xpath("//*[@aria-hidden='true']")
+    # A page saved with a dialog open marks all the rest of itself so, though it is in plain view.
+    most = root.xpath("string-length(normalize-space())") / 2 if marked else 0
+    unread = {element for element in marked if element.xpath("string-length(normalize-space())") <= most}
+
+    def look_of(element: Element, parent: Look) -> Look | None:
+        return None if element in unread else styled(element, parent)
+
+    remove_hidden(root, look_of, page, notes)
 
 
 def _is_code(element: Element) -> bool:

@@ -31,6 +31,8 @@ class Role(Enum):
     PREFORMATTED = auto()
     SKIPPED = auto()
 
+    __hash__ = object.__hash__  # Enum's own is slow, and each element asks twice
+
 
 def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
@@ -74,6 +76,21 @@ def prose_of(root: Element, role_of: Callable[[Element], Role]) -> str:
         if text:
             parts.append(text if preformatted else text.translate(_SPACES) if "\t" in text else text.replace("\n", " "))
     return tidy(re.sub("[\x01\n][\x01\n \xa0]*", _line_ends, "".join(parts)))
+
+
+def prose_with_notes(
+    body: Element, role_of: Callable[[Element], Role], note_at: Callable[[Element], Element | None]
+) -> str:
+    """The prose, then the footnotes that its visible text calls."""
+    notes = []
+
+    def noting(element: Element) -> Role:
+        if (note := note_at(element)) is not None:
+            notes.append(note)
+        return role_of(element)
+
+    prose = prose_of(body, noting)
+    return "\n\n".join(filter(None, [prose, *(prose_of(note, role_of) for note in notes)]))
 
 
 def _line_ends(run: re.Match[str]) -> str:

@@ -10,7 +10,9 @@ def omit(omissions: list[Omission], kind: str, place: str, number: int = 1) -> N
     if not number:
         return
     alike = [at for at, omission in enumerate(omissions) if omission.kind == kind]
-    if len(alike) < MOST_PLACES:
+    if same := [at for at in alike if omissions[at].place == place]:
+        omissions[same[0]] = Omission(kind, place, omissions[same[0]].number + number)
+    elif len(alike) < MOST_PLACES:
         omissions.append(Omission(kind, place, number))
     else:
         last = omissions[alike[-1]]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from array import array
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import Any
@@ -10,17 +11,22 @@ from typing import Any
 import pypdfium2 as pdfium
 
 from hubkit.corpus.read.files import SourceFile, whole_bytes
+from hubkit.corpus.read.hidden_pdf import hidden_characters
 from hubkit.corpus.read.layout import DIGIT, HYPHEN, RAISED, Line, page_prose
 from hubkit.corpus.read.limits import BLOCK, Unusable, check_expansion, check_whole
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.settings import ReadSettings
 
+_HIDDEN = "\x00"
+_PASSAGE = re.compile(f"{_HIDDEN}[{_HIDDEN}\\s]*")
 _LINE = re.compile(f"[^\r\n{HYPHEN}]+{HYPHEN}?")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
-def read_pdf(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
+def read_pdf(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
     data = whole_bytes(file, settings)
-    _check_streams(data, file, settings)
+    layered = _has_layers(data, file, settings)
     pages: list[list[Line]] = []
     lines = characters = 0
     try:
@@ -29,7 +35,9 @@ def read_pdf(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
                 with closing(document[number]) as page, closing(page.get_textpage()) as text:
                     characters += text.count_chars()
                     check_whole(file.name, characters, lines)
-                    pages.append(list(_lines(text, number)))
+                    words = _without(text, hidden_characters(page, text, layered))
+                    omit(notes.removed_parts, "hidden_text", f"page {number + 1}", len(_PASSAGE.findall(words)))
+                    pages.append(list(_lines(text, words, number)))
                     lines += len(pages[-1])
     except pdfium.PdfiumError:
         raise Unusable(file.name, "it is damaged, locked with a password, or not really a PDF") from None
@@ -39,24 +47,37 @@ def read_pdf(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
     yield prose
 
 
-def _check_streams(data: bytes, file: SourceFile, settings: ReadSettings) -> None:
-    """PDFium unpacks a stream whole, whatever its size."""
-    unpacked = 0
+def _has_layers(data: bytes, file: SourceFile, settings: ReadSettings) -> bool:
+    """This also checks the streams' sizes, since PDFium unpacks a stream whole."""
+    unpacked, layered = 0, bool(re.search(rb"/OCProperties|/Encrypt\b", data))  # what is encrypted cannot be told
     for start in re.finditer(rb"stream\r?\n(?=\x78)", data):
         inflater = zlib.decompressobj()
         with suppress(zlib.error):
             for offset in range(start.end(), len(data), step := BLOCK // 1000):
-                unpacked += len(inflater.decompress(data[offset : offset + step]))
+                unpacked += len(block := inflater.decompress(data[offset : offset + step]))
+                layered = layered or b"/OCProperties" in block or b"/OCG" in block
                 check_expansion(file.name, file.bytes, unpacked, settings.max_expansion)
                 if inflater.eof:
                     break
+    return layered
 
 
-def _lines(page: Any, number: int) -> Iterator[Line]:
-    text = page.get_text_range().replace("\x02", HYPHEN)
+def _without(page: Any, hidden: list[int]) -> str:
+    """The page's text, with a stand-in for each hidden character, so that the others keep their positions."""
+    text: str = page.get_text_range().replace("\x02", HYPHEN).replace(_HIDDEN, " ")
+    if not hidden:
+        return text
+    units = array("H", text.encode("utf-16-le"))
+    for index in hidden:
+        if 0 <= (position := pdfium.raw.FPDFText_GetTextIndexFromCharIndex(page, index)) < len(units):
+            units[position] = ord(_HIDDEN)
+    return re.sub("[\ud800-\udfff]", _HIDDEN, units.tobytes().decode("utf-16-le", "surrogatepass"))
+
+
+def _lines(page: Any, text: str, number: int) -> Iterator[Line]:
     position = read = 0
     for match in _LINE.finditer(text):
-        if words := match[0].strip():
+        if (words := match[0].strip().strip(f" {_HIDDEN}")).strip():
             start = match.start() + match[0].find(words)
             position, read = position + _units(text[read:start]), start
             yield _line(page, words, position, number)
@@ -75,9 +96,9 @@ def _line(page: Any, words: str, position: int, number: int) -> Line:
     letter = re.compile(r"[^\W\d]").search(words, len(words) // 2)
     _, bottom, _, top = max(first, last, box(letter.start() if letter else 0), key=lambda found: found[3] - found[1])
     height = max(top - bottom, 1)
-    return Line(
-        re.sub(f"{DIGIT}+", marked, words, count=10).translate(_LIGATURES), number, first[0], last[2], bottom, height
-    )
+    shown = re.sub(f"{DIGIT}+", marked, words, count=10).translate(_LIGATURES)
+    shown = " ".join(shown.replace(_HIDDEN, " ").split()) if _HIDDEN in shown else shown
+    return Line(shown, number, first[0], last[2], bottom, height)
 
 
 def _units(text: str) -> int:

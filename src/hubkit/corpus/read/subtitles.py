@@ -7,7 +7,9 @@ from collections.abc import Iterator
 import pysubs2
 
 from hubkit.corpus.read.files import SourceFile, whole_text
+from hubkit.corpus.read.hidden_text import count_comments
 from hubkit.corpus.read.limits import Unusable, check_whole
+from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.wraps import SENTENCE_ENDS
 from hubkit.errors import HubkitError
@@ -20,13 +22,17 @@ _RIGHT_TIMING = {
     suffix: re.compile(rf"{time}\d* *--> *{time}")
     for suffix, time in {".srt": r"\d\d?:\d\d?:\d\d?[.,]\d", ".vtt": r"(\d+:)?\d\d:\d\d\.\d\d"}.items()
 }
+_NOTE = re.compile(r"(?<=\n\n)NOTE(?!\S).*(?:\n.+)*")
 _OPENING_DOTS = re.compile(r"^(?:\.\.\.|…)\s*")
 _CLOSING_DOTS = re.compile(r"(?:\.\.\.|…)$")
 
 
-def read_subtitles(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
+def read_subtitles(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
     text = whole_text(file, settings)
     check_whole(file.name, len(text), text.count("\n"))
+    if file.suffix == ".vtt":
+        text, comments = _NOTE.subn(lambda note: "\n" * note[0].count("\n"), text)  # errors keep their lines
+        count_comments(notes, comments)
     if max(map(len, text.split("-->"))) > LONGEST_CUE:
         raise Unusable(file.name, f"it is not subtitles, since it runs {LONGEST_CUE:,} characters without a cue time")
     for timing in _TIMING.finditer(text):

@@ -1,14 +1,18 @@
 """The articles of a MediaWiki dump, without templates, tables, references and lists of links."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import mwparserfromhell
 from mwparserfromhell import nodes
 
+from hubkit.corpus.read.css import style_hides
+from hubkit.corpus.read.hidden_text import count_comments
 from hubkit.corpus.read.markup import Element, local_name, tidy
-from hubkit.progress import say
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import omit, quoted
 
 MOST_LEFT_OPEN = 500  # tags and brackets; the parser reads the rest of the page again for each
 _DROPPED_TAGS = {
@@ -18,11 +22,13 @@ _DROPPED_TAGS = {
 # Templates that only dress words of the sentence, and the position of those words.
 _WORDS_IN = {"nowrap": 0, "cita": 0, "quote": 0, "versalita": 0, "small": 0, "lang": -1, "esd": 0, "unidad": 0}
 _MEDIA = re.compile(r":.*\.(?:jpe?g|png|gif|svg|tiff?|webp|webm|og[gva]|pdf|djvu|mp3|wav|mid)\s*$", re.IGNORECASE)
+_MAY_HIDE = re.compile(r"<(?:span|div|p|font|small|center|blockquote|li)\b[^<>]{0,200}style", re.IGNORECASE)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # one left open hides the rest of the page
 _HEADING, _ITEM, _LINK_START, _LINK_END = "\x01", "\x02", "\x03", "\x04"  # no XML text can hold these
 _LINK = re.compile(f"{_LINK_START}[^{_LINK_START}{_LINK_END}]*{_LINK_END}")
 
 
-def read_pages(ended: Iterable[Element]) -> Iterator[str]:
+def read_pages(ended: Iterable[Element], notes: Notes) -> Iterator[str]:
     namespaces = {"file", "image", "category"}
     for element in ended:
         name = local_name(element)
@@ -30,12 +36,16 @@ def read_pages(ended: Iterable[Element]) -> Iterator[str]:
             namespaces.add((element.text or "").lower())
         elif name == "page":
             revisions = element.findall("{*}revision")
+            title = quoted(element.findtext("{*}title", ""))
             if element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None and revisions:
-                wikitext = revisions[-1].findtext("{*}text", "")
+                wikitext, comments = _COMMENT.subn("", revisions[-1].findtext("{*}text", ""))
                 if _left_open(wikitext) <= MOST_LEFT_OPEN:
-                    yield article_prose(wikitext, namespaces)
+                    count_comments(notes, comments)
+                    yield article_prose(wikitext, namespaces, partial(omit, notes.removed_parts, "hidden_text", title))
                 else:
-                    say(f"The page {element.findtext('{*}title')} is not used: too much of its markup is never closed.")
+                    omit(notes.skipped_rows, "broken_markup", title)
+            else:
+                omit(notes.skipped_rows, "not_an_article", title)
             element.clear()
             while element.getprevious() is not None:
                 del element.getparent()[0]
@@ -47,9 +57,14 @@ def _left_open(wikitext: str) -> int:
     return sum(max(count, 0) for count in (tags, *brackets))
 
 
-def article_prose(wikitext: str, namespaces: set[str]) -> str:
+def article_prose(wikitext: str, namespaces: set[str], count_hidden: Callable[[], None]) -> str:
     # Bold and italics are left to a pattern: one unclosed '' makes the parser give up on the markup around it.
-    text = _text(mwparserfromhell.parse(wikitext, skip_style_tags=True), namespaces)
+    code = mwparserfromhell.parse(wikitext, skip_style_tags=True)
+    for tag in code.filter_tags() if _MAY_HIDE.search(wikitext) else ():
+        if tag.has("style") and style_hides(str(tag.get("style").value)):
+            tag.contents = ""
+            count_hidden()
+    text = _text(code, namespaces)
     lines = [line for line in re.sub(r"''+|__[A-ZÁÉÍÓÚ_]+__|\u200b", "", text).split("\n") if not _is_link_item(line)]
     text = re.sub(f"[{_ITEM}{_LINK_START}{_LINK_END}]", "", "\n".join(lines))
     text = tidy(re.sub(r" ?\([ ,;]{0,20}\)|[,;] {1,5}(?=\))| (?=[,.] )", "", text))  # where a template stood

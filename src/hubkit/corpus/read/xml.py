@@ -8,10 +8,14 @@ from lxml import etree
 
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.columns import TEXT_NAMES
+from hubkit.corpus.read.css import style_hides
 from hubkit.corpus.read.files import SourceFile, open_text
+from hubkit.corpus.read.hidden_text import Look, count_comments, remove_hidden
 from hubkit.corpus.read.html import html_prose
 from hubkit.corpus.read.limits import check_whole
 from hubkit.corpus.read.markup import XML_OPTIONS, Element, Role, local_name, prose_of, xml_error
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.settings import ReadSettings
 
 CHUNK = 1 << 16
@@ -27,8 +31,8 @@ _TEI_ROLES = {tag: role for role, tags in _TEI_TAGS.items() for tag in tags.spli
 _METADATA = {"head", "header", "meta", "metadata", "metadatos", "info", "script", "style"}
 
 
-def read_xml(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
-    ended = _ended_elements(file, settings)
+def read_xml(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
+    ended = _ended_elements(file, settings, notes)
     if (first := next(ended, None)) is None:
         return
     root = first.getroottree().getroot()
@@ -36,19 +40,20 @@ def read_xml(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
     if kind == "mediawiki":
         from hubkit.corpus.read.wiki import read_pages
 
-        yield from read_pages(chain([first], ended))
+        yield from read_pages(chain([first], ended), notes)
     elif kind.lower() in ("tei", "tei.2", "teicorpus"):
         for element in chain([first], ended):
             if local_name(element).lower() in ("tei", "tei.2"):
+                _remove_hidden(element, notes)
                 yield prose_of(element, _tei_role)
                 element.clear()
     else:
         for _ in ended:
             pass
-        yield from _other_xml(root, file, settings)
+        yield from _other_xml(root, file, settings, notes)
 
 
-def _ended_elements(file: SourceFile, settings: ReadSettings) -> Iterator[Element]:
+def _ended_elements(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[Element]:
     """Each element as it closes. The limits count from the last page or book, which the caller then frees."""
     parser = etree.XMLPullParser(encoding="utf-8", **XML_OPTIONS)
     size = elements = 0
@@ -60,6 +65,7 @@ def _ended_elements(file: SourceFile, settings: ReadSettings) -> Iterator[Elemen
             while chunk:
                 size += len(chunk)
                 check_whole(file.name, size, elements)
+                count_comments(notes, chunk.count("<!--"))
                 parser.feed(chunk.encode())
                 for _, element in parser.read_events():
                     elements += 1
@@ -73,6 +79,18 @@ def _ended_elements(file: SourceFile, settings: ReadSettings) -> Iterator[Elemen
         raise xml_error(error, file.name) from None
 
 
+def _remove_hidden(root: Element, notes: Notes) -> None:
+    def look_of(element: Element, look: Look) -> Look | None:
+        given = element.attrib
+        hidden = (
+            given.get("hidden", "no").lower() not in ("no", "false", "0") or "hidden" in given.get("rend", "").split()
+        )
+        return None if hidden or any(style_hides(given[name]) for name in ("style", "rend") if name in given) else look
+
+    if root.xpath("boolean(.//@hidden or .//@style or .//@rend[contains(., 'hidden') or contains(., ':')])"):
+        remove_hidden(root, look_of, Look(), notes)
+
+
 def _tei_role(element: Element) -> Role:
     name, parent = local_name(element), element.getparent()
     if parent is not None and local_name(parent) == "choice":
@@ -84,9 +102,9 @@ def _tei_role(element: Element) -> Role:
     return _TEI_ROLES.get(name, Role.INLINE)
 
 
-def _other_xml(root: Element, file: SourceFile, settings: ReadSettings) -> Iterator[str]:
+def _other_xml(root: Element, file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
     if local_name(root) == "html":
-        yield html_prose(etree.tostring(root, encoding="unicode"), file.name)
+        yield html_prose(etree.tostring(root, encoding="unicode"), file.name, notes)
         return
 
     @cache
@@ -108,4 +126,17 @@ def _other_xml(root: Element, file: SourceFile, settings: ReadSettings) -> Itera
         if fold(local_name(element)) in names:
             records.append(element)
             walk.skip_subtree()
-    yield from (prose_of(element, role_of) for element in records or [root])
+    # A record may lack the element that holds the text of the others.
+    holders = {element.getparent() for element in records} - {None}
+    around = {ancestor for holder in holders for ancestor in holder.iterancestors()}
+    tags = {holder.tag for holder in holders}
+    for parent in dict.fromkeys(element.getparent() for element in root.iter(*tags) if tags and element in holders):
+        for other in () if parent is None else parent:
+            if other.tag in tags and other not in holders and other not in around:
+                omit(notes.skipped_rows, "empty", f"line {other.sourceline}")
+    _remove_hidden(root, notes)
+    # A record inside a hidden element has been cut from the tree.
+    yield from (
+        prose_of(record, role_of) if record is root or root in record.iterancestors() else ""
+        for record in records or [root]
+    )
