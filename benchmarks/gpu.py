@@ -19,10 +19,11 @@ from pretraining_stock import Pace
 
 import hubkit
 from hubkit.corpus.view import open_dataset
+from hubkit.models.forward import build_model, set_dropout
+from hubkit.models.hardware import choose_hardware
+from hubkit.tokenizer.loading import SpecialIds, token_stream
 from hubkit.training import sizing
-from hubkit.training.architectures import set_dropout, stock_model
-from hubkit.training.blocks import MaskedBatches, SpecialIds, token_stream
-from hubkit.training.hardware import choose_hardware
+from hubkit.training.batches import MaskedBatches
 from hubkit.training.loop import Plan, fit
 from hubkit.training.losses import summed_loss
 
@@ -81,7 +82,7 @@ def main():
         special, stream = SpecialIds.of(tokenizer), token_stream(view, "train", tokenizer)
         batches = MaskedBatches(stream, special, shape.length, options.batch, sizing.MASK_RATE, 0)
         for architecture in ("roberta", "modernbert"):
-            models = [stock_model(architecture, shape, special) for _ in range(2)]
+            models = [build_model(architecture, shape, special) for _ in range(2)]
             for model in models:
                 set_dropout(model, 0.0)
             ours = batches.tokens_read(1) / hubkit_pace(models.pop(), batches, options.steps, hardware)

@@ -20,11 +20,11 @@ import torch
 from transformers import AutoTokenizer
 
 from hubkit.corpus.view import open_dataset
+from hubkit.models.forward import IGNORED, build_model, set_dropout
+from hubkit.models.hardware import choose_hardware
+from hubkit.tokenizer.loading import SpecialIds, token_stream
 from hubkit.training import sizing
-from hubkit.training.architectures import set_dropout, stock_model
-from hubkit.training.blocks import MaskedBatches, SpecialIds, token_stream
-from hubkit.training.forward import IGNORED
-from hubkit.training.hardware import choose_hardware
+from hubkit.training.batches import MaskedBatches
 from hubkit.training.loop import Plan, fit
 from hubkit.training.losses import summed_loss
 from hubkit.training.pretrain import train
@@ -43,7 +43,7 @@ def step(arguments, architecture, length, side):
     special, stream = SpecialIds.of(tokenizer), token_stream(open_dataset(arguments.corpus), "train", tokenizer)
     shape = replace(sizing.SIZES[arguments.size], vocab_size=len(tokenizer), length=length)
     torch.manual_seed(0)
-    model, before = stock_model(architecture, shape, special), psutil.Process().memory_info().rss
+    model, before = build_model(architecture, shape, special), psutil.Process().memory_info().rss
     model.sparse_prediction = True
     set_dropout(model, 0)
     batches = MaskedBatches(stream, special, length, max(arguments.lengths) // length, sizing.MASK_RATE, 0)

@@ -64,7 +64,7 @@ def encode(kind):
     import transformers
 
     from hubkit.corpus.view import open_dataset
-    from hubkit.training.blocks import token_stream
+    from hubkit.tokenizer.loading import token_stream
 
     train(kind, "--kind", kind)
     shutil.rmtree("cache", ignore_errors=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import hubkit
 from hubkit.corpus.view import open_dataset
-from hubkit.training.loading import load_model
+from hubkit.models.loading import load_model
 from hubkit.trimming.compare import Comparison
 
 CHOOSING = ["es/wikipedia_mlqa.jsonl.gz", "es/openstax.jsonl.gz", "es/tatoeba.jsonl.bz2"]

@@ -154,7 +154,7 @@ def test_training_waits_for_its_dataset(home, cli):
 
 
 def test_gpu_hours_are_not_spent_on_a_runner_that_lost_its_gpu(home, night, monkeypatch):
-    from hubkit.training import hardware
+    from hubkit.models import hardware
 
     write_recipe(home, model={"steps": None, "time": "1h"})
     night()

@@ -6,8 +6,8 @@ from small_runs import SMALL
 
 import hubkit
 from hubkit.artifact import Artifact
+from hubkit.models.loading import load_model
 from hubkit.tasks.overlap import pretraining_corpus
-from hubkit.training.loading import load_model
 
 
 @pytest.fixture

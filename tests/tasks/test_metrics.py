@@ -164,3 +164,11 @@ def test_chrf_and_bleu_are_sacrebleus_on_any_sample_of_rows():
 def test_rouge_counts_words_in_any_script(given, wanted, rouge):
     found = load_metric("parallel").compute(predictions=[given], references=[wanted])
     assert (found["rouge1"], found["rouge2"], found["rougeL"]) == pytest.approx(rouge)
+
+
+def test_text_scores_are_the_same_without_sacrebleu_s_private_methods(monkeypatch):
+    given, wanted = ["la casa es muy vieja hoy", "el río", "no"], ["la casa es muy vieja ya", "un río", "sí"]
+    fast = text_scores(given, wanted)
+    monkeypatch.setattr("hubkit.tasks.metrics.texts.hasattr", lambda *_: False, raising=False)
+    for rows in ([0, 0, 2], slice(None)):
+        assert text_scores(given, wanted)(rows) == pytest.approx(fast(rows)) and fast(rows)["bleu"] > 0

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from small_runs import view_of
 
 from hubkit.corpus.view import open_dataset
+from hubkit.models.forward import IGNORED
+from hubkit.models.loading import load_model
 from hubkit.tokenizer.encode import TokenStream
+from hubkit.tokenizer.loading import SpecialIds
 from hubkit.training import held_out
-from hubkit.training.blocks import MaskedBatches, SpecialIds
-from hubkit.training.forward import IGNORED
-from hubkit.training.loading import load_model
+from hubkit.training.batches import MaskedBatches
 
 SPECIAL = SpecialIds(start=0, end=2, pad=1, mask=4)
 

@@ -11,12 +11,12 @@ from small_runs import SMALL, view_of
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import hubkit
+from hubkit.models.forward import IGNORED
+from hubkit.models.loading import load_model, model_kind
 from hubkit.tokenizer.encode import TokenStream
-from hubkit.training.blocks import SpecialIds
-from hubkit.training.causal_blocks import CausalBatches
-from hubkit.training.forward import IGNORED
+from hubkit.tokenizer.loading import SpecialIds
+from hubkit.training.batches import CausalBatches
 from hubkit.training.held_out import measure_held_out
-from hubkit.training.loading import load_model, model_kind
 
 END = 2
 TEXTS = ["El ñandú corre.", "La casa es azul y grande.", "Llueve."]
@@ -99,7 +99,7 @@ def test_a_gru_opens_in_plain_torch_with_the_same_output(texts, tmp_path):
     parts = {"embedding": torch.nn.Embedding(tokens, width), "output": torch.nn.Linear(width, tokens)}
     plain = torch.nn.ModuleDict({**parts, "gru": torch.nn.GRU(width, width, batch_first=True)})
     plain.load_state_dict(load_file(trained.path / "model.safetensors"))
-    loaded, ids = load_model(trained.path, AutoModelForCausalLM), torch.tensor([[END, 7, 9, 8]])
+    loaded, ids = load_model(trained.path, "causal"), torch.tensor([[END, 7, 9, 8]])
     torch.testing.assert_close(plain["output"](plain["gru"](plain["embedding"](ids))[0]), loaded.model(ids).logits)
     measures = trained.manifest.measured.training
     assert measures.held_out_accuracy > 2 * measures.baseline_accuracy

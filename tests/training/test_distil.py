@@ -9,26 +9,26 @@ from torch.nn import functional as F
 from transformers import AutoModelForMaskedLM
 
 import hubkit
-from hubkit.training.architectures import stock_model
-from hubkit.training.blocks import SpecialIds, mask_blocks
+from hubkit.models.architecture import Shape
+from hubkit.models.forward import IGNORED, build_model
+from hubkit.tokenizer.loading import SpecialIds
+from hubkit.training.batches import mask_blocks
 from hubkit.training.distil import cut_down
-from hubkit.training.forward import IGNORED
 from hubkit.training.losses import TEACHER_SHARE, batch_logits, summed_student_loss
-from hubkit.training.sizing import Shape
 
 SPECIAL = SpecialIds(start=0, end=2, pad=1, mask=4)
 
 
 @pytest.mark.parametrize("architecture", ["roberta", "modernbert"])
 def test_a_student_starts_as_its_teacher_without_the_middle_layers(architecture):
-    teacher = stock_model(architecture, Shape(4, 64, 30, 16), SPECIAL).eval()
+    teacher = build_model(architecture, Shape(4, 64, 30, 16), SPECIAL).eval()
     student, ids = cut_down(SimpleNamespace(model=teacher), 2).eval(), torch.arange(5, 15)[None]
     del (teacher.roberta.encoder.layer if architecture == "roberta" else teacher.model.layers)[1:3]
     torch.testing.assert_close(student(ids).logits, teacher(ids).logits)
 
 
 def test_a_student_learns_from_the_teacher_and_the_text_at_scored_positions_alone():
-    teacher, student = (stock_model("roberta", Shape(layers, 64, 30, 16), SPECIAL).eval() for layers in (2, 1))
+    teacher, student = (build_model("roberta", Shape(layers, 64, 30, 16), SPECIAL).eval() for layers in (2, 1))
     batch = mask_blocks(np.array([[5, 6, 7, 8], [9, 2, 2, 2]]), SPECIAL, 0.5, np.random.default_rng(0))
     scored = batch["labels"] != IGNORED
     logits, taught = (batch_logits(model, batch)[scored] for model in (student, teacher))

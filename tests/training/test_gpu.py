@@ -6,11 +6,12 @@ import torch
 from small_runs import SMALL
 
 import hubkit
+from hubkit.models.architecture import Shape
+from hubkit.models.forward import build_model
+from hubkit.tokenizer.loading import SpecialIds
 from hubkit.training import pretrain
-from hubkit.training.architectures import stock_model
-from hubkit.training.blocks import SpecialIds, mask_blocks
+from hubkit.training.batches import mask_blocks
 from hubkit.training.losses import summed_loss
-from hubkit.training.sizing import Shape
 
 accelerator = pytest.mark.skipif(not torch.accelerator.is_available(), reason="needs a GPU")
 cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
@@ -21,7 +22,7 @@ def model_and_batch(architecture):
     torch.manual_seed(0)
     random = np.random.default_rng(0)
     batch = mask_blocks(random.integers(5, 99, (2, 30)), SPECIAL, 0.3, random)
-    return stock_model(architecture, Shape(2, 64, 99, 32), SPECIAL).eval(), batch
+    return build_model(architecture, Shape(2, 64, 99, 32), SPECIAL).eval(), batch
 
 
 @accelerator

@@ -3,7 +3,7 @@ import torch
 from small_runs import SMALL
 
 from hubkit.errors import CheckFailed
-from hubkit.training.hardware import choose_hardware
+from hubkit.models.hardware import choose_hardware
 from hubkit.training.loop import Plan, fit
 from hubkit.training.settings import TrainSettings
 from hubkit.training.sizing import SIZES, choose, choose_shape

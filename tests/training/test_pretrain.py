@@ -10,10 +10,9 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 import hubkit
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import CheckFailed
-from hubkit.training.architectures import stock_model
-from hubkit.training.blocks import SpecialIds, token_stream
-from hubkit.training.initialise import initialise
-from hubkit.training.sizing import Shape
+from hubkit.models.architecture import Corpus, Shape
+from hubkit.models.forward import build_model, initialise
+from hubkit.tokenizer.loading import SpecialIds, token_stream
 
 
 @pytest.mark.parametrize("architecture", ["roberta", "modernbert"])
@@ -47,8 +46,8 @@ def test_a_short_run_beats_word_frequencies(tiny_model):
 def test_new_heads_look_at_their_neighbours(architecture, tiny_corpus, tiny_tokenizer):
     tokenizer = AutoTokenizer.from_pretrained(tiny_tokenizer)
     stream = token_stream(open_dataset(tiny_corpus), "train", tokenizer)
-    model = stock_model(architecture, Shape(2, 256, len(tokenizer), 512), SpecialIds.of(tokenizer)).eval()
-    initialise(model, stream, 512)
+    model = build_model(architecture, Shape(2, 256, len(tokenizer), 512), SpecialIds.of(tokenizer)).eval()
+    initialise(model, Corpus(stream, tokenizer, 512))
     model.set_attn_implementation("eager")
     attention = model(torch.tensor([stream.ids[:512].tolist()]), output_attentions=True).attentions[0][0]
     assert (attention.argmax(-1) - torch.arange(512)).median(dim=1).values.tolist() == [-1, 1, -2, 2]

@@ -47,7 +47,7 @@ def _tags(subject: Subject) -> list[str]:
         "tokenizer": manifest.kind == "tokenizer",
         SEQ2SEQ: subject.head == SEQ2SEQ,
         "character-level": subject.predicts == "next_character",
-        "gru": not subject.stock,
+        str(subject.config.get("model_type")): not subject.stock,
         "distillation": "teacher" in manifest.inputs,
         "vocabulary-trimming": manifest.measured.trimming is not None,
     }

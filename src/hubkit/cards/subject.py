@@ -10,6 +10,7 @@ from hubkit.manifest import Manifest
 from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.measures.tasks import Effort, TaskResult
 from hubkit.measures.training import TrainingMeasures
+from hubkit.models.kinds import SEQ2SEQ, head_of, is_stock
 
 WEIGHTS = "model.safetensors"
 
@@ -21,20 +22,6 @@ LOW_CHRF = 0.3
 
 # Assumed draw of one processor. Nothing here reads a meter, and cards say so.
 WATTS = {"cpu": 12, "cuda": 300, "mps": 30}
-
-SEQ2SEQ = "text2text-generation"  # no longer a task of the Hub, nor a pipeline of transformers
-
-_PIPELINE_OF_HEAD = {
-    "MaskedLM": "fill-mask",
-    "CausalLM": "text-generation",
-    "LMHeadModel": "text-generation",
-    "SequenceClassification": "text-classification",
-    "TokenClassification": "token-classification",
-    "QuestionAnswering": "question-answering",
-    "EncoderDecoderModel": SEQ2SEQ,
-    **{f"{name}ForConditionalGeneration": SEQ2SEQ for name in ("Bart", "T5", "Pegasus", "M2M100")},
-    "MarianMTModel": SEQ2SEQ,
-}
 
 
 def hub_url(repo_id: str | None, kind: str, revision: str | None = None) -> str | None:
@@ -51,12 +38,6 @@ def read_json(path: Path) -> dict[str, Any]:
     except (OSError, ValueError, RecursionError):
         return {}
     return fields if isinstance(fields, dict) else {}
-
-
-def head_of(config: dict[str, Any]) -> str | None:
-    heads = config.get("architectures")
-    head = str(heads[0]) if heads and isinstance(heads, list) else ""
-    return next((tag for end, tag in _PIPELINE_OF_HEAD.items() if head.endswith(end)), None)
 
 
 def effort_of(manifest: Manifest) -> TrainingMeasures | Effort | None:
@@ -96,7 +77,7 @@ class Subject:
     @property
     def stock(self) -> bool:
         """Whether transformers has its class."""
-        return self.config.get("model_type") != "gru"
+        return is_stock(self.config.get("model_type"))
 
     @property
     def library(self) -> str:

@@ -4,6 +4,7 @@ import json
 
 from hubkit.cards.subject import SEQ2SEQ, Subject
 from hubkit.cards.wording import wording_for
+from hubkit.models.kinds import TASK_KINDS, kind_of, plain_torch_source
 
 NEW_TOKENS = {"next_token": 30, "next_character": 100}
 
@@ -35,33 +36,20 @@ inputs = tokenizer({text}, return_tensors="pt", truncation=True)
 output = model.generate(**inputs)
 print(tokenizer.decode(output[0], skip_special_tokens=True))"""
 
-_RECURRENT = """import json
+_PLAIN_TORCH = """{future}import json
 from pathlib import Path
 
 import torch
 {download}from safetensors.torch import load_file
 from tokenizers import Tokenizer
-
+{definitions}
 folder = Path({folder})
 config = json.loads((folder / "config.json").read_bytes())
-size, width = config["vocab_size"], config["hidden_size"]
-model = torch.nn.Module()
-model.embedding = torch.nn.Embedding(size, width)
-model.gru = torch.nn.GRU(width, width, config["num_hidden_layers"], batch_first=True)
-model.output = torch.nn.Linear(width, size)
+{layers}
 model.load_state_dict(load_file(folder / "model.safetensors"))
 tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
-ids = tokenizer.encode({text}).ids
-unread, state = ids, None
-with torch.no_grad():
-    for _ in range({count}):
-        states, state = model.gru(model.embedding(torch.tensor([unread])), state)
-        unread = torch.multinomial(model.output(states[0, -1]).softmax(-1), 1).tolist()
-        if unread == [config["eos_token_id"]]:
-            break
-        ids = ids + unread
-print(tokenizer.decode(ids))"""
+{example}"""
 
 
 def _literal(text: str) -> str:
@@ -77,9 +65,7 @@ def usage(subject: Subject) -> str | None:
     if manifest.kind == "tokenizer":
         return _TOKENIZER.format(where=where, text=text)
     if not subject.stock:
-        download = "from huggingface_hub import snapshot_download\n" * bool(subject.repo_id)
-        folder = f"snapshot_download({where})" if subject.repo_id else where
-        return _RECURRENT.format(download=download, folder=folder, text=text, count=NEW_TOKENS[subject.predicts])
+        return _plain_torch(subject, where, text)
     if subject.head is None:
         loading = f"from transformers import AutoModel\n\nmodel = AutoModel.from_pretrained({where})"
         return loading if "model_type" in subject.config else None
@@ -95,6 +81,20 @@ def usage(subject: Subject) -> str | None:
     if tuned and tuned.task == "tagging":
         where += ', aggregation_strategy="first"'  # only a word's first token is trained
     return _PIPELINE.format(task=_literal(subject.head), where=where, text=text)
+
+
+def _plain_torch(subject: Subject, where: str, text: str) -> str:
+    definitions, layers, example = plain_torch_source(subject.config["model_type"])
+    if kind_of(subject.config) in TASK_KINDS:
+        layers += '\nmodel.output = torch.nn.Linear(model.output.in_features, len(config["id2label"]))'
+    return _PLAIN_TORCH.format(
+        future="from __future__ import annotations\n\n" * bool(definitions),  # theirs may name what is not imported
+        download="from huggingface_hub import snapshot_download\n" * bool(subject.repo_id),
+        definitions="".join(f"\n{definition}\n" for definition in definitions),
+        folder=f"snapshot_download({where})" if subject.repo_id else where,
+        layers=layers,
+        example=example.format(text=text, count=NEW_TOKENS.get(subject.predicts)),
+    )
 
 
 def _dataset(subject: Subject, where: str) -> str:

@@ -23,7 +23,7 @@ def generate(
 ) -> None:
     """Have a causal model continue a text, or an encoder-decoder translate or rewrite one."""
     from hubkit.evaluation.generate import generate
-    from hubkit.training.loading import model_kind
+    from hubkit.models.loading import model_kind
 
     if as_json:
         print_json(generate(model, text, **options))

@@ -102,8 +102,8 @@ def _finetuning_seconds(stage: FinetuneStage, bench: Workbench, steps_per_second
 
 def _as_trial(stage: ModelStage, trim: TrimStage | None, home: Path, corpus_bytes: int, seconds: float) -> ModelStage:
     """Fix the shape and the batch that the real budget would choose, since they decide the speed."""
+    from hubkit.models.hardware import choose_hardware
     from hubkit.training import sizing
-    from hubkit.training.hardware import choose_hardware
     from hubkit.training.start import load_for_training, starting_shape
 
     hardware = choose_hardware(stage.precision)

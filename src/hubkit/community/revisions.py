@@ -12,9 +12,9 @@ from hubkit.corpus.view import open_dataset
 from hubkit.hub.privacy import is_public
 from hubkit.hub.store import push_branch
 from hubkit.manifest import Manifest
+from hubkit.models.hardware import choose_hardware
 from hubkit.pipeline import Workbench
 from hubkit.training.checkpoints import Best, restore_checkpoint
-from hubkit.training.hardware import choose_hardware
 from hubkit.training.loop import Plan, new_state
 from hubkit.training.run_record import RunRecord
 from hubkit.training.start import Given, prepare

@@ -47,7 +47,7 @@ def run_slice(community: Community, entry: Entry, run: Run) -> Status:
 
 
 def _train(community: Community, entry: Entry, bench: Workbench, run: Run, deadline: float) -> None:
-    from hubkit.training.hardware import choose_hardware
+    from hubkit.models.hardware import choose_hardware
 
     settings, device, out = community.settings.training, choose_hardware().device.type, bench.out
     timed = any(stage and stage.time for stage in (bench.recipe.model, bench.recipe.finetune))

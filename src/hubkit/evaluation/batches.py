@@ -6,8 +6,8 @@ from typing import Any
 import torch
 
 from hubkit.evaluation.products import Report, tokens_a_batch
+from hubkit.models.reformer import is_plain_reformer
 from hubkit.tasks.windows import Encoder, Window
-from hubkit.training.reformer import is_plain_reformer
 
 SHORTEST_SHARE = 0.85  # of a batch's longest row; padding costs less than many small matrix products do
 

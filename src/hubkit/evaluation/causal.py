@@ -1,5 +1,6 @@
 """A causal model's log-probabilities, which one pass gives for every token of a text."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -8,9 +9,9 @@ import torch
 
 from hubkit.errors import HubkitError
 from hubkit.evaluation.products import LOGITS_A_BATCH, check_numbers, tokens_a_batch
+from hubkit.models.hardware import onednn_linear
+from hubkit.models.loading import Loaded
 from hubkit.progress import track
-from hubkit.training.loading import Loaded
-from hubkit.training.products import fast_products
 
 LONGEST_WINDOW = 2048  # a window's logits are all in memory at once
 
@@ -45,7 +46,7 @@ def reads_characters(tokenizer: Any) -> bool:
 
 def last_logits(model: Any, input_ids: torch.Tensor) -> torch.Tensor:
     """(B, V) for the token after each row."""
-    only_last = {"logits_to_keep": 1} if model._supports_logits_to_keep() else {}
+    only_last = {"logits_to_keep": 1} if "logits_to_keep" in inspect.signature(model.forward).parameters else {}
     return model(input_ids=input_ids, use_cache=False, **only_last).logits[:, -1]
 
 
@@ -82,7 +83,7 @@ def _windows(sequence: int, size: int, length: int) -> Iterator[_Window]:
 @torch.inference_mode()
 def _predicted(loaded: Loaded, rows: np.ndarray) -> np.ndarray:
     ids = torch.from_numpy(rows).to(loaded.model.device)
-    with fast_products(ids.device):
+    with onednn_linear(ids.device):
         logits = loaded.model(input_ids=ids[:, :-1], use_cache=False).logits.float()  # (B, T, V)
     values = logits.log_softmax(-1).gather(2, ids[:, 1:, None])[..., 0]
     check_numbers(values, loaded.identity.name)

@@ -16,8 +16,9 @@ from hubkit.evaluation.subject import Subject
 from hubkit.hub.fetch import locate
 from hubkit.measures.record import Estimate
 from hubkit.measures.tables import with_interval
+from hubkit.models.hardware import isolated
+from hubkit.models.loading import model_kind
 from hubkit.progress import say
-from hubkit.training.loading import model_kind
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Comparison:
         return as_html(self.table())
 
 
+@isolated()
 def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:
     """It writes nothing. The loss a token is left out, since it depends on the tokenizer."""
     settings = EvaluationSettings.parse(options)
@@ -52,7 +54,8 @@ def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:
     if settings.gates:
         raise HubkitError("Gates judge one model: evaluate each alone, or leave --gates out.")
     names = [locate(model, "model").name for model in models]
-    if settings.data is not None and {"masked", "causal"} <= set(map(model_kind, models)):
+    kinds = set() if settings.data is None else set(map(model_kind, models))
+    if "causal" in kinds and kinds & {"masked", "encoder"}:
         raise HubkitError(
             "A masked model sees both sides of a word and a causal one does not, so their bits per byte cannot be "
             "compared: leave out --data, and compare them on probes."

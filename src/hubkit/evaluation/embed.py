@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import torch
-from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
@@ -17,18 +16,15 @@ from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, part_of, save
 from hubkit.evaluation.products import Report, check_numbers, unreported
 from hubkit.evaluation.settings import EmbedSettings
+from hubkit.models.forward import hidden_states
+from hubkit.models.hardware import choose_hardware, isolated, onednn_linear
+from hubkit.models.loading import load_model, model_kind
 from hubkit.progress import track
 from hubkit.tasks.data import Example
 from hubkit.tasks.given_text import check_text
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
-from hubkit.training.forward import modernbert_states
-from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import load_model, model_kind
-from hubkit.training.products import fast_products
-from hubkit.training.reformer import is_plain_reformer, reformer_states
 
 COLUMN = "embedding"
-_CLASSES = {"causal": AutoModelForCausalLM, "seq2seq": AutoModelForSeq2SeqLM}
 
 
 @dataclass(frozen=True)
@@ -38,6 +34,7 @@ class Embedded:
     width: int
 
 
+@isolated()
 def embed(model: StrPath, dataset: Any, *, out: StrPath | None = None, **options: Any) -> Embedded | np.ndarray:
     """Save a dataset in `out` with the column `embedding`. A list of texts gives an array instead, one row a text."""
     settings = EmbedSettings.parse(options)
@@ -73,7 +70,7 @@ class Pooler:
         kind = model_kind(model)
         if kind == "causal" and settings.pooling == "first":
             raise HubkitError(f"The first token of {model} sees no later one, as it is causal: use --pooling mean.")
-        loaded = load_model(model, _CLASSES.get(kind, AutoModel))
+        loaded = load_model(model, kind if kind in ("causal", "seq2seq") else "encoder")
         self.name, self.settings, self.device = loaded.identity.name, settings, choose_hardware().device
         if (settings.length or 0) > loaded.max_length:
             raise HubkitError(f"{self.name} reads {loaded.max_length} tokens at most: lower the length.")
@@ -103,11 +100,5 @@ class Pooler:
 
     @torch.inference_mode()
     def _states(self, ids: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
-        if self.body.config.model_type == "gru":
-            return self.body.gru(self.body.embedding(ids))[0]
-        with fast_products(self.device):
-            if self.body.config.model_type == "modernbert":  # the stock class does not skip the far blocks
-                return modernbert_states(self.body, ids, None, real)
-            if is_plain_reformer(self.body.config):
-                return reformer_states(self.body, ids, None, real)
-            return self.body(input_ids=ids, attention_mask=real.long())[0]
+        with onednn_linear(self.device):
+            return hidden_states(self.body, ids, real)

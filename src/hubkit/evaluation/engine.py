@@ -7,18 +7,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
 from hubkit.evaluation.causal import last_logits, start_id, token_log_probabilities
 from hubkit.evaluation.products import LOGITS_A_BATCH, Report, check_numbers, tokens_a_batch
 from hubkit.evaluation.settings import Method
+from hubkit.models.forward import masked_logits
+from hubkit.models.hardware import choose_hardware, onednn_linear
+from hubkit.models.loading import Loaded, load_model, model_kind
 from hubkit.progress import track
-from hubkit.training.forward import masked_logits
-from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import Loaded, load_model, model_kind
-from hubkit.training.products import fast_products
 
 TEXTS_AT_ONCE = 4096
 
@@ -90,7 +88,7 @@ class Scorer:
                 f"{model} is an encoder-decoder, which gives no probability to a text by itself: "
                 "use `hubkit generate`, or choose a masked or causal model."
             )
-        return cls(load_model(model, AutoModelForCausalLM if kind == "causal" else AutoModelForMaskedLM))
+        return cls(load_model(model, "causal" if kind == "causal" else "masked"))
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         if not texts:
@@ -172,7 +170,7 @@ class Scorer:
             for start in range(0, len(indices), size):
                 rows = indices[start : start + size]
                 ids, positions = zip(*(self._row(queries[row], length) for row in rows), strict=True)
-                with torch.inference_mode(), fast_products(device):
+                with torch.inference_mode(), onednn_linear(device):
                     given = torch.from_numpy(np.array(ids, np.int64)).to(device)
                     at = torch.tensor(positions, device=device)[:, None]
                     logits = (

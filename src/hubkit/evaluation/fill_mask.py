@@ -13,6 +13,7 @@ from hubkit.errors import HubkitError
 from hubkit.evaluation.engine import Query, Scorer, Span, chain
 from hubkit.evaluation.sentences import HALF_A_LETTER, MASK, tidy
 from hubkit.evaluation.settings import FillSettings
+from hubkit.models.hardware import isolated
 
 MAX_MASKS = 8
 PIECES_CONSIDERED = 1000  # at each step, before those that cannot be part of a word are left out
@@ -28,6 +29,7 @@ class Filled:
     sentence: str
 
 
+@isolated()
 def fill_mask(model: StrPath | Scorer, text: str, **options: Any) -> list[Filled]:
     """The likeliest words for each `<mask>` or `[MASK]` of `text`, or the probabilities of `targets`."""
     settings = FillSettings.parse(options)

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from tokenizers.decoders import DecodeStream
-from transformers import AutoModelForCausalLM, LogitsProcessorList
+from transformers import LogitsProcessorList
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
@@ -16,14 +16,13 @@ from hubkit.evaluation.causal import reads_characters, special_ids, start_id
 from hubkit.evaluation.products import check_numbers
 from hubkit.evaluation.sentences import HALF_A_LETTER
 from hubkit.evaluation.settings import GenerateSettings
-from hubkit.evaluation.subject import task_head
+from hubkit.models.hardware import choose_hardware, isolated
+from hubkit.models.loading import Loaded, load_model, model_kind
 from hubkit.progress import say
 from hubkit.tasks.given_text import check_text
 from hubkit.tasks.seq2seq.models import load_seq2seq
 from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.windows import MAX_LENGTH
-from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import Loaded, load_model, model_kind
 
 USUAL_TEMPERATURE = 0.8
 COLDEST = 0.001  # below this, dividing by it overflows, and the likeliest token wins anyway
@@ -44,6 +43,7 @@ class Generated:
     seed: int | None  # None where nothing was left to chance
 
 
+@isolated()
 def generate(model: StrPath, text: str = "", *, stream: Stream | None = None, **options: Any) -> Generated:
     """`stream` is called with each new stretch of whole characters. Beam search knows its text only at the end."""
     settings = GenerateSettings.parse(options)
@@ -53,16 +53,17 @@ def generate(model: StrPath, text: str = "", *, stream: Stream | None = None, **
 
 def _open(model: StrPath) -> Loaded:
     kind = model_kind(model)
-    if kind not in ("causal", "seq2seq") or task_head(model):
+    if kind not in ("causal", "seq2seq"):
         raise HubkitError(
             f"{model} cannot write text, as it is neither causal nor an encoder-decoder: "
             "use `hubkit fill-mask` or `hubkit predict`, or train one with --objective clm."
         )
-    loaded = load_model(model, AutoModelForCausalLM) if kind == "causal" else load_seq2seq(model)
+    loaded = load_model(model, kind) if kind == "causal" else load_seq2seq(model)
     loaded.model.to(choose_hardware().device)
     return loaded
 
 
+@isolated()
 def write(loaded: Loaded, text: str, settings: GenerateSettings, stream: Stream | None = None) -> Generated:
     rewrites = loaded.model.config.is_encoder_decoder
     plain = unicodedata.normalize("NFC", text).replace(HALF_A_LETTER, "")
@@ -70,14 +71,13 @@ def write(loaded: Loaded, text: str, settings: GenerateSettings, stream: Stream 
     ids = loaded.tokenizer(plain, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
     choice = _choice(loaded, settings)
     seed = (secrets.randbelow(10**6) if settings.seed is None else settings.seed) if choice["do_sample"] else None
-    pen = _Pen(loaded, [] if rewrites else ids, stream)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed or 0)
-        if rewrites:
-            _rewrite(loaded, plain, settings, choice, pen)
-        else:
-            _go_on(loaded, [start_id(loaded), *ids], settings, choice, pen)
-    return Generated(text, pen.close(), len(pen.ids), pen.ended, seed)
+    streamer = _TextStreamer(loaded, [] if rewrites else ids, stream)
+    torch.manual_seed(seed or 0)
+    if rewrites:
+        _rewrite(loaded, plain, settings, choice, streamer)
+    else:
+        _continue(loaded, [start_id(loaded), *ids], settings, choice, streamer)
+    return Generated(text, streamer.close(), len(streamer.ids), streamer.ended, seed)
 
 
 def _choice(loaded: Loaded, settings: GenerateSettings) -> dict[str, Any]:
@@ -92,47 +92,51 @@ def _choice(loaded: Loaded, settings: GenerateSettings) -> dict[str, Any]:
     return {"do_sample": True, "num_beams": beams, "temperature": temperature, **narrowing}
 
 
-def _go_on(loaded: Loaded, prompt: list[int], settings: GenerateSettings, choice: dict[str, Any], pen: "_Pen") -> None:
+def _continue(
+    loaded: Loaded, prompt: list[int], settings: GenerateSettings, choice: dict[str, Any], streamer: "_TextStreamer"
+) -> None:
     """When its window is full, the model goes on from the later half."""
     tokenizer, length = loaded.tokenizer, loaded.max_length
     limit = settings.max_tokens or USUAL_TOKENS * (CHARACTERS_A_TOKEN if reads_characters(tokenizer) else 1)
     unwritable = {*special_ids(tokenizer), *range(len(tokenizer), loaded.model.config.get_text_config().vocab_size)}
-    choice = {**choice, "suppress_tokens": sorted(unwritable - set(pen.ends)) or None}
+    choice = {**choice, "suppress_tokens": sorted(unwritable - set(streamer.ends)) or None}
     if len(prompt) > length:
         say(f"{loaded.identity.name} reads {length:,} tokens at a time, so it goes on from the end of the text.")
-    while not pen.ended and (left := limit - len(pen.ids)) > 0:
-        ids = prompt + pen.ids
+    while not streamer.ended and (left := limit - len(streamer.ids)) > 0:
+        ids = prompt + streamer.ids
         if len(ids) > length:
             ids = ids[-max(length // 2, length - left + 1) :]
-        _run(loaded, ids, min(left, length - len(ids) + 1), choice, pen)
+        _run(loaded, ids, min(left, length - len(ids) + 1), choice, streamer)
 
 
-def _rewrite(loaded: Loaded, text: str, settings: GenerateSettings, choice: dict[str, Any], pen: "_Pen") -> None:
+def _rewrite(
+    loaded: Loaded, text: str, settings: GenerateSettings, choice: dict[str, Any], streamer: "_TextStreamer"
+) -> None:
     if not text.strip():
         raise HubkitError(f"{loaded.identity.name} is an encoder-decoder, which rewrites a text: give one, in quotes.")
     writer, own = Writer.of(loaded), loaded.model.generation_config
     usual = own.max_new_tokens or min(own.max_length or MAX_LENGTH, writer.length) - 1
-    _run(loaded, writer.encode(text), min(settings.max_tokens or usual, loaded.max_length - 1), choice, pen)
+    _run(loaded, writer.encode(text), min(settings.max_tokens or usual, loaded.max_length - 1), choice, streamer)
 
 
 @torch.inference_mode()
-def _run(loaded: Loaded, ids: list[int], count: int, choice: dict[str, Any], pen: "_Pen") -> None:
+def _run(loaded: Loaded, ids: list[int], count: int, choice: dict[str, Any], streamer: "_TextStreamer") -> None:
     model, streams = loaded.model, choice["num_beams"] == 1
     given = torch.tensor([ids], device=model.device)
-    pen.expect_prompt = streams
+    streamer.expect_prompt = streams
     output = model.generate(
         input_ids=given,
         attention_mask=torch.ones_like(given),
         max_new_tokens=count,
-        eos_token_id=pen.ends or None,
+        eos_token_id=streamer.ends or None,
         logits_processor=LogitsProcessorList([_NumbersChecked(loaded.identity.name)]),
-        streamer=pen if streams else None,
+        streamer=streamer if streams else None,
         num_return_sequences=1,
         return_dict_in_generate=False,
         **choice,
     )
     if not streams:
-        pen.put(output[0, 1 if model.config.is_encoder_decoder else len(ids) :])
+        streamer.put(output[0, 1 if model.config.is_encoder_decoder else len(ids) :])
 
 
 @dataclass(frozen=True)
@@ -146,7 +150,7 @@ class _NumbersChecked:
         return scores
 
 
-class _Pen:
+class _TextStreamer:
     """Turns tokens into text as they come. A character may take several, and a token's space depends on the last."""
 
     def __init__(self, loaded: Loaded, prompt: Sequence[int], stream: Stream | None) -> None:

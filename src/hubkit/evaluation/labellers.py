@@ -11,12 +11,11 @@ from hubkit.errors import HubkitError
 from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.engine import Query, Scorer, chain
 from hubkit.evaluation.products import Report, check_numbers, unreported
+from hubkit.models.forward import task_logits
+from hubkit.models.hardware import choose_hardware, onednn_linear
+from hubkit.models.loading import Loaded
 from hubkit.tasks.data import Example
-from hubkit.tasks.forward import task_logits
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
-from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import Loaded
-from hubkit.training.products import fast_products
 
 Labeller = Callable[[Sequence[str], Report], np.ndarray]  # gives (texts, labels) scores, before the softmax
 Frame = tuple[str, str]  # the template's words before and after the label
@@ -35,8 +34,8 @@ def by_entailment(loaded: Loaded, frame: Frame, words: Sequence[str], entailment
         pairs = [Example(text, hypothesis) for text in texts for hypothesis in hypotheses]
         sums, counts = np.zeros(len(pairs)), np.zeros(len(pairs))
         for owners, batch in even_batches(model, encoder, encoder.windows(pairs), report):
-            with fast_products(model.device):
-                logits = task_logits(model, "pairs", batch)[:, index]
+            with onednn_linear(model.device):
+                logits = task_logits(model, batch)[:, index]
             check_numbers(logits, loaded.identity.name)
             np.add.at(sums, owners, logits.cpu().numpy())
             np.add.at(counts, owners, 1)

@@ -7,11 +7,13 @@ from hubkit.display import Rows
 from hubkit.errors import HubkitError
 from hubkit.evaluation.settings import LabelSettings
 from hubkit.evaluation.zero_shot import label_text
+from hubkit.models.hardware import isolated
 from hubkit.tasks.predict import Prediction
 from hubkit.tasks.predict import predict as predict_task
 from hubkit.tasks.settings import PredictSettings
 
 
+@isolated()
 def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     """Every label, likeliest first; or one value; or each entity or tagged word; or the answer, if there is one."""
     given = {name: value for name, value in options.items() if value is not None}

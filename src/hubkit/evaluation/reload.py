@@ -1,41 +1,32 @@
 """The gate that opens a model's folder as a stranger would, and compares the answer with the one that hubkit gets."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
 from hubkit.evaluation.phrases import gate
-from hubkit.evaluation.subject import HEADS, Subject
+from hubkit.evaluation.subject import Subject
 from hubkit.measures.evaluation import Gate
-from hubkit.training.forward import masked_logits
+from hubkit.models.forward import BY_MODEL_TYPE, masked_logits
+from hubkit.models.kinds import HEADS, is_stock
 
 TEXT = "a b"
 TOLERANCE = 0.01  # nats, in the log-probability of any answer
 _STRICTLY = {"dtype": torch.float32, "trust_remote_code": False}
 _BRIEFLY = {"max_new_tokens": 2, "do_sample": False}
-# transformers has none for questions or for an encoder-decoder.
-_PIPELINES = {
-    "masked": "fill-mask",
-    "causal": "text-generation",
-    "classifier": "text-classification",
-    "tagger": "token-classification",
-}
 
 
 @torch.inference_mode()
 def reloads(subject: Subject) -> Gate:
-    # hubkit has taught this process's Auto classes the GRU, so here they would prove nothing about a stranger's.
-    is_gru = subject.loaded.model.config.model_type == "gru"
-    name = "reloads in plain torch" if is_gru else "reloads in stock transformers"
-    loader = "torch.nn.GRU" if is_gru else f"AutoModelFor{HEADS[subject.kind]}"
+    # hubkit has taught this process's Auto classes its own architectures, so they prove nothing about a stranger's.
+    is_plain = not is_stock(subject.loaded.model.config.model_type)
+    name = "reloads in plain torch" if is_plain else "reloads in stock transformers"
+    loader = "torch" if is_plain else f"AutoModel{HEADS[subject.kind].suffix}"
     text = f"{TEXT} {subject.loaded.tokenizer.mask_token}" if subject.kind == "masked" else TEXT
     try:
-        theirs = _plain_gru_logits(subject.loaded.path, text) if is_gru else _stock_logits(subject, loader, text)
+        theirs = _plain_logits(subject, text) if is_plain else _stock_logits(subject, loader, text)
     except Exception as error:  # whatever stops it here would stop a user; the message may hold a local path
         return gate(name, False, "reload_error", loader=loader, error=type(error).__name__)
     ours = _own_logits(subject, text).cpu()
@@ -43,13 +34,13 @@ def reloads(subject: Subject) -> Gate:
         theirs, ours = theirs.log_softmax(-1), ours.log_softmax(-1)
     if theirs.shape != ours.shape or not torch.allclose(theirs, ours, rtol=0, atol=TOLERANCE):
         return gate(name, False, "reload_differs", loader=loader)
-    return gate(name, True, "reload_plain") if is_gru else gate(name, True, "reload_same", loader=loader)
+    return gate(name, True, "reload_plain") if is_plain else gate(name, True, "reload_same", loader=loader)
 
 
 def _stock_logits(subject: Subject, auto_class: str, text: str) -> torch.Tensor:
     folder, kind = str(subject.loaded.path), subject.kind
-    if kind in _PIPELINES:
-        pipeline = transformers.pipeline(_PIPELINES[kind], folder, device="cpu", **_STRICTLY)
+    if HEADS[kind].has_pipeline:
+        pipeline = transformers.pipeline(HEADS[kind].hub_task, folder, device="cpu", **_STRICTLY)
         pipeline(text, **(_BRIEFLY if kind == "causal" else {}))
         return _logits(pipeline.model, pipeline.tokenizer, text, kind)
     model = getattr(transformers, auto_class).from_pretrained(folder, **_STRICTLY)
@@ -73,17 +64,8 @@ def _logits(model: Any, tokenizer: Any, text: str, kind: str) -> torch.Tensor:
     return torch.cat([output.start_logits, output.end_logits]) if kind == "qa" else output.logits
 
 
-def _plain_gru_logits(folder: Path, text: str) -> torch.Tensor:
-    """As the model's card tells its readers to load it."""
-    config = json.loads((folder / "config.json").read_bytes())
-    size, width = config["vocab_size"], config["hidden_size"]
-    parts = torch.nn.ModuleDict(
-        {
-            "embedding": torch.nn.Embedding(size, width),
-            "gru": torch.nn.GRU(width, width, config["num_hidden_layers"], batch_first=True),
-            "output": torch.nn.Linear(width, size),
-        }
-    )
-    parts.load_state_dict(load_file(folder / "model.safetensors"))
-    ids = torch.tensor([Tokenizer.from_file(str(folder / "tokenizer.json")).encode(text).ids])
-    return parts["output"](parts["gru"](parts["embedding"](ids))[0])
+def _plain_logits(subject: Subject, text: str) -> torch.Tensor:
+    """With the layers that the model's card gives its readers."""
+    folder, logits = subject.loaded.path, BY_MODEL_TYPE[subject.loaded.model.config.model_type].plain_logits
+    assert logits is not None
+    return logits(folder, torch.tensor([Tokenizer.from_file(str(folder / "tokenizer.json")).encode(text).ids]))

@@ -19,6 +19,7 @@ from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import Subject
 from hubkit.languages import pack_path
 from hubkit.measures.evaluation import EvaluationMeasures, Fill, Writing
+from hubkit.models.hardware import isolated
 from hubkit.progress import say
 from hubkit.tasks.overlap import pretraining_corpus
 from hubkit.yaml_files import read_yaml
@@ -28,6 +29,7 @@ class Prompts(BaseModel):
     prompts: list[str]
 
 
+@isolated()
 def evaluate(model: StrPath, **options: Any) -> EvaluationMeasures:
     """Measure a model, and judge its gates. A failed gate is recorded, not raised.
 

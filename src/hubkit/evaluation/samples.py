@@ -11,8 +11,8 @@ from hubkit.evaluation.causal import reads_characters
 from hubkit.evaluation.generate import CHARACTERS_A_TOKEN, write
 from hubkit.evaluation.settings import GenerateSettings
 from hubkit.measures.evaluation import Writing
+from hubkit.models.loading import Loaded
 from hubkit.tokenizer.documents import text_columns
-from hubkit.training.loading import Loaded
 
 TEMPERATURES = (0.5, 1.0, 1.5)
 TRIES = 3

@@ -12,6 +12,7 @@ from hubkit.errors import HubkitError
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.sentences import read_sentences, tidy
 from hubkit.evaluation.settings import ScoreSettings
+from hubkit.models.hardware import isolated
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Scored:
     score: float  # summed natural-log probabilities
 
 
+@isolated()
 def score(model: StrPath | Scorer, sentences: StrPath | Sequence[str], **options: Any) -> list[Scored]:
     """Score a list of sentences, or a file that holds one a line."""
     settings = ScoreSettings.parse(options)

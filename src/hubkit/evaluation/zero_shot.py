@@ -23,6 +23,7 @@ from hubkit.evaluation.settings import LABEL_SLOT, DatasetLabelSettings, LabelSe
 from hubkit.evaluation.subject import Subject
 from hubkit.languages import pack_path
 from hubkit.measures.record import Estimate
+from hubkit.models.hardware import isolated
 from hubkit.progress import say
 from hubkit.tasks.given_text import check_text
 from hubkit.tasks.metrics.intervals import estimates
@@ -73,6 +74,7 @@ def label_text(model: StrPath, text: str, settings: LabelSettings) -> list[tuple
     return sorted(zip(words, shares.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
+@isolated()
 def label_dataset(model: StrPath, dataset: Any, *, out: StrPath | None = None, **options: Any) -> Labelled:
     """Label each row, save the rows in `out` if it is given, and score them where the dataset has the labels."""
     settings = DatasetLabelSettings.parse(options)

@@ -12,6 +12,8 @@ from hubkit.artifact import Artifact, StrPath
 from hubkit.corpus.view import DatasetView
 from hubkit.hub.fetch import locate
 from hubkit.measures.tasks import COPY, Effort, Finetuning, TaskResult
+from hubkit.models.hardware import isolated
+from hubkit.models.loading import Loaded
 from hubkit.progress import say
 from hubkit.tasks.baselines import baseline_predictions, collapsed
 from hubkit.tasks.data import TaskData, examples_of, open_task, read_task, sample
@@ -24,7 +26,6 @@ from hubkit.tasks.seq2seq.tuner import Seq2SeqTuner, method_scores
 from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.tuner import Tuner, load_encoder
-from hubkit.training.loading import Loaded
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Assessed:
     model: Any  # the run that did best on validation, where one was asked for
 
 
+@isolated()
 def assess_task(model: StrPath, dataset: Any, **options: Any) -> TaskResult:
     """Fine-tune once for each seed and report the mean on the test split. Nothing is saved.
 

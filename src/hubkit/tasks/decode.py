@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
+from hubkit.models.forward import task_logits
 from hubkit.tasks.data import Example
-from hubkit.tasks.forward import task_logits
 from hubkit.tasks.windows import Encoder, Window
 
 TOKENS_IN_A_BATCH = 4096
@@ -54,7 +54,7 @@ def _window_logits(model: Any, encoder: Encoder, windows: Sequence[Window]) -> l
             numbers = order[start : start + max(1, TOKENS_IN_A_BATCH // len(windows[order[start]].ids))]
             start += len(numbers)
             batch = encoder.batch([windows[number] for number in numbers])
-            logits = task_logits(model, encoder.task, {name: part.to(model.device) for name, part in batch.items()})
+            logits = task_logits(model, {name: part.to(model.device) for name, part in batch.items()})
             for number, rows in zip(numbers, logits.cpu().split(batch["read"].sum(1).tolist()), strict=True):
                 # Two words can share a token, which the batch reads once.
                 found[number] = rows.numpy()[np.unique(windows[number].read, return_inverse=True)[1]]

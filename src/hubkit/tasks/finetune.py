@@ -12,17 +12,19 @@ from hubkit.corpus.licenses import inherited_license
 from hubkit.errors import HubkitError
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.record import Input
+from hubkit.models.hardware import isolated
+from hubkit.models.loading import save_model
 from hubkit.replacing import Replace, input_hashes, reusable
 from hubkit.tasks.assess import Job, run_seeds
 from hubkit.tasks.overlap import pretraining_corpus
 from hubkit.tasks.runs import Stopped
 from hubkit.tasks.settings import TaskSettings
 from hubkit.training.checkpoints import has_checkpoint
-from hubkit.training.loading import save_model
 from hubkit.training.pretrain import Paused
 from hubkit.training.run_record import Started
 
 
+@isolated()
 def finetune(
     model: StrPath, dataset: Any, *, out: StrPath, replace: Replace = False, **options: Any
 ) -> Artifact | Paused:

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from hubkit.models.forward import task_logits
 from hubkit.tasks.data import TaskData
-from hubkit.tasks.forward import task_logits
 from hubkit.tasks.metrics.scores import ALL_ROWS, regression_scores
 from hubkit.tasks.windows import Encoder, Window
 
@@ -45,7 +45,7 @@ class Objective:
 
     def summed_loss(self, model: Any, batch: dict[str, Tensor]) -> Tensor:
         task, read, labels = self.data.task, batch["read"], batch["labels"]
-        logits = task_logits(model, task, batch)
+        logits = task_logits(model, batch)
         if task == "regression":
             return functional.mse_loss(logits[:, 0], labels, reduction="sum")
         if task == "qa":

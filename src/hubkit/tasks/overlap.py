@@ -5,9 +5,9 @@ from typing import Any
 from hubkit.artifact import Artifact
 from hubkit.corpus.overlap import count_overlap
 from hubkit.corpus.view import DatasetView, open_dataset
+from hubkit.models.loading import Loaded
 from hubkit.progress import say
 from hubkit.tasks.data import TaskData, text_keys
-from hubkit.training.loading import Loaded
 
 
 def pretraining_corpus(loaded: Loaded, given: Any) -> DatasetView | None:

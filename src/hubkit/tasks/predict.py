@@ -10,6 +10,8 @@ from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import locate
 from hubkit.measures.dataset import Task
+from hubkit.models.kinds import Kind, kind_for_task
+from hubkit.models.loading import load_model, model_kind
 from hubkit.tasks.data import Example
 from hubkit.tasks.decode import Decoded, decode
 from hubkit.tasks.given_text import check_text
@@ -17,15 +19,14 @@ from hubkit.tasks.metrics.scores import entities, marks_entities
 from hubkit.tasks.seq2seq.models import load_seq2seq
 from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.settings import PredictSettings
-from hubkit.tasks.tuner import head_class
 from hubkit.tasks.windows import MAX_LENGTH, Encoder
 from hubkit.tasks.words import join_words, word_spans
-from hubkit.training.loading import load_model, model_kind
 
-_TASK_OF_HEAD: dict[str, Task] = {
-    "ForSequenceClassification": "classification",
-    "ForTokenClassification": "tagging",
-    "ForQuestionAnswering": "qa",
+_TASK_OF_KIND: dict[Kind, Task] = {
+    "classifier": "classification",
+    "tagger": "tagging",
+    "qa": "qa",
+    "seq2seq": "parallel",
 }
 
 
@@ -50,7 +51,7 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     task = _task_of(model)
     if task == "parallel":
         return [Prediction(text=_written(model, text, settings))]
-    loaded = load_model(model, head_class(task))
+    loaded = load_model(model, kind_for_task(task))
     result = loaded.artifact.manifest.measured.finetuning if loaded.artifact else None
     training = result.training if result else None
     _check_texts(loaded.identity.name, task, training.paired if training else None, settings)
@@ -85,11 +86,8 @@ def _task_of(model: StrPath) -> Task:
         config = transformers.AutoConfig.from_pretrained(located.path, trust_remote_code=False)
     except (OSError, ValueError):
         raise HubkitError(f"{located.name} is not a model that transformers knows: check its config.json.") from None
-    head = "".join(config.architectures or [])
-    task = next((task for ending, task in _TASK_OF_HEAD.items() if head.endswith(ending)), None)
-    if task is None and config.is_encoder_decoder:
-        return "parallel"
-    if task is None and model_kind(model) == "causal":
+    task = _TASK_OF_KIND.get(kind := model_kind(model))
+    if kind == "causal":
         raise HubkitError(
             f"{located.name} continues texts: use `hubkit generate`, or give your own labels with --labels."
         )

@@ -13,12 +13,12 @@ import numpy as np
 
 from hubkit.errors import HubkitError
 from hubkit.measures.tasks import Effort
+from hubkit.models.hardware import Hardware
+from hubkit.models.loading import Loaded
 from hubkit.progress import say
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.windows import MAX_LENGTH
 from hubkit.training.checkpoints import Best, restore_checkpoint, save_checkpoint, set_weights
-from hubkit.training.hardware import Hardware
-from hubkit.training.loading import Loaded
 from hubkit.training.logs import loss_curve
 from hubkit.training.loop import Batch, Plan, State, SummedLoss, fit, new_state
 from hubkit.training.watch import stopping_on_signals

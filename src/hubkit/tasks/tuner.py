@@ -2,45 +2,40 @@
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import torch
-import transformers
+from torch import Tensor, nn
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import locate
-from hubkit.measures.dataset import Task
 from hubkit.measures.tasks import Finetuning
+from hubkit.models.hardware import choose_hardware
+from hubkit.models.kinds import kind_for_task, kind_of
+from hubkit.models.loading import Loaded, auto_class, load_model, read_config
 from hubkit.tasks.data import Example, TaskData
 from hubkit.tasks.decode import decode
-from hubkit.tasks.forward import only_embeddings_of
 from hubkit.tasks.losses import Objective
 from hubkit.tasks.metrics import scores
 from hubkit.tasks.metrics.scores import Scores
 from hubkit.tasks.runs import Lesson, Run, Trained, plan_of, rows_at_once, train, window_length
 from hubkit.tasks.settings import BATCH_SIZE, TaskSettings
 from hubkit.tasks.windows import Encoder
-from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import Loaded, load_model, model_kind
 
 WANTED_STEPS = 300  # a small dataset gets more epochs, to come nearer to this
-_HEADS = {"tagging": "TokenClassification", "qa": "QuestionAnswering"}
-
-
-def head_class(task: Task) -> Any:
-    return getattr(transformers, f"AutoModelFor{_HEADS.get(task, 'SequenceClassification')}")
 
 
 def load_encoder(model: StrPath) -> Loaded:
-    torch.manual_seed(0)  # a checkpoint without a pooler is given a random one
-    loaded = None if model_kind(model) in ("causal", "seq2seq") else load_model(model, transformers.AutoModel)
-    if loaded is None or loaded.tokenizer.mask_token_id is None:
-        name = locate(model, "model").name
-        raise HubkitError(f"{name} has no mask token or is no encoder: choose a model like RoBERTa.")
+    located = locate(model, "model")
+    config = read_config(located)
+    generates = config.get("is_encoder_decoder") or kind_of(config) in ("causal", "seq2seq")
+    if generates or (loaded := load_model(model, "encoder")).tokenizer.mask_token_id is None:
+        raise HubkitError(f"{located.name} has no mask token or is no encoder: choose a model like RoBERTa.")
     return loaded
 
 
@@ -134,7 +129,7 @@ class Tuner:
         config.problem_type = "regression" if task == "regression" else None
         torch.manual_seed(seed)
         try:
-            model = head_class(task).from_config(config)
+            model = auto_class(kind_for_task(task)).from_config(config)
         except ValueError:
             raise HubkitError(
                 f"transformers has no {task} head for {config.model_type}: choose another model."
@@ -142,3 +137,33 @@ class Tuner:
         if pretrained:
             model.base_model.load_state_dict(self.loaded.model.state_dict(), strict=False)
         return model
+
+
+class _SomeRows(nn.Embedding):
+    def __init__(self, whole: nn.Embedding, tokens: Tensor) -> None:
+        super().__init__(len(tokens), whole.embedding_dim, device="meta")
+        self.weight = nn.Parameter(whole.weight.detach()[tokens])
+        self.row_of: Tensor
+        rows = torch.zeros(whole.num_embeddings, dtype=torch.long, device=tokens.device)
+        rows[tokens] = torch.arange(len(tokens), device=tokens.device)
+        self.register_buffer("row_of", rows, persistent=False)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return super().forward(self.row_of[input])
+
+
+@contextmanager
+def only_embeddings_of(model: Any, tokens: Tensor) -> Iterator[None]:
+    """Train only these tokens' embeddings. The others get no gradient, yet can be half of the optimiser's work."""
+    whole = model.get_input_embeddings()
+    if type(whole) is not nn.Embedding:
+        yield
+        return
+    tokens = tokens.to(whole.weight.device)
+    some = _SomeRows(whole, tokens)
+    model.set_input_embeddings(some)
+    try:
+        yield
+    finally:
+        whole.weight.data[tokens] = some.weight.detach().to(whole.weight.device)
+        model.set_input_embeddings(whole.to(some.weight.device))

@@ -7,7 +7,7 @@ import numpy as np
 from torch import nn
 
 from hubkit.errors import HubkitError
-from hubkit.training.loading import Loaded
+from hubkit.models.loading import Loaded
 
 _BY_LAYER = ("layer_types", "attn_layers")  # settings of a configuration that hold one value a layer
 

@@ -7,9 +7,8 @@ from hubkit.artifact import LOCAL, Artifact, StrPath, replace_file, writing
 from hubkit.cards.write import write_card
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.training import TrainingMeasures
-from hubkit.training.blocks import MaskedBatches
-from hubkit.training.causal_blocks import CausalBatches
-from hubkit.training.hardware import Hardware
+from hubkit.models.hardware import Hardware
+from hubkit.training.batches import CausalBatches, MaskedBatches
 from hubkit.training.held_out import measure_held_out
 from hubkit.training.logs import LOSSES, loss_curve, loss_lines
 from hubkit.training.loop import State

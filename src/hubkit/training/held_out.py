@@ -10,13 +10,13 @@ from torch import Tensor
 
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
+from hubkit.models.forward import IGNORED
+from hubkit.models.hardware import onednn_linear
 from hubkit.tokenizer.documents import documents
 from hubkit.tokenizer.encode import TokenStream
-from hubkit.training.blocks import SpecialIds, mask_blocks, token_stream
-from hubkit.training.causal_blocks import chunk_documents, next_token_rows
-from hubkit.training.forward import IGNORED
+from hubkit.tokenizer.loading import SpecialIds, token_stream
+from hubkit.training.batches import chunk_documents, mask_blocks, next_token_rows
 from hubkit.training.losses import batch_logits, summed_cross_entropy
-from hubkit.training.products import fast_products
 
 MASK_RATE = 0.15
 MAX_TOKENS = 65_536
@@ -85,7 +85,7 @@ def loss_and_accuracy(model: Any, batch: dict[str, Tensor]) -> tuple[float, floa
     rows = max(1, TOKENS_AT_ONCE // batch["input_ids"].shape[1])
     for start in range(0, len(batch["targets"]), rows):
         part = {name: column[start : start + rows].to(model.device) for name, column in batch.items()}
-        with fast_products(model.device):
+        with onednn_linear(model.device):
             logits = batch_logits(model, part)
         loss += summed_cross_entropy(logits, part["labels"]).item()
         right += int((logits.argmax(-1) == part["labels"]).sum())

@@ -13,7 +13,7 @@ from accelerate import tracking
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
-from hubkit.training.hardware import processes
+from hubkit.models.hardware import processes
 from hubkit.training.loop import State
 
 LOSSES = "losses.jsonl"

@@ -11,8 +11,8 @@ from accelerate.utils import broadcast, reduce
 from torch import Tensor
 
 from hubkit.errors import CheckFailed, HubkitError
+from hubkit.models.hardware import Hardware, isolated, processes
 from hubkit.progress import say, track
-from hubkit.training.hardware import Hardware, processes
 
 Batch = dict[str, Tensor]  # rows first; `targets` holds each row's count of scored positions
 SummedLoss = Callable[[Any, Batch], Tensor]
@@ -72,6 +72,7 @@ def new_state(model: Any, plan: Plan, hardware: Hardware) -> State:
     return State(optimizer, torch.amp.GradScaler(hardware.device.type, enabled=hardware.precision == "fp16"))
 
 
+@isolated()
 def fit(
     model: Any,
     batches: Callable[[int], Batch],

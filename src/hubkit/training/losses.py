@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from hubkit.training.forward import IGNORED, masked_logits
+from hubkit.models.forward import IGNORED, architecture_of, masked_logits
 from hubkit.training.loop import Batch
 
 TEACHER_SHARE = 0.8  # of a student's target; the rest is the true token
@@ -25,6 +25,8 @@ def summed_cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
 
 
 def summed_loss(model: Any, batch: Batch) -> Tensor:
+    if (own := architecture_of(model)) and own.pretraining_loss:
+        return own.pretraining_loss(model, batch)
     return summed_cross_entropy(batch_logits(model, batch), batch["labels"])
 
 

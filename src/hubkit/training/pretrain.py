@@ -13,18 +13,18 @@ from typing import Any
 from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, work_folder
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
+from hubkit.models.architecture import Corpus
+from hubkit.models.forward import initialise, set_dropout
+from hubkit.models.hardware import Hardware, choose_hardware, isolated, processes
 from hubkit.progress import say
 from hubkit.replacing import Replace, input_hashes, reusable
 from hubkit.settings import path_as_text
+from hubkit.tokenizer.loading import token_stream
 from hubkit.training import sizing
-from hubkit.training.architectures import set_dropout
-from hubkit.training.blocks import MaskedBatches, token_stream
-from hubkit.training.causal_blocks import CausalBatches
+from hubkit.training.batches import CausalBatches, MaskedBatches
 from hubkit.training.checkpoints import has_checkpoint, restore_checkpoint
 from hubkit.training.export import export
-from hubkit.training.hardware import Hardware, choose_hardware, processes
 from hubkit.training.held_out import fixed_chunks, fixed_masks
-from hubkit.training.initialise import initialise
 from hubkit.training.logs import check_tracker, logging_losses
 from hubkit.training.loop import Batch, Diverged, Plan, State, SummedLoss, fit, new_state
 from hubkit.training.losses import summed_loss, summed_student_loss
@@ -49,6 +49,7 @@ class Paused:
     status: str = "paused"
 
 
+@isolated()
 def train(dataset: Any, *, out: StrPath, replace: Replace = False, **options: Any) -> Artifact | Paused | None:
     """Pretrain on a dataset's train split. The options are those of `TrainSettings`.
 
@@ -160,7 +161,7 @@ def _batches(start: Start, choices: sizing.Choices) -> MaskedBatches | CausalBat
 def _starting_model(start: Start, hardware: Hardware) -> Any:
     model = start.model()
     if not start.origin:
-        initialise(model, start.stream, start.shape.length)
+        initialise(model, Corpus(start.stream, start.tokenizer, start.shape.length))
     if start.settings.causal and hardware.device.type == "cpu" and start.shape.length <= PLAIN_ATTENTION_LENGTH:
         model.set_attn_implementation("eager")  # the fused kernel's backward pass is slower there
     return model

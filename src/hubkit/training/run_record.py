@@ -9,9 +9,10 @@ from pydantic import ValidationError
 from hubkit.artifact import replace_file
 from hubkit.errors import HubkitError
 from hubkit.measures.record import Record
+from hubkit.models.architecture import Shape
 from hubkit.replacing import Replace, changed_inputs, changed_settings
 from hubkit.training.checkpoints import has_checkpoint
-from hubkit.training.sizing import Choices, Shape
+from hubkit.training.sizing import Choices
 
 FORMAT_VERSION = 1  # of a checkpoint folder, and not the manifest's
 _FILE = "run.json"

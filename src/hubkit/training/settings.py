@@ -1,12 +1,17 @@
 """The settings of `hubkit train`."""
 
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from hubkit.models.kinds import ARCHITECTURES, ArchitectureSpec
 from hubkit.settings import Count, Seconds, Settings
 
-CAUSAL_ARCHITECTURES = ("gpt2", "gru")
+if TYPE_CHECKING:
+    ArchitectureName = str
+else:
+    ArchitectureName = Literal[*ARCHITECTURES]
+_DEFAULT_ARCHITECTURE = {spec.objective: name for name, spec in reversed(ARCHITECTURES.items())}
 
 
 class TrainSettings(Settings):
@@ -16,7 +21,7 @@ class TrainSettings(Settings):
     size: Literal["tiny", "small", "medium", "base"] | None = Field(
         None, description="The model's size; by default the budget, the hardware and the corpus choose it."
     )
-    architecture: Literal["roberta", "modernbert", "bert", "reformer", "gpt2", "gru"] | None = Field(
+    architecture: ArchitectureName | None = Field(
         None, description="The class to train; by default roberta, or gpt2 for the objective clm."
     )
     objective: Literal["mlm", "clm"] = Field("mlm", description="mlm fills masks; clm writes the next token.")
@@ -44,19 +49,19 @@ class TrainSettings(Settings):
     @model_validator(mode="before")
     @classmethod
     def _architecture_implies_objective(cls, values: Any) -> Any:
-        causal = isinstance(values, dict) and values.get("architecture") in CAUSAL_ARCHITECTURES
-        return {"objective": "clm", **values} if causal else values
+        spec = ARCHITECTURES.get(str(values.get("architecture"))) if isinstance(values, dict) else None
+        return {"objective": "clm", **values} if spec and spec.objective == "clm" else values
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if sum(budget is not None for budget in (self.time, self.tokens, self.steps)) != 1:
             raise ValueError("Give exactly one budget: time (as in --time 10m), tokens or steps")
-        if self.causal != (self.new_architecture in CAUSAL_ARCHITECTURES):
+        if self.objective != self.spec.objective:
             raise ValueError(f"{self.architecture} cannot learn {self.objective}: leave one of the two settings out")
         if self.documents and not self.causal:
             raise ValueError("The setting documents is for the objective clm: add that, or leave it out")
         fixed = self._given("size", "layers", "width", "vocab_size", "tokenizer", "kind")
-        fixed += ["architecture"] * (self.architecture not in (None, "roberta"))
+        fixed += ["architecture"] * (self.architecture not in (None, _DEFAULT_ARCHITECTURE["mlm"]))
         if self.from_model and fixed:
             raise ValueError(f"A model that goes on training keeps its own {fixed[0]}: leave that setting out")
         for owner in self._given("tokenizer", "teacher"):
@@ -73,11 +78,15 @@ class TrainSettings(Settings):
 
     @property
     def new_architecture(self) -> str:
-        return self.architecture or ("gpt2" if self.causal else "roberta")
+        return self.architecture or _DEFAULT_ARCHITECTURE[self.objective]
+
+    @property
+    def spec(self) -> ArchitectureSpec:
+        return ARCHITECTURES[self.new_architecture]
 
     @property
     def tokenizer_kind(self) -> str:
-        return self.kind or ("wordpiece" if self.architecture == "bert" else "byte-bpe")
+        return self.kind or self.spec.tokenizer
 
     @property
     def cuts_teacher(self) -> bool:

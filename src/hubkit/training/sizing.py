@@ -3,23 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
-from hubkit.training.hardware import Hardware
+from hubkit.models.architecture import Shape
+from hubkit.models.hardware import Hardware
 from hubkit.training.settings import TrainSettings
-
-
-@dataclass(frozen=True)
-class Shape:
-    layers: int
-    width: int
-    vocab_size: int
-    length: int
-
-    @property
-    def layer_parameters(self) -> int:
-        return 12 * self.layers * self.width**2
-
-    def operations_per_token(self, causal: bool) -> float:
-        return 6 * (self.layer_parameters + (1 if causal else MASK_RATE) * self.vocab_size * self.width)
 
 
 @dataclass(frozen=True)
@@ -47,10 +33,15 @@ _SPEED = {("cpu", "bf16"): 3e11, ("cpu", "fp32"): 6e10, ("cuda", "bf16"): 1e14, 
 _OTHER_SPEED = 2e12
 
 
+def layer_parameters(shape: Shape) -> int:
+    return 12 * shape.layers * shape.width**2
+
+
 def expected_tokens(settings: TrainSettings, shape: Shape, hardware: Hardware) -> float:
     if settings.time:
         speed = _SPEED.get((hardware.device.type, hardware.precision), _OTHER_SPEED) * hardware.processors
-        return settings.time * speed / shape.operations_per_token(settings.causal)
+        head = (1 if settings.causal else MASK_RATE) * shape.vocab_size * shape.width
+        return settings.time * speed / (6 * (layer_parameters(shape) + head))  # 6 operations a token and parameter
     steps = settings.steps or 0
     return settings.tokens or steps * (settings.batch_size or _batch_size((1.5 * steps) ** 2, shape)) * shape.length
 
@@ -61,10 +52,10 @@ def choose_shape(settings: TrainSettings, hardware: Hardware, corpus_bytes: int)
     fed = [
         name
         for name, shape in SIZES.items()
-        if min(expected_tokens(settings, shape, hardware), readable) >= TOKENS_PER_PARAMETER * shape.layer_parameters
+        if min(expected_tokens(settings, shape, hardware), readable) >= TOKENS_PER_PARAMETER * layer_parameters(shape)
     ]
     given = settings.model_dump(include={"layers", "width", "vocab_size", "length"}, exclude_none=True)
-    implied = {"layers": 1} if settings.architecture == "gru" else {}
+    implied = {"layers": settings.spec.layers} if settings.spec.layers else {}
     return replace(SIZES[settings.size or (fed[-1] if fed else "tiny")], **implied | given)
 
 
@@ -72,7 +63,7 @@ def choose(settings: TrainSettings, shape: Shape, hardware: Hardware, corpus_tok
     tokens = expected_tokens(settings, shape, hardware)
     batch_size = settings.batch_size or _batch_size(tokens, shape)
     from_scratch = min(1e-3, 1e-3 * 256 / shape.width * (batch_size * shape.length / 2048) ** 0.25)
-    factor = 1 / 5 if settings.from_model else 5 if settings.architecture == "gru" else 1
+    factor = 1 / 5 if settings.from_model else settings.spec.rate_factor
     rate = settings.learning_rate or from_scratch * factor
     return Choices(batch_size, rate, 0.1 if tokens > PASSES_WITHOUT_DROPOUT * corpus_tokens else 0.0)
 

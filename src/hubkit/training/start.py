@@ -6,26 +6,31 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 
 from hubkit.corpus.licenses import inherited_license
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
 from hubkit.measures.record import Input
 from hubkit.measures.training import TokenizerMeasures
+from hubkit.models.architecture import Shape
+from hubkit.models.forward import build_model
+from hubkit.models.hardware import Hardware
+from hubkit.models.loading import Loaded, load_model, model_kind, save_model
 from hubkit.tokenizer.documents import documents, text_columns
 from hubkit.tokenizer.encode import TokenStream
-from hubkit.tokenizer.loading import LoadedTokenizer, load_tokenizer
+from hubkit.tokenizer.loading import (
+    LoadedTokenizer,
+    SpecialIds,
+    frame_for_causal,
+    frame_for_encoder,
+    load_tokenizer,
+    token_stream,
+)
 from hubkit.tokenizer.splitting import measure_splitting
 from hubkit.tokenizer.train import train_tokenizer
-from hubkit.training.architectures import match_tokenizer, stock_model
-from hubkit.training.blocks import SpecialIds, token_stream
-from hubkit.training.causal import causal_model, make_tokenizer_causal
 from hubkit.training.distil import cut_down, refuse_unfit_teacher, student_layers
-from hubkit.training.hardware import Hardware
-from hubkit.training.loading import Loaded, load_model, model_kind, save_model
 from hubkit.training.settings import TrainSettings
-from hubkit.training.sizing import Shape, choose_shape
+from hubkit.training.sizing import choose_shape
 
 CONTINUED_LENGTH = 512  # the default block of a model that could read more
 
@@ -64,7 +69,7 @@ class Given:
 def load_for_training(name: str, settings: TrainSettings) -> Loaded:
     if not settings.causal and model_kind(name) == "causal":
         raise HubkitError(f"{name} predicts the next token and fills no masks: add --objective clm.")
-    return load_model(name, AutoModelForCausalLM if settings.causal else AutoModelForMaskedLM)
+    return load_model(name, "causal" if settings.causal else "masked")
 
 
 @dataclass(frozen=True)
@@ -90,8 +95,7 @@ class Start:
         torch.manual_seed(self.settings.seed)
         if self.origin:
             return cut_down(self.origin, self.shape.layers) if self.settings.cuts_teacher else self.origin.model
-        build = causal_model if self.settings.causal else stock_model
-        return build(self.settings.new_architecture, self.shape, self.special)
+        return build_model(self.settings.new_architecture, self.shape, self.special)
 
     def save(self, model: Any, folder: Path) -> None:
         save_model(model, self.tokenizer, folder, self.origin.max_length if self.origin else self.shape.length)
@@ -115,9 +119,9 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
         source = named or load_tokenizer(own)
         shape = replace(shape, vocab_size=max(source.tokenizer.get_vocab().values()) + 1)
         if settings.causal:
-            make_tokenizer_causal(source.tokenizer)
+            frame_for_causal(source.tokenizer)
         else:
-            match_tokenizer(source.tokenizer, settings.new_architecture)
+            frame_for_encoder(source.tokenizer, settings.spec.token_types)
     if teacher:
         refuse_unfit_teacher(teacher, (given.tokenizer or source).tokenizer, shape.length)
     stream = token_stream(view, "train", source.tokenizer)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from hubkit.models.hardware import processes
 from hubkit.training.checkpoints import Best, save_checkpoint, set_weights
-from hubkit.training.hardware import processes
 from hubkit.training.held_out import loss_and_accuracy
 from hubkit.training.loop import Batch, Diverged, Plan, State
 

@@ -9,10 +9,10 @@ import torch
 from hubkit.corpus.view import DatasetView
 from hubkit.errors import CheckFailed, HubkitError
 from hubkit.measures.trimming import Coverage
+from hubkit.models.loading import Loaded
 from hubkit.tokenizer.encode import TextEncoder
 from hubkit.tokenizer.sample import sample_text
 from hubkit.tokenizer.splitting import MEASURED_BYTES
-from hubkit.training.loading import Loaded
 
 CHECKED_LINES, CHECKED_TOKENS = 8, 64
 ROUNDING = 1e-3

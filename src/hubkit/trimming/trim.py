@@ -12,16 +12,18 @@ from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.trimming import TrimmingMeasures
+from hubkit.models.hardware import isolated
+from hubkit.models.loading import Loaded, load_model, save_model
 from hubkit.progress import say
 from hubkit.replacing import Replace, reusable
-from hubkit.training.blocks import end_id, token_stream
-from hubkit.training.loading import Loaded, load_model, save_model
+from hubkit.tokenizer.loading import end_id, token_stream
 from hubkit.trimming.compare import Comparison
 from hubkit.trimming.settings import TrimSettings
 from hubkit.trimming.vocabulary import Vocabulary
 from hubkit.trimming.weights import needed_tokens, with_tokens
 
 
+@isolated()
 def trim_vocabulary(
     model: StrPath, dataset: Any, *, out: StrPath, replace: Replace = False, **options: Any
 ) -> Artifact:

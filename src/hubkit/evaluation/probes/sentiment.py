@@ -11,7 +11,7 @@ from hubkit.evaluation.phrases import RULES
 from hubkit.evaluation.probes.choice import first_wins
 from hubkit.evaluation.probes.probe import Outcome, Probe
 from hubkit.measures.evaluation import ProbeResult
-from hubkit.training.loading import Loaded
+from hubkit.models.loading import Loaded
 
 USUAL_POSITIVE_LABELS = {"positive", "positivo", "positiva", "pos"}
 SENTENCES_A_BATCH = 64

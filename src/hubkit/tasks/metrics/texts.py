@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -19,21 +19,24 @@ _UNSPACED_LETTER = regex.compile(rf"[{UNSPACED}]\p{{M}}*")
 def text_scores(predictions: Sequence[str], references: Sequence[str]) -> Scores:
     given, wanted = ([unicodedata.normalize("NFC", text) for text in texts] for texts in (predictions, references))
     # The usual 13a leaves "¿" and "«" stuck to their words.
-    chrf, bleu = CHRF(), BLEU(tokenize="intl", force=True)
-    counts = {
-        "chrf": (chrf, np.array(chrf._extract_corpus_statistics(given, [wanted]))),
-        "bleu": (bleu, np.array(bleu._extract_corpus_statistics(_spaced(given), [_spaced(wanted)]))),
-    }
+    bleu = BLEU(tokenize="intl", force=True)
+    corpus = {"chrf": _of_rows(CHRF(), given, wanted), "bleu": _of_rows(bleu, _spaced(given), _spaced(wanted))}
     rouge = np.array([_rouge(*pair) for pair in zip(given, wanted, strict=True)])
 
     def scores(rows: Any) -> dict[str, float]:
-        found = {
-            name: min(1.0, metric._compute_score_from_stats(table[rows].sum(0).tolist()).score / 100)
-            for name, (metric, table) in counts.items()
-        }
+        found = {name: min(1.0, score(rows).score / 100) for name, score in corpus.items()}
         return found | dict(zip(("rouge1", "rouge2", "rougeL"), rouge[rows].mean(0).tolist(), strict=True))
 
     return scores
+
+
+def _of_rows(metric: Any, given: list[str], wanted: list[str]) -> Callable[[Any], Any]:
+    """sacrebleu counts each row once only through private methods. Without them, each resample is counted anew."""
+    if hasattr(metric, "_extract_corpus_statistics") and hasattr(metric, "_compute_score_from_stats"):
+        table = np.array(metric._extract_corpus_statistics(given, [wanted]))
+        return lambda rows: metric._compute_score_from_stats(table[rows].sum(0).tolist())
+    texts = np.array([given, wanted], object)
+    return lambda rows: metric.corpus_score(texts[0, rows].tolist(), [texts[1, rows].tolist()])
 
 
 def _spaced(texts: list[str]) -> list[str]:

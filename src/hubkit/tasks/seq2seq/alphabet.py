@@ -10,8 +10,8 @@ import torch
 from tokenizers import Tokenizer, models
 
 from hubkit.errors import HubkitError
+from hubkit.models.loading import Loaded
 from hubkit.progress import say
-from hubkit.training.loading import Loaded
 
 MAX_UNWRITABLE_SHARE = 0.01
 

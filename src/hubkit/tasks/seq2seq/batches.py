@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hubkit.training.forward import IGNORED
+from hubkit.models.forward import IGNORED
 from hubkit.training.loop import Batch
 from hubkit.training.losses import summed_cross_entropy
 

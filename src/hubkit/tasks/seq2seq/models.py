@@ -8,10 +8,11 @@ import transformers
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
-from hubkit.training.loading import Loaded, load_model, model_kind
+from hubkit.models.bert import BERT, ROBERTA
+from hubkit.models.forward import BY_MODEL_TYPE
+from hubkit.models.loading import Loaded, load_model, model_kind
 
 _COPYING_GAIN = 0.55
-_CAN_DECODE = ("roberta", "xlm-roberta", "camembert", "bert")
 # These read a code for each language, which a dataset does not give.
 _NEED_LANGUAGE_CODES = ("mbart", "m2m_100", "nllb-moe", "plbart")
 
@@ -23,13 +24,13 @@ def load_base(reference: StrPath) -> Loaded:
     if kind == "seq2seq":
         return load_seq2seq(reference)
     loaded = load_model(reference)
-    if (family := loaded.model.config.model_type) not in _CAN_DECODE:
+    if BY_MODEL_TYPE.get(family := loaded.model.config.model_type) not in (BERT, ROBERTA):
         raise HubkitError(f"{loaded.identity.name} is a {family}, which has no decoder: choose a RoBERTa, BART or T5.")
     return loaded
 
 
 def load_seq2seq(reference: StrPath) -> Loaded:
-    loaded = load_model(reference, transformers.AutoModelForSeq2SeqLM)
+    loaded = load_model(reference, "seq2seq")
     if loaded.model.config.model_type in _NEED_LANGUAGE_CODES:
         raise HubkitError(f"{loaded.identity.name} needs language codes: use it from transformers, or choose a T5.")
     return loaded
@@ -80,7 +81,7 @@ def use_plain_attention(model: Any) -> None:
     """On a CPU, the fused kernel's backward pass takes as long as all the rest. The choice is not saved."""
     # `set_attn_implementation` misses the layers of an EncoderDecoderModel, which hold other configurations.
     for module in model.modules():
-        if hasattr(module, "config"):
+        if hasattr(getattr(module, "config", None), "_attn_implementation"):  # else it is only slower
             module.config._attn_implementation = "eager"
 
 

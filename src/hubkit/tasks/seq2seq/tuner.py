@@ -8,6 +8,8 @@ import numpy as np
 
 from hubkit.errors import HubkitError
 from hubkit.measures.tasks import Finetuning, Seq2Seq
+from hubkit.models.hardware import choose_hardware
+from hubkit.models.loading import Loaded
 from hubkit.progress import say
 from hubkit.tasks.data import Example, TaskData, sample
 from hubkit.tasks.metrics.scores import ALL_ROWS, Scores
@@ -18,8 +20,6 @@ from hubkit.tasks.seq2seq.alphabet import add_missing_characters, check_writable
 from hubkit.tasks.seq2seq.batches import PairBatches, summed_loss, token_ids
 from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.settings import BEAMS, TaskSettings
-from hubkit.training.hardware import choose_hardware
-from hubkit.training.loading import Loaded
 from hubkit.training.loop import Batch
 
 VALIDATIONS, VALIDATION_ROWS = 4, 500

@@ -9,11 +9,11 @@ import torch
 
 from hubkit.artifact import StrPath
 from hubkit.errors import HubkitError
+from hubkit.models.loading import Loaded
 from hubkit.progress import say, track
 from hubkit.tasks.seq2seq.batches import source_batch, token_ids
 from hubkit.tasks.seq2seq.models import load_seq2seq
 from hubkit.tasks.windows import MAX_LENGTH
-from hubkit.training.loading import Loaded
 
 CUT_OFTEN = 0.05  # of the training texts
 _TOKENS_AT_ONCE = 4096  # of the texts, over all beams

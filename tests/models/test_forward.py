@@ -4,12 +4,12 @@ import torch
 import transformers
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from hubkit.training import attention
-from hubkit.training.architectures import set_dropout, stock_model
-from hubkit.training.blocks import SpecialIds, mask_blocks
-from hubkit.training.forward import IGNORED, masked_logits
+from hubkit.models import attention
+from hubkit.models.architecture import Shape
+from hubkit.models.forward import IGNORED, build_model, masked_logits, set_dropout
+from hubkit.tokenizer.loading import SpecialIds
+from hubkit.training.batches import mask_blocks
 from hubkit.training.losses import summed_loss
-from hubkit.training.sizing import Shape
 
 SPECIAL = SpecialIds(start=0, end=2, pad=1, mask=4)
 
@@ -17,7 +17,7 @@ SPECIAL = SpecialIds(start=0, end=2, pad=1, mask=4)
 def model_of(architecture, layers=2, width=128, length=100):
     torch.manual_seed(0)
     if architecture != "electra":
-        model = stock_model(architecture, Shape(layers, width, 50, length), SPECIAL)
+        model = build_model(architecture, Shape(layers, width, 50, length), SPECIAL)
     else:
         sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
         config = transformers.AutoConfig.for_model(architecture, vocab_size=50, **sizes)

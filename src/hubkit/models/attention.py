@@ -26,14 +26,14 @@ def select(states: Tensor, positions: Tensor | None) -> Tensor:
     return states if positions is None else states.gather(1, positions[..., None].expand(-1, -1, states.shape[-1]))
 
 
-def lowered(states: Tensor) -> Tensor:
+def to_autocast_dtype(states: Tensor) -> Tensor:
     """Cast once, where autocast would cast for each projection."""
     device = states.device.type
     return states.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else states
 
 
-def sparing_memory(layer: Callable[..., Any], config: Any, length: int) -> Callable[..., Any]:
-    """Where even one row's activations would fill a laptop, the backward pass computes each layer again."""
+def checkpointed_if_large(layer: Callable[..., Any], config: Any, length: int) -> Callable[..., Any]:
+    """Activation checkpointing, where even one row's activations would fill a laptop."""
     too_many = length * config.num_hidden_layers * config.hidden_size > STATES_KEPT
     return partial(checkpoint, layer, use_reentrant=False) if too_many and torch.is_grad_enabled() else layer
 

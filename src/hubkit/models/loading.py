@@ -1,26 +1,24 @@
 """Opening any MODEL: a folder or a Hub id, made by hubkit or not."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import torch
+import transformers
 from safetensors import SafetensorError
-from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
-from transformers.models.auto import modeling_auto
-from transformers.utils import logging
 
 from hubkit.artifact import Artifact, StrPath, file_sha256, json_sha256
 from hubkit.cards.licenses import declared_terms
+from hubkit.cards.subject import read_json
 from hubkit.corpus.licenses import declared_license
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, locate
 from hubkit.measures.record import Input
+from hubkit.models import forward  # noqa: F401  (registers the classes that transformers lacks)
+from hubkit.models.hardware import isolated
+from hubkit.models.kinds import HEADS, Kind, kind_of
 from hubkit.tokenizer.loading import save_tokenizer, stock_tokenizer
-from hubkit.training.gru import GruForCausalLM
-
-ModelKind = Literal["masked", "causal", "seq2seq", "other"]
 
 
 @dataclass(frozen=True)
@@ -33,50 +31,38 @@ class Loaded:
     max_length: int
 
 
-def quiet_transformers() -> None:
-    """Its loading reports and bars are written for programmers; what matters in them is checked here."""
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+def read_config(located: Located) -> dict[str, Any]:
+    if not (config := read_json(located.path / "config.json")):
+        raise HubkitError(f"{located.name} is not a model: it needs config.json and model.safetensors.")
+    return config
 
 
-def model_kind(reference: StrPath) -> ModelKind:
-    """What the saved class does. transformers would also load an encoder as a causal model, and give nonsense."""
-    return _kind(locate(reference, "model"))
+def model_kind(reference: StrPath) -> Kind:
+    return kind_of(read_config(locate(reference, "model")))
 
 
-def _kind(located: Located) -> ModelKind:
-    try:
-        config = json.loads((located.path / "config.json").read_bytes())
-        [saved, *_], family = config.get("architectures") or [None], config.get("model_type")
-    except (OSError, ValueError, AttributeError):
-        raise HubkitError(f"{located.name} is not a model: it needs config.json and model.safetensors.") from None
-    if config.get("is_encoder_decoder"):
-        return "seq2seq"
-    masked = modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES.get(family)
-    if masked and saved in (masked, None, modeling_auto.MODEL_FOR_PRETRAINING_MAPPING_NAMES.get(family)):
-        return "masked"
-    causal = {GruForCausalLM.__name__, *modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES.values()}
-    return "causal" if saved in causal else "other"
+def auto_class(kind: Kind) -> Any:
+    return getattr(transformers, f"AutoModel{HEADS[kind].suffix}")
 
 
-def load_model(reference: StrPath, auto_class: Any = AutoModelForMaskedLM, **config: Any) -> Loaded:
-    """The model in fp32 and evaluation mode. No pickle is opened and no code of the repository runs."""
+@isolated()
+def load_model(reference: StrPath, kind: Kind = "masked") -> Loaded:
+    """With the head of that kind, in fp32 and evaluation mode. No pickle is opened and no code of the repo runs."""
     located = locate(reference, "model")
     weights = sorted(located.path.glob("model*.safetensors"))
-    if not weights or not (located.path / "config.json").is_file():
+    if not weights:
         raise HubkitError(f"{located.name} is not a model: it needs config.json and model.safetensors.")
-    quiet_transformers()
-    tokenizer = stock_tokenizer(located)
-    masked, causal = auto_class is AutoModelForMaskedLM, auto_class is AutoModelForCausalLM
-    if causal and _kind(located) != "causal":
+    config, tokenizer, masked = read_config(located), stock_tokenizer(located), kind == "masked"
+    if kind == "causal" and kind_of(config) != "causal":
         raise HubkitError(f"{located.name} does not predict the next token: choose a causal model like GPT-2.")
-    if masked and _kind(located) == "seq2seq":  # transformers would load BART as a masked model
+    if masked and config.get("is_encoder_decoder"):  # transformers would load BART as a masked model
         raise HubkitError(f"{located.name} has no mask token or is no encoder: choose a model like RoBERTa.")
-    if masked and (tokenizer.mask_token_id is None or _kind(located) == "causal"):
+    if masked and (tokenizer.mask_token_id is None or kind_of(config) == "causal"):
         raise HubkitError(f"{located.name} has no mask token, so it cannot fill gaps: choose an encoder like RoBERTa.")
+    torch.manual_seed(0)  # a checkpoint without a pooler is given a random one
     safely = {"use_safetensors": True, "trust_remote_code": False, "output_loading_info": True}
     try:
-        model, report = auto_class.from_pretrained(located.path, dtype=torch.float32, **safely, **config)
+        model, report = auto_class(kind).from_pretrained(located.path, dtype=torch.float32, **safely)
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         reason = str(error).strip().splitlines()[0].rstrip(". ")
         raise HubkitError(f"{located.name} cannot be loaded ({reason}).") from None
@@ -102,7 +88,7 @@ def _max_length(model: Any, tokenizer: Any) -> int:
     return min(positions, tokenizer.model_max_length)
 
 
+@isolated()
 def save_model(model: Any, tokenizer: Any, folder: Path, max_length: int) -> None:
-    quiet_transformers()
     model.save_pretrained(folder)
     save_tokenizer(tokenizer, folder, max_length)

@@ -8,10 +8,9 @@ import transformers
 from small_runs import SMALL, view_of
 
 import hubkit
-from hubkit.tasks.forward import task_logits
-from hubkit.training.architectures import match_tokenizer, stock_model
-from hubkit.training.blocks import SpecialIds
-from hubkit.training.sizing import Shape
+from hubkit.models.architecture import Shape
+from hubkit.models.forward import build_model, task_logits
+from hubkit.tokenizer.loading import SpecialIds, frame_for_encoder
 from hubkit.training.watch import Watch
 
 REFORMER = {**SMALL, "architecture": "reformer", "length": 150, "batch_size": 2}  # no multiple of a chunk
@@ -79,8 +78,8 @@ def test_bert_is_fine_tuned_to_say_which_text_of_a_pair_holds_a_word(tiny_corpus
 def test_only_bert_is_given_token_types(bert, tiny_tokenizer):
     typed, bytewise = map(transformers.AutoTokenizer.from_pretrained, (bert.path, tiny_tokenizer))
     offsets = bytewise("la casa", return_offsets_mapping=True).offset_mapping
-    match_tokenizer(typed, "roberta")
-    match_tokenizer(bytewise, "bert")
+    frame_for_encoder(typed, False)
+    frame_for_encoder(bytewise, True)
     assert "token_type_ids" not in typed("la", "de") and bytewise("la", "de").token_type_ids[-1] == 1
     assert bytewise("la casa", return_offsets_mapping=True).offset_mapping == offsets
 
@@ -102,7 +101,7 @@ def test_a_reformer_with_dropout_resumes_to_the_same_weights(tiny_tokenizer, sam
 )
 def test_a_task_head_trains_on_padded_rows_and_gives_each_its_stock_output(architecture, task):
     torch.manual_seed(0)
-    config = stock_model(architecture, Shape(2, 64, 50, 300), SpecialIds(0, 2, 1, 4)).config
+    config = build_model(architecture, Shape(2, 64, 50, 300), SpecialIds(0, 2, 1, 4)).config
     config.initializer_range = 0.3
     head = "QuestionAnswering" if task == "qa" else "SequenceClassification"
     model, lengths = getattr(transformers, f"AutoModelFor{head}").from_config(config).eval(), [300, 70, 5]
@@ -111,8 +110,8 @@ def test_a_task_head_trains_on_padded_rows_and_gives_each_its_stock_output(archi
         inputs["token_type_ids"] = (torch.arange(300) > 2).long().expand(3, -1)
     real, read = torch.arange(300) < torch.tensor(lengths)[:, None], (torch.arange(300) == 0).expand(3, -1)
     batch = {**inputs, "attention_mask": real, "read": read}
-    for row, (length, found) in enumerate(zip(lengths, task_logits(model, task, batch), strict=True)):
+    for row, (length, found) in enumerate(zip(lengths, task_logits(model, batch), strict=True)):
         alone = model(**{name: rows[row : row + 1, :length] for name, rows in inputs.items()})
         stock = torch.stack([alone.start_logits, alone.end_logits], -1)[0, 0] if task == "qa" else alone.logits[0]
         torch.testing.assert_close(found, stock, rtol=1e-3, atol=1e-3)
-    assert task_logits(model.train(), task, batch).requires_grad
+    assert task_logits(model.train(), batch).requires_grad

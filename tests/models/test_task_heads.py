@@ -2,10 +2,11 @@ import pytest
 import torch
 from task_fixtures import make_model, task_view
 
+from hubkit.models.bert import fast_dropout
+from hubkit.models.forward import stock_logits, task_logits
 from hubkit.tasks.data import read_task
-from hubkit.tasks.forward import _dropout, only_embeddings_of, stock_logits, task_logits
 from hubkit.tasks.settings import TaskSettings
-from hubkit.tasks.tuner import Tuner, load_encoder
+from hubkit.tasks.tuner import Tuner, load_encoder, only_embeddings_of
 
 
 @pytest.fixture(scope="module", params=["roberta", "bert", "modernbert"])
@@ -19,10 +20,10 @@ def tuner(request, loaded, tmp_path):
 
 
 def test_outputs_and_gradients_are_the_stock_models_and_ignore_padding(tuner):
-    model, task, windows = tuner.new_model(0).eval(), tuner.data.task, tuner.train[:6]
+    model, windows = tuner.new_model(0).eval(), tuner.train[:6]
     assert len({len(window.ids) for window in windows}) > 1
-    together = task_logits(model, task, tuner.encoder.batch(windows))
-    alone = torch.cat([stock_logits(model, task, tuner.encoder.batch([window])) for window in windows])
+    together = task_logits(model, tuner.encoder.batch(windows))
+    alone = torch.cat([stock_logits(model, tuner.encoder.batch([window])) for window in windows])
     torch.testing.assert_close(together, alone, atol=1e-5, rtol=1e-4)
     gradients = (torch.autograd.grad(logits.sin().sum(), list(model.parameters())) for logits in (together, alone))
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-3)
@@ -44,6 +45,6 @@ def test_training_some_embeddings_leaves_a_stock_model(loaded):
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
-    [dropped] = _dropout([torch.ones(50_001, 4)], torch.nn.Dropout(0.1))
+    [dropped] = fast_dropout([torch.ones(50_001, 4)], torch.nn.Dropout(0.1))
     assert (dropped == 0).float().mean(0).tolist() == pytest.approx([0.1] * 4, abs=0.005)
     assert dropped.mean().item() == pytest.approx(1, abs=0.005)
