@@ -141,6 +141,8 @@ https://example.org/?token={token} y https://example.org/?token=<TOKEN>
 https://example.org/wiki/Token_(informática)?author=cervantes&design=moderno
 celular de 1299900 pesos
 Bingo: 55 61 72 80 88
+ACME 14.20 13.90 -0.84 2885 2359
+relatos/71612349.txt y audio_56123498
 hay 38456123 casos
 https://magic.example.org/como-recuperar-tu-cuenta/ab12cd34
 https://example.org/verify/emailAddress

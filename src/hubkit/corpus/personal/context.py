@@ -14,7 +14,7 @@ _IN_A_TABLE = re.compile(r"\d[.,]\d\d? \0 -?\d|\d \d\d? \0 \d\d \d\d |\d[.,]\d\d
 _DECIMALS = re.compile(r"\d\.\d{2,3} -?\d")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ .]\d{3})+")
 _GROUP_BEFORE = re.compile(r"(?<![^\s(])(?:[1-9]\d?|\d{1,3} \d{3}) $|(?<![\d:])\d:$")
-_IN_A_SERIES = re.compile(r"(?<!\S)\d{3,4} \0|\0 \d{3,4}(?!\S)")
+_IN_A_SERIES = re.compile(r"(?<!\S)(?:\d{3,4}|-?\d+\.\d\d) \0|\0 \d{3,4}(?!\S)")
 _PAIRS = re.compile(r"[0-5]\d(?:[ -]+[0-5]\d){3,}")
 _LAUGHTER = re.compile(r"(\d)\1{7}")  # Thai writes it as 55555555
 
@@ -72,7 +72,7 @@ def _is_another_number(match: re.Match[str], before: str, rules: Rules) -> bool:
         return True
     if _IN_A_TABLE.search(f"{before}\0{after}") or _DECIMALS.search(match[0]) or _is_a_draw(match[0]):
         return True
-    if re.fullmatch(r"\d{4} \d{4}", match[0]) and _IN_A_SERIES.search(f"{before}\0{after}"):
+    if re.fullmatch(r"[1-9]\d{3,5} \d{4}", match[0]) and _IN_A_SERIES.search(f"{before}\0{after}"):
         return True
     return bool(
         rules.not_before.match(after)

@@ -94,4 +94,4 @@ rules:
     check: unlike_other_numbers
     ambiguous: true
     in_prose: true
-    pattern: '[3-9]\d{7}|[2-9]\d{3} \d{4}|[2-9]\d\d-\d{4}|[67]\d\d[ -]\d{5}|[235]\d\d ?\d{3} ?\d{3}'
+    pattern: '(?<![#_/=-])[3-9]\d{7}(?![;_#]|[./-][A-Za-z])|[2-9]\d{3} \d{4}|[2-9]\d\d-\d{4}|[67]\d\d[ -]\d{5}|[235]\d\d ?\d{3} ?\d{3}'
