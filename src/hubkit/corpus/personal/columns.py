@@ -8,8 +8,8 @@ from typing import NamedTuple
 import polars as pl
 
 from hubkit.corpus.names import fold
-from hubkit.corpus.personal.find import CAMEL_CASE
-from hubkit.corpus.personal.redact import placeholder, redact_column
+from hubkit.corpus.personal.find import CAMEL_CASE, placeholder
+from hubkit.corpus.personal.redact import redact_column
 from hubkit.corpus.personal.rules import ColumnRule, all_rules
 
 _CONTACT = r"^\s*\[(EMAIL|PHONE|NATIONAL_ID)\]\s*$"
