@@ -106,6 +106,7 @@ def test_one_message_is_a_chat_and_notices_alone_are_no_text(tmp_path):
         ("Me dio una rosa, la rosa roja", "Me dio una rosa, la rosa roja"),
         ("Mi tía vino con la tía charo y la Rosita", "Mi tía vino con la [SPEAKER_2] y la [SPEAKER_1]"),
         ("Charoooo, el diego de la cruz y la cruz", "[SPEAKER_2], el [SPEAKER_3] y la cruz"),
+        ("Llevó cruz y velas a Cruz", "Llevó cruz y velas a [SPEAKER_3]"),
         ("Diego no, Diego Soto", "[NAME] no, [SPEAKER_4]"),
         ("Llama al 900111222 o a @51900111222", "Llama al [SPEAKER_5] o a [SPEAKER_5]"),
         ("Amig@s: @pepe_87 y @\u2068Noemí Paco\u2069, noemi", "Amig@s: [NAME] y [NAME], [NAME]"),
@@ -246,6 +247,8 @@ def test_telegrams_pages_are_refused_with_advice(tmp_path):
         "10:02:03 De {} a Todos:\n\t",
         "{}, [02.03.26 09:14]\n",
         "7 {}: ",
+        "\x1b[32m{}\x1b[0m: \0",
+        "\u200e{}: ",
     ],
 )
 def test_label_forms(tmp_path, label):
@@ -275,6 +278,11 @@ def test_a_voice_goes_on_across_cues(tmp_path):
     cues = ["<v.fuerte Inés>Mañana\niremos", "iremos\nal río.</v> <v Beto>¿Sí, Inés?"]
     vtt = "WEBVTT\n" + "".join(f"\n00:0{n}.000 --> 00:0{n}.900\n{cue}\n" for n, cue in enumerate(cues))
     assert lines(tmp_path, vtt, "a.vtt") == ["[SPEAKER_1]: Mañana iremos al río.", "[SPEAKER_2]: ¿Sí, [SPEAKER_1]?"]
+
+
+def test_many_speakers_of_few_words_are_no_records(tmp_path):
+    talk = "Inés: ¡Corre!\nBeto: Ya voy.\nNoemí: ¿Adónde?\nAbel: Al río.\n" * 2
+    assert lines(tmp_path, talk)[3] == "[SPEAKER_4]: Al río."
 
 
 def test_a_wrapped_line_is_no_turn(tmp_path):

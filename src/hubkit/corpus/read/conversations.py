@@ -83,18 +83,21 @@ def with_conversations_in_cells(texts: pl.Series, file: SourceFile, settings: Re
     """A table's texts, with pseudonyms in each pasted chat, and in each transcript if they were asked for."""
     if settings.speakers == "keep":
         return texts
-    sought = ":|\\.-|\\.—" if settings.speakers == "pseudonyms" else f"(?m)^{whatsapp.STAMP}"
-    rows = texts.str.contains(sought).arg_true().to_list()
+    asked = settings.speakers == "pseudonyms"
+    found = texts.str.contains(r"[:：]|\. ?[-–—]" if asked else whatsapp.STAMP_OPENING)
+    if not found.any():
+        return texts
+    rows = found.arg_true().to_list()
     cells = dict(zip(rows, texts.gather(rows), strict=True))
     # An export that was opened as a table has a message in each row, and all of them share their speakers.
-    lines = {row: cell for row, cell in cells.items() if "\n" not in cell and re.match(whatsapp.STAMP, cell)}
+    lines = {row: cell for row, cell in cells.items() if whatsapp.is_one_message(cell)}
     if not whatsapp.is_whatsapp(together := "\n".join(lines.values()), file.name):
         lines = {}
     shared = Pseudonyms(whatsapp.read_whatsapp(together, file.name)[1]) if lines else None
     changed = {}
     for row, cell in cells.items():
-        kind = "whatsapp" if row in lines else _kind(cell, file, settings)
-        if kind == "whatsapp" or (kind and settings.speakers == "pseudonyms"):
+        kind = "whatsapp" if row in lines else _kind(cell, file, settings, whatsapp_only=not asked)
+        if kind:
             chat = _read(kind, cell, file)
             changed[row] = "\n".join(_stretches(chat, shared if row in lines else Pseudonyms(chat)))
             notes.conversation = True
@@ -127,14 +130,14 @@ def _opening(file: SourceFile, settings: ReadSettings) -> str:
     """Near enough to the text to show its layout. Detecting each file's encoding twice would slow every corpus."""
     with open_binary(file, settings) as stream:
         data = stream.read(OPENING)
-    if b"\0" in data:
+    if data.count(0) > len(data) // 8:
         text = data.decode("utf-16-be" if data[:1] in b"\0\xfe" else "utf-16-le", "ignore")
     else:
         try:
             text = (data.rpartition(b" ")[0] if len(data) == OPENING else data).decode()
         except UnicodeError:
             text = data.decode("cp1252", "ignore")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _without_controls(text.lstrip("\ufeff"))
 
 
 def _whole(file: SourceFile, settings: ReadSettings) -> str:
@@ -146,13 +149,19 @@ def _whole(file: SourceFile, settings: ReadSettings) -> str:
             f"{file.name} is past the limit of {MAX_WHOLE // 10**6} million characters for a conversation: "
             "export a shorter period, or split it."
         )
-    return text.replace("\r\n", "\n")
+    return _without_controls(text)
 
 
-def _kind(text: str, file: SourceFile, settings: ReadSettings) -> str | None:
+def _without_controls(text: str) -> str:
+    """The build's repair comes later, and a colour code would hide the label behind it."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
+
+
+def _kind(text: str, file: SourceFile, settings: ReadSettings, whatsapp_only: bool = False) -> str | None:
     if whatsapp.is_whatsapp(text, file.name):
         return "whatsapp"
-    if settings.speakers == "keep":
+    if whatsapp_only or settings.speakers == "keep":
         return None
     turns = transcripts.find_turns(text := f"\n{text}")
     if settings.speakers == "pseudonyms":

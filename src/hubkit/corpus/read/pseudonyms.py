@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations, compress, islice, pairwise
 
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.chats import DIRECTION_MARKS, LONGEST_NAME, WORD, Chat, Message, words
@@ -61,7 +61,7 @@ class Pseudonyms:
         self.speakers: dict[str, str] = {}
         self.names: dict[tuple[str, ...], str] = {}  # the placeholder, by any run of a name's words
         self.phones: dict[str, str] = {}
-        self.ordinary = set(_listed("also_words"))
+        self.first_names: set[str] = set()
         self.only_capitalised = set(_listed("only_capitalised"))
         for speaker, account in dict.fromkeys((one.speaker, one.account) for one in chat.messages if one.speaker):
             label = self.speakers.setdefault(account or fold(speaker), f"[SPEAKER_{len(self.speakers) + 1}]")
@@ -102,6 +102,7 @@ class Pseudonyms:
                 if label not in (known, SOMEONE):  # two speakers share it
                     self.names[run] = SOMEONE
         self.only_capitalised.update(key for key in keys if len(key) == 2)
+        self.first_names.update(islice(compress(keys, telling), 1))
 
     def line(self, message: Message) -> str:
         text = self.hide(message.text)
@@ -139,10 +140,10 @@ class Pseudonyms:
     def _is_ordinary(self, written: str, keys: list[str], before: str) -> bool:
         if not written.islower() or len(keys) > 1:
             return written.islower() and tuple(keys) in self.guessed
-        key = keys[0]
-        return key in self.only_capitalised or before in _listed(
-            "before_nouns" if key in self.ordinary else "indefinite"
-        )
+        [key] = keys
+        if key in _listed("also_words"):  # people type "hola rosa", but seldom a lone surname such as "flores"
+            return key not in self.first_names or before in _listed("before_nouns")
+        return key in self.only_capitalised or before in _listed("indefinite")
 
     def _without_unspaced_names(self, run: str) -> str:
         """Chinese, Japanese and Thai put no space around a name."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.chats import WORD, Chat, Message, capitalised_runs, captured, pattern, words
-from hubkit.corpus.read.wraps import join_wraps, wrap_width
+from hubkit.corpus.read.wraps import SENTENCE_ENDS, join_wraps, wrap_width
 
 LONGEST_HEADER = 2_000  # characters; a longer opening is prose, and is kept
 LONGEST_MEAN_TURN = 2_500  # characters
@@ -16,7 +16,8 @@ _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp]\.? ?[Mm]\b\.?)?"
 _TIME = rf"[\[(#]?(?:[\d/.-]{{6,10}},? )?{_CLOCK}(?: ?(?:-|–|-->) ?{_CLOCK})?(?:-\d)?[\])#]?"
 _NAME = r"(?:[^\W\d_]|\+\d)[^\n:()\[\]¿?¡!;=<>{}/\t]{0,69}?"
 _TURN = re.compile(
-    rf"\n[ \t]{{0,8}}(?:(?P<before>{_TIME})[ \t–-]{{0,4}}|\d{{1,4}}[.)]?[ \t]|[-–—•>] ?)?[*\[]{{0,2}}(?P<name>{_NAME})"
+    rf"\n[ \t\xa0\u200b-\u200f\ufeff]{{0,40}}"
+    rf"(?:(?P<before>{_TIME})[ \t–-]{{0,4}}|\d{{1,4}}[.)]?[ \t]|[-–—•>] ?)?[*\[]{{0,2}}(?P<name>{_NAME})"
     r"[*\]]{0,2}(?: ?\((?P<aside>[^\n()]{1,60})\))?"
     # "Ana: ...", "ANA.- ...", or the name and the time on a line of their own.
     rf"(?:(?: ?(?P<after>{_TIME}))? ?(?:[:：](?!//|\d)|\. ?(?:--?|[–—]))\**|,?[ \t]{{1,8}}(?P<alone>{_TIME})(?= ?$))",
@@ -121,8 +122,9 @@ def _take_turns(text: str, spoken: list[Turn], named: list[Turn]) -> bool:
         return len(spoken) >= 3 and share >= 0.8
     if any(key[0] in words("roles") for key in speakers) and (4 * returns >= len(changes) or len(changes) <= 4):
         return returns > 1 or (share >= 0.1 and 2 * len(spoken) >= sum(turn.start >= first for turn in named))
-    said = sum(len(text[turn.end : turn.end + 200].strip().partition("\n")[0].split()) for turn in spoken)
-    if said < 3 * len(spoken) and (len(speakers) > 3 or spoken[0].name.islower()):  # records, of a word or two a field
+    values = (text[turn.end : turn.end + 200].strip().partition("\n")[0] for turn in spoken)
+    bare = sum(len(value.split()) < 3 and not value.endswith(SENTENCE_ENDS) for value in values)
+    if 3 * bare > 2 * len(spoken) and (len(speakers) > 3 or spoken[0].name.islower()):  # the fields of records
         return False
     if 2 * len(spoken) <= sum(first <= turn.start <= last for turn in named):
         return False

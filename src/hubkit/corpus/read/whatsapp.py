@@ -21,13 +21,14 @@ _SHORT_DATE = r"\d\d?[/.]\d\d?\.?"
 # The words around the hour are the phone's own: "p. m.", "PM", "de la tarde", "klo", "下午".
 _CLOCK = rf"(?:[^\W\d]{{1,5}}\.?{_SPACE}?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:{_SPACE}?[^\W\d]{{1,9}}\.?){{0,3}}"
 _THEN = rf"[,،]?{_SPACE}{{1,2}}"
-# Polars searches table cells with this too, so it keeps to what both engines know.
-STAMP = (
+_STAMP = (
     "[\ufeff\u200e\u200f \t]{0,4}"
     rf"(?:\[(?:({_DATE}|{_SHORT_DATE}){_THEN}{_CLOCK}|{_CLOCK}{_THEN}({_DATE}))\]"
     rf"|({_DATE}){_THEN}{_CLOCK}{_SPACE}[-–]|({_DATE}){_THEN}\d\d?:\d\d:\d\d(?:{_SPACE}[APap][. mM]{{1,4}})?:){_SPACE}"
 )
-_STAMPED = re.compile(f"\n{STAMP}")
+# How a stamp opens, which Polars finds in a table's cells many times faster than the whole stamp.
+STAMP_OPENING = "(?m)^[\ufeff\u200e\u200f \t]{0,4}(\\[|[0-9]+[/.-] ?[0-9]+[/.-]) ?[0-9]"
+_STAMPED = re.compile(f"\n{_STAMP}")
 _SENDER = re.compile(rf"([^\n]{{1,{LONGEST_NAME}}}?):(?: |$)", re.MULTILINE)
 _QUOTES = '"“”«»„'
 _QUOTED = re.compile(f"[{_QUOTES}]([^{_QUOTES}\n]{{1,100}})[{_QUOTES}]")
@@ -38,8 +39,12 @@ _BRACKETED = re.compile(r"\A<[^\W\d][^\n<>]{3,80}>|<[^\W\d][^\n<>]{0,40} [^\n<>]
 _LONGEST_NOTICE = 2_000
 
 
+def is_one_message(text: str) -> bool:
+    return "\n" not in text and bool(_STAMPED.match(f"\n{text}"))
+
+
 def with_stamps_on_new_lines(text: str) -> str:
-    return re.sub(rf" (?=[\[\d])(?<![\d,] )(?={STAMP})", "\n", text)
+    return re.sub(rf" (?=[\[\d])(?<![\d,] )(?={_STAMP})", "\n", text)
 
 
 def is_whatsapp(text: str, name: str) -> bool:

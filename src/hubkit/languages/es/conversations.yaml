@@ -34,7 +34,8 @@ also_words: >-
 only_capitalised: leo mas bueno buena mira franco justo domingo julio abril mayo santo santos san tomas cortes salas
 before_nouns: >-
   el la los las del al un una unos unas mi mis tu tus su sus este esta estos estas ese esa esos esas otro otra mucho
-  mucha muchos muchas poco poca tanto tanta cada en sin hay hace tengo tiene color muy tan
+  mucha muchos muchas poco poca tanto tanta cada en sin hay hace tengo tiene color muy tan algun alguna algunos algunas
+  ninguna nuestra nuestro aquella aquel buena mala
 indefinite: un una unos unas
 diminutives: ito ita cito cita uito uita itos
 roles: >-
@@ -53,7 +54,7 @@ fields: >-
   dificultad receta materiales objetivo objetivos actividad resultado resultados conclusion sintaxis parametros tipo
   valor estado version opcion caso texto enlace coro estribillo estrofa verso visto considerando resultando
   programa subprograma item inciso rubro entrada salida contrasena servidor
-  lunes martes miercoles jueves viernes sabado espanol castellano ingles guarani quechua euskera catalan frances
+  lunes martes miercoles jueves viernes sabado espanol castellano ingles guarani quechua euskera catalan
 play_lines:
   - '(acto|escena|jornada|cuadro) ([ivx]+|\d+|primer[oa]|segund[oa]|tercer[oa]|cuart[oa]|quint[oa]|unic[oa])\b.{0,60}'
   - '(primer|segundo|tercer) acto|personajes( del? .{1,30})?(:.*)?|dramatis personae|(cae el |baja el )?telon'
