@@ -3,7 +3,7 @@ import random
 
 import pytest
 from chat_files import ENCRYPTED, REFUSED, WRITERS, android_text, telegram_account, telegram_chat
-from reading import read_file, saved, texts
+from reading import read_file, saved, texts, zipped
 
 from hubkit import build_dataset
 from hubkit.corpus.read import conversations
@@ -193,12 +193,10 @@ def test_what_came_with_a_chat_is_not_read(tmp_path):
     saved(tmp_path, "in/t/result.json", json.dumps(telegram_chat(SPEAKERS, SAID)))
     for name in ("t/files/notas.txt", "files/cuento.txt", "Análisis.txt"):
         saved(tmp_path, f"in/{name}", "Un texto")
-    files = [SourceFile.at(path, str(path.relative_to(tmp_path))) for path in (tmp_path / "in").rglob("*.*")]
-    files += [
-        SourceFile.at(saved(tmp_path, "c", chat), "z.zip/_chat.txt"),
-        SourceFile.at(tmp_path / "c", "z.zip/Análisis.txt"),
-    ]
-    assert sorted(conversations.attachments(files, SETTINGS)) == ["in/t/files/notas.txt", "z.zip/Análisis.txt"]
+    saved(tmp_path, "in/z.zip", zipped({"_chat.txt": chat, "Análisis.txt": "Glucosa alta"}))
+    found = gather(tmp_path / "in", tmp_path / "work", SETTINGS)
+    assert found.unused == dict.fromkeys(["t/files/notas.txt", "z.zip/Análisis.txt"], conversations.ATTACHED)
+    assert len(found.files) == 4
 
 
 @pytest.mark.parametrize("name", ["Inés.vcf", "Inés.txt"])
