@@ -97,7 +97,7 @@ class Selection:
         name, wanted, findings = self.file.name, self.origin.settings.consent_column, self.findings
         if wanted not in (None, NO_COLUMN) and self.frames and not self.consent and self.file.suffix in TABLES:
             raise HubkitError(f"{name} has no column {wanted} for consent: add it, or list that source apart.")
-        for heading in (found[1] for part in self.notes.removed_parts if (found := _HIDDEN_CELLS.search(part.place))):
+        for heading in (cells[1] for part in self.notes.removed_parts if (cells := _HIDDEN_CELLS.search(part.place))):
             if self._asks_for_consent(heading) or self._heads_licenses(heading):
                 raise HubkitError(f"{name} hides its column {heading}, which says what may be published: show it.")
         findings.files += bool(self.frames)
