@@ -130,11 +130,15 @@ def test_every_public_name_exists():
     assert [name for name in hubkit.__all__ if not callable(getattr(hubkit, name))] == []
 
 
-@pytest.mark.parametrize("mistake", ["gates: [acuracy > 0.5]", "probe: [gender]"])
-def test_a_mistake_in_the_evaluation_of_a_fine_tuning_is_reported_before_training(mistake, cli, recipe, tmp_path):
+@pytest.mark.parametrize(
+    ("mistake", "message"), [("gates: [acuracy > 0.5]", "mean accuracy"), ("probe: [gender]", "fills no gaps")]
+)
+def test_a_mistake_in_the_evaluation_of_a_fine_tuning_is_reported_before_training(
+    mistake, message, cli, recipe, tmp_path
+):
     topics = json.dumps(str(pack_path("es", "sample") / "temas.csv"))
     labelled = f"{{sources: [{topics}], task: classification, language: es, license: mit}}"
     recipe.write_text(f"{RECIPE}finetune: {{dataset: {labelled}, evaluation: {{{mistake}}}}}", "utf-8")
     result = cli("run", recipe, "--out", tmp_path / "out")
-    assert result.returncode == 2 and ("mean accuracy" in result.stderr or "fills no gaps" in result.stderr)
+    assert result.returncode == 2 and message in result.stderr
     assert not (tmp_path / "out" / "model").exists()

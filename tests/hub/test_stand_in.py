@@ -39,10 +39,12 @@ def test_the_proxy_for_native_code_forwards_nothing(hub):
     connection.close()
 
 
-def test_datasets_does_not_call_the_viewer():
+def test_the_stock_datasets_library_loads_from_the_stand_in(hub, tmp_path):
     import datasets
 
-    assert datasets.config.USE_PARQUET_EXPORT is False
+    hub.add_repo("org/textos", "dataset", {"train.jsonl": b'{"text": "Uno."}\n'})
+    assert list(datasets.load_dataset("org/textos", cache_dir=str(tmp_path))["train"]["text"]) == ["Uno."]
+    assert hub.asked("train.jsonl")
 
 
 def test_the_live_tests_pass_against_the_stand_in_and_clean_up(hub, pytestconfig):
