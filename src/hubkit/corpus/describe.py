@@ -1,5 +1,6 @@
 """Putting what a build counted into the manifest. That is published, so all text in it is redacted."""
 
+import re
 from collections import Counter
 from itertools import count
 from typing import Any, TypeVar
@@ -79,7 +80,8 @@ def _sources(job: Job, findings: list[Findings], sizes: dict[int, Size]) -> list
         conversations[found.origin] += found.conversations
     sources = []
     for one in (origin for origin in job.origins if origin.number in sizes):
-        private = not one.named and conversations[one.number] == files[one.number] > 0
+        exported = re.search("(?i)whatsapp|telegram|chat", one.about.name)
+        private = not one.named and conversations[one.number] >= (1 if exported else files[one.number])
         name = next(numbered) if private else one.about.name
         sources.append(one.about.model_copy(update={"name": name, "size": sizes[one.number]}))
     return sources

@@ -35,6 +35,9 @@ class Source(Settings):
     credit: str | None = Field(None, description="Who wrote or collected these texts.")
     text_column: str | None = Field(None, description="The column that holds the text in this source.")
     encoding: str | None = Field(None, description="The encoding of this source's text files.")
+    speakers: Literal["auto", "pseudonyms", "keep"] | None = Field(
+        None, description="Whether its speakers get pseudonyms."
+    )
     keep_column: Names = Field([], description="Columns of this source to publish, beside those kept for all.")
     consent_column: str | None = Field(None, description="The column in which this source's writers gave consent.")
     license_column: str | None = Field(None, description="The column that gives each row's licence in this source.")

@@ -16,6 +16,8 @@ from hubkit.hub.fetch import download
 from hubkit.measures.dataset import Size, SourceMeasures
 from hubkit.measures.record import Input
 
+_SETTINGS_OF_A_SOURCE = {"text_column", "encoding", "speakers", "consent_column", "license_column"}
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -65,7 +67,7 @@ def find_origins(sources: list[tuple[Any, Source]], settings: DatasetSettings, w
 
 
 def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path) -> Origin:
-    own = source.model_dump(include={"text_column", "encoding", "consent_column", "license_column"}, exclude_none=True)
+    own = source.model_dump(include=_SETTINGS_OF_A_SOURCE, exclude_none=True)
     keep_column = [*settings.keep_column, *source.keep_column]
     settings = DatasetSettings.parse({**settings.model_dump(), **own, "keep_column": keep_column})
     gathered = gather(content, work, settings)

@@ -1,3 +1,4 @@
+import re
 import time
 
 import polars as pl
@@ -137,8 +138,9 @@ def test_values_are_found_wherever_they_stand(parts):
 
 @given(st.text(st.sampled_from("0123456789 .-()+@:/aXé٣²＠\u00a0–İ"), max_size=60))
 def test_only_matches_change(text):
-    redacted = redact_text(text)
-    assert redacted == text or "[" in redacted
+    around = re.split(r"\[[A-Z_]+\]", redact_text(text))
+    matches = re.fullmatch("(.+)".join(map(re.escape, around)), text)
+    assert matches and all(re.search(r"[\d@＠]", match) for match in matches.groups())
 
 
 @given(st.integers(0, 19), st.integers(1, 20))

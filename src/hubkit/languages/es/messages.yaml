@@ -434,8 +434,6 @@ messages:
     "No se guarda ninguna, porque no se pudo comprobar si copia. Indica el corpus de entrenamiento con --data."
   "None is kept, since the corpus has no open licence. --samples puts one in the card anyway.":
     "No se guarda ninguna, porque el corpus no tiene licencia abierta. Con --samples se pone una en la ficha de todos modos."
-  "No personal data of the kinds that hubkit detects, and no leakage. Names inside a text are not looked for.":
-    "No hay datos personales de los tipos que detecta hubkit, ni filtraciones. No se buscan nombres dentro de los textos."
   "No row of {0} in {1} has both a text and a target: fill them in.":
     "Ninguna fila de {0} en {1} tiene a la vez texto y destino: rellénalos."
   "No row of {0} ({1}) was found.": "No se encontró ninguna fila de {0} ({1})."
@@ -605,8 +603,6 @@ messages:
     "El modelo lee los primeros {0} tokens del texto, como en su entrenamiento."
   "The model's {0}.": "Modelo: {0:summaries}."
   "Then publish it: hubkit push {0} ORG/NAME": "Después, publícalo: hubkit push {0} ORG/NOMBRE"
-  "The page {0} is not used: too much of its markup is never closed.":
-    "No se usa la página {0}: tiene demasiadas marcas sin cerrar."
   "The probe {0} is for classifiers and {1} is not one: make one with `hubkit finetune`.":
     "La sonda {0} es para clasificadores, y {1} no lo es: crea uno con `hubkit finetune`."
   "The probe {0} looks for words among single tokens, and {1} reads characters, so it would find none: leave that probe out.":
@@ -776,6 +772,21 @@ messages:
     "{0} pide consentimiento en la columna {1}, que falta en sus primeras filas: nómbrala con --consent-column para dejar fuera esas filas."
   "In {0}, a yes under {1} would refuse consent: add a column in which yes means publish, and name it with --consent-column.":
     "En {0}, un sí en {1} negaría el consentimiento: añade una columna en la que sí signifique publicar, y nómbrala con --consent-column."
+  "it was attached to a chat; to include it, give it as a source":
+    "iba adjunto a un chat; para incluirlo, indícalo como fuente"
+  "notices, headers and messages without words": "avisos, encabezados y mensajes sin palabras"
+  "it is a contact card": "es una tarjeta de contacto"
+  "it is a page of a Telegram export; export the chat again in the format JSON":
+    "es una página de una exportación de Telegram; exporta el chat de nuevo en formato JSON"
+  "{0} is past the limit of {1} million characters for a conversation: export a shorter period, or split it.":
+    "{0} supera el límite de {1} millones de caracteres para una conversación: exporta un periodo más corto o divídelo."
+  "{0} is read as a transcript, with pseudonyms. If its speakers are public, use --speakers keep.":
+    "{0} se lee como una transcripción, con seudónimos. Si sus hablantes son públicos, usa --speakers keep."
+  "The search found no personal data and no leakage. It cannot find all that identifies a person.":
+    "La búsqueda no encontró datos personales ni filtraciones. No puede encontrar todo lo que identifica a una persona."
+  "Searched for in every text, by patterns: {0}.": "Se buscó en todos los textos, mediante patrones: {0}."
+  "Searched for only by a column's heading, and not inside a text: {0}.":
+    "Se buscó solo por el encabezado de una columna, y no dentro de los textos: {0}."
 
 # What --help shows.
 help:
@@ -1203,6 +1214,9 @@ help:
   "The column in which this source's writers gave consent.":
     "La columna en la que dieron su consentimiento quienes escribieron esta fuente."
   "The column that gives each row's licence in this source.": "La columna con la licencia de cada fila de esta fuente."
+  "Whether speakers get pseudonyms; auto gives them in chats and interviews, not in plays.":
+    "Si los hablantes reciben seudónimos; auto los pone en chats y entrevistas, no en obras de teatro."
+  "Whether its speakers get pseudonyms.": "Si sus hablantes reciben seudónimos."
 
 # Clauses that stand inside a message.
 parts:
@@ -1666,3 +1680,32 @@ changes:
   "setting {0} ({1} then, {2} now)": "el ajuste {0} (antes {1}, ahora {2})"
   "tokenizer": "el tokenizador"
   "{0}; {1}": "{0:changes}; {1:changes}"
+
+reading:
+  "article {0}": "artículo {0}"
+  "document {0}": "documento {0}"
+  "page {0}": "página {0}"
+  "sheet {0}": "hoja {0}"
+  "rows {0}-{1}": "filas {0}-{1}"
+  "column {0} ({1})": "columna {0} ({1})"
+  "after {0}": "después de {0}"
+  "at the start": "al principio"
+  "comments": "comentarios"
+  "footnotes": "notas al pie"
+  "{0}, list {1}": "{0}, lista {1}"
+  "{0} has too many style rules to tell what it hides: save it as text.":
+    "{0} tiene demasiadas reglas de estilo para saber qué oculta: guárdalo como texto."
+  "{0} is nested too deeply to tell what it hides: save it as text.":
+    "{0} tiene demasiados niveles de anidamiento para saber qué oculta: guárdalo como texto."
+  "{0}: the first row, {1}, is taken for text. If it is a header, give --header.":
+    "{0}: la primera fila, {1}, se toma como texto. Si es un encabezado, indica --header."
+  "{0}: the first row, {1}, is taken for the header. If it is not, give --no-header.":
+    "{0}: la primera fila, {1}, se toma como encabezado. Si no lo es, indica --no-header."
+  "{0} has the key {1} twice in one object: rename or join the two.":
+    "{0} tiene la clave {1} dos veces en un mismo objeto: cambia el nombre de una, o únelas."
+  "{0} has texts in several lists ({1}): join them into one, or give --text-column one of {2}.":
+    "{0} tiene textos en varias listas ({1}): únelas en una, o indica con --text-column una de estas: {2}."
+  "The column {0} of {1} is hidden: show it to use it.": "La columna {0} de {1} está oculta: muéstrala para usarla."
+  "Row {0} of {1} is hidden, and may be the header: show it, or delete it.":
+    "La fila {0} de {1} está oculta y puede ser el encabezado: muéstrala o elimínala."
+  "{0} has a hidden part, which is not used: {1}.": "{0} tiene una parte oculta, que no se usa: {1}."
