@@ -1,6 +1,7 @@
 """Turning a person's file into text."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 import chardet
@@ -10,6 +11,7 @@ from hubkit.errors import HubkitError
 SAMPLE_BYTES = 1 << 20
 
 
+@lru_cache(maxsize=1)  # a file is opened once to see its layout, and again to be read
 def detect_encoding(data: bytes) -> str | None:
     """The encoding of bytes that open a file, or None where they are not text."""
     # A plain ASCII opening is taken as UTF-8, whose decoder refuses what it cannot read further on.

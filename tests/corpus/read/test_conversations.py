@@ -144,7 +144,7 @@ def test_notices_are_dropped_and_counted(tmp_path):
     entries = [ENCRYPTED, "Inés adicionou Zacarias", *(f"Inés: {mark}" for mark in marks), "Beto: Eusebio y Zacarías"]
     rows, notes = noted(saved(tmp_path, "a.txt", android(*entries)))
     assert rows == ["[SPEAKER_2]: [NAME] y [NAME]"]
-    assert [(one.kind, one.number) for one in notes.skipped_rows] == [("chat_notice", len(entries) - 1)]
+    assert [(one.kind, one.number) for one in notes.removed_parts] == [("chat_notice", len(entries) - 1)]
 
 
 def test_an_iphone_marks_its_notices_in_any_language(tmp_path):
@@ -217,7 +217,7 @@ def test_telegram_gives_only_what_was_said(tmp_path):
     export["chats"]["list"] += [{"type": "saved_messages", "id": 100, "messages": [common | {"text": "clave: 1234"}]}]
     rows, notes = noted(saved(tmp_path, "result.json", json.dumps(export)))
     assert rows == ["\n".join([*HIDDEN, "[SPEAKER_3]: [NAME] y [NAME]", "[SPEAKER_3]: Lo dijo [NAME]"])]
-    assert notes.skipped_rows[0].number == 3
+    assert notes.removed_parts[0].number == 3
     del export["chats"]
     with pytest.raises(Unusable, match="no text"):
         texts(tmp_path, "result.json", json.dumps(export))

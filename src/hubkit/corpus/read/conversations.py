@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 import polars as pl
 
 from hubkit.corpus.read import telegram, transcripts, whatsapp
 from hubkit.corpus.read.chats import Chat
-from hubkit.corpus.read.files import SourceFile, open_binary, open_text
+from hubkit.corpus.read.files import SourceFile, open_text
 from hubkit.corpus.read.formats import PLAIN
 from hubkit.corpus.read.limits import MAX_WHOLE, Unusable
 from hubkit.corpus.read.notes import Notes
@@ -19,7 +20,7 @@ from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 from hubkit.progress import say
 
-OPENING = 64_000  # bytes of a file that decide whether it is a conversation
+OPENING = 64_000  # characters of a file that decide whether it is a conversation
 ROW = 1_500  # characters after which a stretch of talk ends, if its day has not
 ATTACHED = "it was attached to a chat; to include it, give it as a source"
 _NOTICES = "notices, headers and messages without words"
@@ -111,13 +112,14 @@ def attachments(files: Iterable[SourceFile], settings: ReadSettings) -> list[str
     files, found, folders = list(files), set[PurePosixPath](), set[PurePosixPath]()
     for file in files:
         path = PurePosixPath(file.name)
-        if file.suffix == ".txt" and re.search(r"whatsapp|(^|/)_chat|\.zip/[^/]*chat", file.name, re.IGNORECASE):
-            if whatsapp.is_whatsapp(_opening(file, settings), file.name):
-                found.update(path.with_name(name) for name in _attached_names(file, settings))
-        elif path.name in ("result.json", "messages.html", "export_results.html"):
-            opening = _opening(file, settings)
-            if telegram.is_telegram(opening) or telegram.is_telegram_page(opening):
-                folders.update(path.parent / name for name in ("files", "chats", "contacts", "lists"))
+        with suppress(Unusable):  # reading it says so
+            if file.suffix == ".txt" and re.search(r"whatsapp|(^|/)_chat|\.zip/[^/]*chat", file.name, re.IGNORECASE):
+                if whatsapp.is_whatsapp(_opening(file, settings), file.name):
+                    found.update(path.with_name(name) for name in _attached_names(file, settings))
+            elif path.name in ("result.json", "messages.html", "export_results.html"):
+                opening = _opening(file, settings)
+                if telegram.is_telegram(opening) or telegram.is_telegram_page(opening):
+                    folders.update(path.parent / name for name in ("files", "chats", "contacts", "lists"))
     paths = ((file.name, PurePosixPath(file.name)) for file in files if found or folders)
     return [name for name, path in paths if path in found or not folders.isdisjoint(path.parents)]
 
@@ -127,17 +129,8 @@ def _attached_names(file: SourceFile, settings: ReadSettings) -> list[str]:
 
 
 def _opening(file: SourceFile, settings: ReadSettings) -> str:
-    """Near enough to the text to show its layout. Detecting each file's encoding twice would slow every corpus."""
-    with open_binary(file, settings) as stream:
-        data = stream.read(OPENING)
-    if data.count(0) > len(data) // 8:
-        text = data.decode("utf-16-be" if data[:1] in b"\0\xfe" else "utf-16-le", "ignore")
-    else:
-        try:
-            text = (data.rpartition(b" ")[0] if len(data) == OPENING else data).decode()
-        except UnicodeError:
-            text = data.decode("cp1252", "ignore")
-    return _without_controls(text.lstrip("\ufeff"))
+    with open_text(file, settings) as stream:
+        return _without_controls(stream.read(OPENING))
 
 
 def _whole(file: SourceFile, settings: ReadSettings) -> str:
@@ -184,7 +177,7 @@ def _rows(chats: list[Chat], file: SourceFile, settings: ReadSettings, notes: No
     rows = [
         row for chat in chats for row in _stretches(chat, None if settings.speakers == "keep" else Pseudonyms(chat))
     ]
-    omit(notes.skipped_rows, "chat_notice", _NOTICES, sum(chat.notices for chat in chats))
+    omit(notes.removed_parts, "chat_notice", _NOTICES, sum(chat.notices for chat in chats))
     return iter(rows)
 
 
