@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -42,16 +42,21 @@ def json_sha256(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def digest_of(files: Mapping[str, FileRecord]) -> str:
+    return json_sha256({name: record.sha256 for name, record in files.items()})
+
+
 def _local_measures() -> dict[str, str]:
     """The file of each measure that is never published."""
     fields = DatasetMeasures.model_fields
-    return {name: f"{LOCAL}/{name.replace('_', '-')}.json" for name, field in fields.items() if field.exclude}
+    return {name: f"{LOCAL}/{name.replace('_', '-')}.json" for name in fields if fields[name].exclude}
 
 
 @dataclass(frozen=True)
 class Artifact:
     path: Path
     manifest: Manifest
+    follows: "tuple[Artifact, ...]" = field(default=(), compare=False)  # of a draft: what it replaces or extends
 
     @classmethod
     def open(cls, path: StrPath) -> "Artifact":
@@ -97,10 +102,13 @@ class Artifact:
     @property
     def digest(self) -> str:
         """Identifies the content. Cards and evaluation results do not change it."""
-        return json_sha256({name: record.sha256 for name, record in self.manifest.files.items()})
+        return digest_of(self.manifest.files)
 
     def published_files(self) -> list[str]:
         return [MANIFEST, *self.manifest.card_files, *self.manifest.files]
+
+    def data_files(self) -> list[Path]:
+        return [self.path / name for name in self.manifest.files if name.endswith(".parquet")]
 
     def changed_files(self) -> list[str]:
         """The content files that are missing, or differ from the manifest."""
@@ -111,7 +119,7 @@ class Artifact:
         ]
 
     def versions(self) -> list[str]:
-        """The digests of what this folder held before it was rebuilt, and last its own."""
+        """The digests of what this folder held or extended before, and last its own."""
         with suppress(OSError, ValueError, LookupError, TypeError):
             recorded: list[str] = json.loads((self.path / _VERSIONS).read_bytes())
             if recorded[-1] == self.digest:  # not so once git has checked out another version
@@ -161,18 +169,19 @@ class Draft:
     path: Path
     previous: Artifact | None  # the version that it follows, in the same folder
 
-    def seal(self, manifest: Manifest) -> Artifact:
+    def seal(self, manifest: Manifest, extends: Artifact | None = None) -> Artifact:
         manifest.files = {
             name: FileRecord(sha256=file_sha256(self.path / name), bytes=(self.path / name).stat().st_size)
             for name in file_names(self.path)
             if not name.startswith(f"{LOCAL}/")
         }
-        artifact, previous = Artifact(self.path, manifest), self.previous
+        previous = self.previous
+        artifact = Artifact(self.path, manifest, tuple(filter(None, [previous, extends])))
         if previous is not None:  # its cards hold people's edits
             manifest.card_files = previous.manifest.card_files
             manifest.about = previous.manifest.about.model_copy(update=manifest.about.model_dump(exclude_defaults=True))
             _copy(_cards(previous), previous.path, self.path)
-        earlier = [digest for digest in (previous.versions() if previous else []) if digest != artifact.digest]
+        earlier = {digest: 0 for one in artifact.follows for digest in one.versions() if digest != artifact.digest}
         replace_file(self.path / _VERSIONS, json.dumps([*earlier, artifact.digest]))
         artifact.save_manifest()
         return artifact

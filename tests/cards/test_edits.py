@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from card_subjects import edit, make_dataset, make_model, metadata, readme
 from hypothesis import given
@@ -89,13 +91,112 @@ def test_row_counts_in_the_yaml_always_follow_the_files(tmp_path):
     assert len(found["configs"][0]["data_files"]) == 1
 
 
-def test_an_edited_paragraph_whose_figures_went_stale_is_kept_and_blocks(tmp_path):
+def test_a_sentence_added_to_a_paragraph_stays_as_its_figures_change(tmp_path):
     dataset = make_dataset(tmp_path / "data")
-    edit(dataset, "se conservaron 24.", "se conservaron 24. Revisamos 10 en el taller.")
-    assert check_card(dataset).ok
+    edit(dataset, "se conservaron 24.", "se conservaron 24. Revisamos 24 en el taller.")
     dataset = make_dataset(dataset.path, rows=20)
-    assert "Revisamos 10" in readme(dataset) and "se conservaron 40" in readme(dataset)
-    assert [finding.code for finding in check_card(dataset).findings if finding.blocking] == ["figure"]
+    assert "Se leyeron 43 filas y se conservaron 40. Revisamos 24 en el taller." in readme(dataset)
+    assert readme(dataset).count("Se leyeron") == 1 and check_card(dataset).ok
+
+
+def as_released(dataset):
+    """Release 0.1 recorded whole paragraphs only."""
+    for name in ("README.md", "README_EN.md"):
+        (dataset.path / name).write_text(re.sub(r',"parts":"[^"]*"', "", readme(dataset, name)), encoding="utf-8")
+    return dataset
+
+
+SUMMARY = "Tiene 24 filas y 168 palabras (724 B de texto)."
+TODAY = "Tiene 80 filas y 560 palabras (2,5 kB de texto)."
+TASK = "Es un corpus de texto sin etiquetas, para entrenar modelos de lenguaje."
+
+
+@pytest.mark.parametrize("released", [False, True])
+@pytest.mark.parametrize(
+    ("old", "edited", "expected", "gone"),
+    [
+        (TASK, NOTE, f"{TODAY}\n{NOTE}\n\n", TASK),
+        (f"\n{TASK}", "", f"\n\n{TODAY}\n\n", TASK),
+        (f"\n{TASK}", f" {NOTE}", f"{TODAY} {NOTE}\n\n", TASK),
+        (f"\n{TASK}", f"\n\n{NOTE}", f"{TODAY}\n\n{NOTE}\n\n", TASK),
+        (SUMMARY, NOTE, f"\n\n{NOTE}\n{TASK}", "Tiene "),
+        (f"{SUMMARY}\n{TASK}", NOTE, f"\n\n{NOTE}\n\n", "Tiene "),
+        ("Tiene 24", "Reúne 24", TODAY.replace("Tiene", "Reúne") + f"\n{TASK}", "Tiene "),
+        (
+            "| Taller del barrio |",
+            "| Taller de Ana |",
+            "| 40 | 100,0\u00a0% | 280 | cc-by-4.0 | Taller de Ana |",
+            "del barrio",
+        ),
+        ("| Partición |", "| Parte |", "| train | 40 |", "| Partición |"),
+        ("Se leyeron 27 filas y se conservaron 24.\n\n", "", "## Limpieza\n\n|", "Se leyeron"),
+    ],
+)
+def test_an_edit_of_one_sentence_or_row_follows_the_figures(tmp_path, released, old, edited, expected, gone):
+    dataset = make_dataset(tmp_path / "data")
+    edit(as_released(dataset) if released else dataset, old, edited)
+    on_hub = readme(dataset)
+    for rows in (20, 40):
+        dataset = make_dataset(dataset.path, rows=rows)
+    local = readme(dataset).rpartition("<!--")[0]
+    if released and "Partición" in old:  # a header that was edited cannot be told from other columns
+        assert "| train | 40 |" in local and "| Parte |" in next(dataset.path.glob(".hubkit/set-aside/*")).read_text(
+            "utf-8"
+        )
+        return
+    assert expected in local and gone not in local and check_card(dataset).ok
+    for folder in (dataset, make_dataset(tmp_path / "fresh", rows=40)):
+        write_card(folder, existing={"README.md": on_hub})
+        assert readme(folder).rpartition("<!--")[0] == local
+
+
+def test_reordered_figures_are_told_apart_and_a_changed_one_still_blocks(tmp_path):
+    dataset = make_dataset(tmp_path / "data")
+    edit(dataset, SUMMARY, "Son 168 palabras en 24 filas.")
+    assert "Son 560 palabras en 80 filas." in readme(make_dataset(dataset.path, rows=40))
+    edit(dataset, "Se leyeron 83 filas y se conservaron 80.", "Quedan 80 cuentos del barrio.")
+    assert "Quedan 40 cuentos del barrio." in readme(make_dataset(dataset.path, rows=20))
+    dataset = make_dataset(tmp_path / "other", rows=40)
+    edit(dataset, "se conservaron 80", "se conservaron 99")
+    assert [one.code for one in check_card(make_dataset(dataset.path)).findings if one.blocking] == ["figure"]
+
+
+def test_a_deleted_table_stays_deleted_when_its_rows_change(tmp_path):
+    dataset = make_dataset(tmp_path / "data")
+    edit(dataset, "| text | source |\n| --- | --- |\n| La casa está junto al río. | cuentos |\n\n", "")
+    assert "Llueve" not in readme(make_dataset(dataset.path, text="Llueve en el monte."))
+
+
+def test_edits_of_two_sentences_on_two_sides_are_joined(tmp_path):
+    dataset = make_dataset(tmp_path / "data")
+    on_hub = readme(dataset).replace(TASK, NOTE)
+    edit(dataset, "Tiene 24", "Reúne 24")
+    write_card(dataset := make_dataset(dataset.path, rows=40), existing={"README.md": on_hub})
+    assert f"\n\n{TODAY.replace('Tiene', 'Reúne')}\n{NOTE}\n\n" in readme(dataset)
+
+
+@pytest.mark.parametrize("released", [False, True])
+@pytest.mark.parametrize("word", ["La casa", "| text", "| cuentos | Loro"])
+def test_an_edited_table_loses_a_column_with_the_dataset(tmp_path, released, word):
+    examples = [{"text": f"La casa {name}.", "source": "cuentos", "clave": f"Loro{name}"} for name in ("azul", "roja")]
+    dataset = make_dataset(tmp_path / "data", examples=examples)
+    edit(as_released(dataset) if released else dataset, word, word.replace("a", "á").replace("t", "T"))
+    on_hub = readme(dataset)
+    dataset = make_dataset(dataset.path, examples=[{"text": row["text"], "source": "cuentos"} for row in examples])
+    write_card(dataset, existing={"README.md": on_hub})
+    assert "| text | source |\n| --- | --- |\n| La casa azul. | cuentos |\n| La casa roja. | cuentos |\n\n" in readme(
+        dataset
+    )
+    assert "Loro" not in readme(dataset) and "clave" not in readme(dataset)
+    (kept,) = dataset.path.glob(".hubkit/set-aside/*")
+    assert word.replace("a", "á").replace("t", "T") in kept.read_text("utf-8")
+
+
+def test_an_edited_table_of_unused_files_blocks(tmp_path):
+    dataset = make_dataset(tmp_path / "data", unused_files={"foto_de_ana.jpg": "not text"})
+    edit(dataset, "## Licencia", "| Archivo | Causa |\n| --- | --- |\n| foto_de_ana.jpg | Una foto |\n\n## Licencia")
+    for folder in (dataset, make_dataset(dataset.path, rows=3)):
+        assert ["foto_de_ana.jpg" in one.problem for one in check_card(folder).findings if one.blocking] == [True]
 
 
 def test_broken_yaml_neither_stops_a_build_nor_is_lost(tmp_path):

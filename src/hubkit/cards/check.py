@@ -7,10 +7,12 @@ from hubkit.artifact import MANIFEST, Artifact, StrPath, file_sha256
 from hubkit.cards.check_files import check_data
 from hubkit.cards.check_metadata import Shapes, check_metadata
 from hubkit.cards.check_text import PLACEHOLDER, check_figures, check_text
+from hubkit.cards.departed import still_quoted
 from hubkit.cards.document import UNREADABLE_FENCE, Card, read_card
 from hubkit.cards.figures import Figures
 from hubkit.cards.findings import CardReport, Findings
 from hubkit.cards.interview import unanswered
+from hubkit.cards.merge import peoples_paragraphs
 from hubkit.cards.opening import as_list, find, open_subject
 from hubkit.cards.render import render_cards
 from hubkit.cards.settings import CheckSettings
@@ -107,6 +109,8 @@ def _check_against_manifest(subject: Subject, readme: Card, shapes: Shapes | Non
     fresh_cards, _ = render_cards(subject)
     for name, fresh in fresh_cards.items():
         if card := readme if name == "README.md" else read_card(subject.folder / name):
+            for text in still_quoted(peoples_paragraphs(card), subject.folder, subject.manifest):
+                findings.block("departed", name, text=text)
             check_figures(card, fresh, name, findings)
             if card is not readme:
                 check_text(card, name, subject.folder, findings)

@@ -31,6 +31,8 @@ class Ledger(BaseModel):
     about: About | None = None  # a person's answers, where there is no manifest to hold them
     text: str = ""  # a hash of each paragraph that hubkit generated, in order
     values: str = ""  # the same for each value of the YAML
+    parts: str = ""  # the slot, shape and figures of each generated sentence and table row
+    answers: dict[str, int] = {}  # how often each answer was given or taken back
     edits: dict[str, int] = {}  # how often each edit was made or undone: odd while it stands
 
 

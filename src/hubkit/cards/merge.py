@@ -1,18 +1,19 @@
 """Carrying people's edits into a newly generated card.
 
-An edit is a paragraph or a YAML value that someone added, or a generated one that someone removed; a change is both.
+An edit is text or a YAML value that someone added, or a generated one that someone removed; a change is both.
 Each card counts how often an edit was made or undone. Where the local card and the Hub's differ, the higher count is
 the later word, so a paragraph deleted on one side does not come back from the other.
 """
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hubkit.cards.document import Card
+from hubkit.cards.edits import Edits, Written, find_edits
+from hubkit.cards.markdown import paragraphs
+from hubkit.cards.parts import BREAK, RULE, Part, fingerprint, split, to_ledger
 
 # `load_dataset` fails on a stale value here, so the files have the last word.
 _MEASURED = [("dataset_info", key) for key in ("features", "splits", "download_size", "dataset_size")]
@@ -27,11 +28,6 @@ class _Item(NamedTuple):
 _Value = tuple[tuple[Any, ...], Any]  # the path, and what is there
 
 
-def fingerprint(value: object) -> str:
-    text = " ".join(value.split()) if isinstance(value, str) else repr(value)
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
-
-
 def peoples_paragraphs(card: Card) -> list[str]:
     generated = set(card.ledger.text.split())
     return [text for text in card.paragraphs if fingerprint(text) not in generated]
@@ -39,11 +35,15 @@ def peoples_paragraphs(card: Card) -> list[str]:
 
 def merge(new: Card, earlier: Sequence[Card]) -> Card:
     """`new` with the edits of each earlier card. Where two set the same YAML key, the first card wins."""
-    text = [fingerprint(paragraph) for paragraph in new.paragraphs]
+    text, parts = [fingerprint(paragraph) for paragraph in new.paragraphs], split(new.paragraphs)
     values = {fingerprint(value): value for value in _flatten(new.metadata)}
+    found = [find_edits(card, parts) for card in earlier]
     counts: dict[str, int] = {}
-    for card in earlier:
-        for edit, count in _count_edits(card, {*text, *values}).items():
+    for card, edits in zip(earlier, found, strict=True):
+        if not card.ledger.parts:  # its edits were counted by paragraph: leave out those that another card has changed
+            changed = {edit for other in earlier for edit in _changed_paragraphs(other) if edit in card.ledger.edits}
+            edits.written = [one for one in edits.written if one.host is None or f"+{one.origin}" not in changed]
+        for edit, count in _count_edits(card, edits, set(values)).items():
             counts[edit] = max(count, counts.get(edit, 0))
     standing = {edit for edit, count in counts.items() if count % 2}
 
@@ -53,49 +53,54 @@ def merge(new: Card, earlier: Sequence[Card]) -> Card:
         measured = {path[:2] for path, _ in values.values()}.intersection(_MEASURED)
         kept += [value for value in theirs if value[0][:2] not in measured]
     metadata = _unflatten(kept)
-    body = _merge_text(new.paragraphs, text, earlier, standing)
+    body = _merge_text(parts, found, standing, set(text))
 
-    ledger = new.ledger.model_copy(update={"text": " ".join(text), "values": " ".join(values), "edits": counts})
-    ledger.edits = dict(sorted(_count_edits(Card(metadata, body, ledger), set()).items()))
-    return Card(metadata, body, ledger, list(dict.fromkeys(line for card in earlier for line in card.comments)))
+    generated = {"text": " ".join(text), "values": " ".join(values), "parts": to_ledger(parts), "edits": counts}
+    comments = list(dict.fromkeys(line for card in earlier for line in card.comments))
+    merged = Card(metadata, body, new.ledger.model_copy(update=generated), comments)
+    merged.ledger.edits = dict(sorted(_count_edits(merged, find_edits(merged, parts), set()).items()))
+    return merged
 
 
-def _count_edits(card: Card, generated_now: set[str]) -> dict[str, int]:
-    generated = {*card.ledger.text.split(), *card.ledger.values.split()}
-    present = {fingerprint(part) for part in [*card.paragraphs, *_flatten(card.metadata)]}
-    added = {f"+{mark}" for mark in present - generated if mark not in generated_now or f"+{mark}" in card.ledger.edits}
-    standing = added | {f"-{mark}" for mark in generated - present}
+def _changed_paragraphs(card: Card) -> set[str]:
+    return set(card.ledger.edits) - {f"+{fingerprint(text)}" for text in card.paragraphs}
+
+
+def _count_edits(card: Card, edits: Edits, generated_now: set[str]) -> dict[str, int]:
+    generated, present = set(card.ledger.values.split()), {fingerprint(value) for value in _flatten(card.metadata)}
+    own = {*(present - generated), *(one.mark for one in edits.written)}
+    added = {f"+{mark}" for mark in own if mark not in generated_now or f"+{mark}" in card.ledger.edits}
+    standing = added | {f"-{mark}" for mark in (generated - present) | edits.removed}
     counts = dict.fromkeys(standing, 0) | card.ledger.edits
     return {edit: count + (count % 2 != (edit in standing)) for edit, count in counts.items()}
 
 
-def _merge_text(new: list[str], marks: list[str], earlier: Sequence[Card], standing: set[str]) -> list[str]:
-    before: dict[int, list[str]] = defaultdict(list)  # people's paragraphs, by the generated one that follows them
-    placed = set(marks)
-    for card in earlier:
-        old, own = card.ledger.text.split() or marks, [fingerprint(text) for text in card.paragraphs]
-        to_new = _positions(old, marks)
-        for change, first, last, start, end in SequenceMatcher(None, old, own, autojunk=False).get_opcodes():
-            # A rewording takes the place of what it replaced. An addition stays with the paragraph above it.
-            place = to_new[first] if first < last or not first else min(to_new[first - 1] + 1, to_new[first])
-            written = zip(own[start:end], card.paragraphs[start:end], strict=True) if change != "equal" else []
-            before[place] += [text for mark, text in written if f"+{mark}" in standing and mark not in placed]
-        placed.update(own)
-    retitled = any(text.startswith("# ") for text in [*before[0], *before[1]])
-    body = []
-    for index, (mark, text) in enumerate(zip(marks, new, strict=True)):
-        body += before[index]
-        if f"-{mark}" not in standing and not (retitled and text.startswith("# ")):
-            body.append(text)
-    return body + before[len(new)]
+def _merge_text(new: list[Part], found: list[Edits], standing: set[str], generated: set[str]) -> list[str]:
+    before: dict[int, list[Written]] = defaultdict(list)  # people's text, by the generated part that follows it
+    removed = [f"-{part.slot}" in standing or f"-{part.table}{RULE}" in standing for part in new]
+    placed = generated - {fingerprint(part.text) for part, gone in zip(new, removed, strict=True) if gone}
+    for edits in found:
+        for one in (one for one in edits.written if f"+{one.mark}" in standing and one.mark not in placed):
+            place = one.place
+            while (
+                place < len(new) and new[place].table and new[place].gap != BREAK and new[place].paragraph != one.host
+            ):
+                place += 1  # never into the middle of a table
+            before[place].append(one)
+        placed.update(one.mark for one in edits.written)
+    retitled = any(one.text.startswith("# ") for one in [*before[0], *before[1]])
 
-
-def _positions(source: list[str], target: list[str]) -> list[int]:
-    """Where each place of `source`, and its end, falls in `target`."""
-    positions = []
-    for _, start, end, first, last in SequenceMatcher(None, source, target, autojunk=False).get_opcodes():
-        positions += [min(first + offset, last) for offset in range(end - start)]
-    return [*positions, len(target)]
+    kept: list[tuple[str, str, int | None, str]] = []  # name, text, paragraph and usual gap
+    for index in range(len(new) + 1):
+        kept += [(one.mark, one.text, one.host, "\n") for one in before[index]]
+        if index < len(new) and not removed[index] and not (retitled and new[index].text.startswith("# ")):
+            part = new[index]
+            kept.append((part.slot, part.text, part.paragraph, "\n" if part.gap == BREAK else part.gap))
+    gaps = {pair: gap for edits in reversed(found) for pair, gap in edits.gaps.items()}
+    body = [text for _, text, _, _ in kept[:1]]
+    for (last, _, last_paragraph, _), (name, text, paragraph, gap) in pairwise(kept):
+        body += [gaps.get((last, name), gap if paragraph is not None and paragraph == last_paragraph else BREAK), text]
+    return paragraphs("".join(body))
 
 
 def _flatten(value: Any, path: tuple[Any, ...] = ()) -> Iterator[_Value]:
