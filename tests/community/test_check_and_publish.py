@@ -6,6 +6,7 @@ import pytest
 from communities import ORG, commit_all, edit, write_recipe
 from stand_in.routes import ID_TOKEN, PUBLISHER_TOKEN
 
+import hubkit
 from hubkit.artifact import Artifact
 
 
@@ -74,6 +75,30 @@ def test_only_what_differs_is_built_and_a_failure_holds_nothing_back(home, hub, 
     write_recipe(home, dataset={"about": {"purpose": "Para leer en voz alta."}})
     assert results(cli)[f"{ORG}/cuentos"] == "pushed"
     assert b"Para leer en voz alta" in hub.repo(f"{ORG}/cuentos", "dataset").files["README.md"]
+
+
+def test_a_reviewed_recipe_replaces_its_own_data_but_not_what_someone_added(home, hub, cli, sample_texts):
+    def publish(**dataset):
+        shutil.rmtree(home / "out", ignore_errors=True)
+        write_recipe(home, dataset=dataset)
+        return results(cli)[repo_id], json.loads(hub.repo(repo_id, "dataset").files["hubkit.json"])
+
+    repo_id = f"{ORG}/cuentos"
+    edit(home / "community.yaml", lambda settings: settings.update(catalog=None))
+    (home / "textos").mkdir()
+    shutil.copy(sample_texts, home / "textos")
+    publish(about={"consent": "Firmaron.", "purpose": "Leer."})
+    hubkit.update_card(built := next(home.glob("out/*/dataset")), authors=["Ana"])
+    hubkit.push(built, repo_id, public=True)
+    for terms in ("cc-by-4.0", "cc0-1.0"):
+        status, manifest = publish(sources="../textos", license=terms, about={"purpose": "Leer."})
+        assert (status, manifest["license"]) == ("pushed", terms)
+        assert (manifest["about"]["consent"], manifest["about"]["authors"]) == (None, ["Ana"])
+
+    (added := home.parent / "mío.txt").write_text("Mi abuela amasaba el pan antes del alba.", encoding="utf-8")
+    more = hubkit.build_dataset(added, out=home.parent / "more", language="es", license="cc0-1.0", extends=repo_id)
+    hubkit.push(more, repo_id, public=True)
+    assert publish(sources="../textos", license="cc0-1.0")[0] == "failed"
 
 
 def test_publishing_can_be_keyless(home, hub, cli, monkeypatch):

@@ -1,3 +1,4 @@
+import shutil
 import time
 from types import SimpleNamespace
 
@@ -23,5 +24,6 @@ def first(tmp_path):
 
 
 @pytest.fixture
-def second(tmp_path):
-    return make_version(tmp_path / "second", "mar")
+def second(first, tmp_path):
+    """A copy of the first, built again."""
+    return make_version(shutil.copytree(first, tmp_path / "second"), "mar")

@@ -123,9 +123,9 @@ def test_two_publishers_at_once_each_commit_a_whole_version(hub, first, second):
     arrived = threading.Event()
     hub.intercept("/validate-yaml", lambda proceed: (arrived.set(), proceed())[1])
     with ThreadPoolExecutor() as pool:
-        one = pool.submit(push, first, REPO)
+        one = pool.submit(push, first, REPO, overwrite=True)
         arrived.wait(60)  # plots are not drawn from two threads at once
-        other = push(second, REPO)
+        other = push(second, REPO, overwrite=True)
     assert held(hub, ref=one.result().revision) == published(first)
     assert held(hub, ref=other.revision) == published(second)
     assert len(hub.asked("/commit/")) == 3 and len(hub.repo(REPO, "dataset").commits) == 2

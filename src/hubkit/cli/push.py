@@ -10,6 +10,7 @@ from hubkit.progress import say
 
 if TYPE_CHECKING:
     from hubkit.hub.commit import Pushed
+    from hubkit.hub.succession import Contents
 
 app = new_app()
 
@@ -35,6 +36,8 @@ def push(
             print_table(
                 ["Change", "File"], [(verb, name) for verb, names in groups.items() for name in names], worded=(0,)
             )
+        if plan.commits and plan.after:
+            print_table(["", "Before", "After"], _compared(plan.before, plan.after), worded=(0,))
         print(pushed.url)
     say(_outcome(pushed))
     if pushed.dry_run:
@@ -43,6 +46,23 @@ def push(
         say(f"Next: hubkit review {pushed.url}")
     else:
         say("Next: open that page, and read the card as a stranger would.")
+
+
+def _compared(before: "Contents | None", after: "Contents") -> list[tuple[str, str, str]]:
+    from hubkit.hub.succession import some_names
+
+    def shown(version: "Contents", other: "Contents | None") -> dict[str, str | None]:
+        changed_first = sorted(version.sources, key=set(other.sources if other else []).__contains__)
+        rows = None if version.rows is None else f"{version.rows:,}"
+        return {
+            "Rows": rows,
+            "Sources": some_names(changed_first),
+            "Language": version.language,
+            "Licence": version.license,
+        }
+
+    old, new = shown(before, after) if before else {}, shown(after, before)
+    return [(name, old.get(name) or "—", value or "—") for name, value in new.items() if value or old.get(name)]
 
 
 def _outcome(pushed: "Pushed") -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+from hubkit.artifact import Artifact
 from hubkit.cards.catalog import build_catalog
 from hubkit.community.repository import Community, Entry
 from hubkit.errors import HubkitError
@@ -50,8 +51,10 @@ def _publish(community: Community, entry: Entry, rebuild: bool) -> Published:
         with entry.guarded():
             dataset = build_stage(stage, entry.home, community.out(entry) / "dataset")
         with _acting_on(community, f"datasets/{repo_id}"):
-            pushed = push(dataset, repo_id, **push_options(wanted))
-            stamp(repo_id, pushed.revision, entry.digest("dataset"))
+            pushed = push(dataset, repo_id, reviewed=True, **push_options(wanted))
+            answered = set(Artifact.open(dataset).manifest.about.model_dump(exclude_defaults=True))
+            stated = stage.about.model_fields_set if stage.about else set()
+            stamp(repo_id, pushed.revision, entry.digest("dataset"), sorted(answered - stated))
     except HubkitError as error:
         return Published(repo_id, "failed", str(error))
     return Published(repo_id, "pushed" if pushed.changed else "unchanged", pushed.url)

@@ -10,6 +10,7 @@ from huggingface_hub import HfApi
 from hubkit.errors import HubkitError
 from hubkit.hub.remote import Remote
 from hubkit.hub.settings import PushSettings
+from hubkit.hub.succession import Contents
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Release:
     content: Collection[str]  # those that are neither card nor manifest
     merged: Collection[str] = ()  # those that already hold what people wrote on the Hub
     loaded_with: Sequence[str] = ()  # patterns of other files that a loader would mix into it
+    contents: Contents | None = None
 
     def missing_from(self, remote: Remote) -> list[str]:
         return sorted(name for name, sha in self.hashes.items() if not remote.holds(name, self.folder / name, sha))
@@ -37,6 +39,8 @@ class Plan:
     creates_repo: bool = False
     makes_public: bool = False
     new_tag: str | None = None
+    before: Contents | None = None
+    after: Contents | None = None
 
     @property
     def commits(self) -> bool:
@@ -68,6 +72,8 @@ def make_plan(release: Release, remote: Remote, settings: PushSettings) -> Plan:
         creates_repo=remote.sha is None,
         makes_public=_makes_public(remote, settings, commits),
         new_tag=_new_tag(release, remote, settings.tag),
+        before=Contents.of(remote.manifest) if remote.manifest else None,
+        after=release.contents,
     )
 
 
@@ -77,6 +83,8 @@ def _refuse_losses(release: Release, remote: Remote, touched: Sequence[str]) -> 
         raise HubkitError(f"{remote.repo_id} holds files that hubkit did not put there: {choice}.")
     if remote.inventory.kind != release.kind:
         raise HubkitError(f"{remote.repo_id} holds a {remote.inventory.kind}, not a {release.kind}: {choice}.")
+    if release.contents and remote.manifest is None:
+        raise HubkitError(f"The hubkit.json of {remote.repo_id} is damaged or from a later hubkit: upgrade, {choice}.")
     known = {*remote.inventory.names(), *release.merged}
     for name in touched:
         if name not in known or remote.edited(name):

@@ -11,6 +11,8 @@ from hubkit.hub.whereabouts import inputs_of
 from hubkit.manifest import Manifest
 from hubkit.measures.record import MODEL_ROLES
 
+PRIVATE = "private-"  # starts the name that such an input is given
+
 
 def is_public(repo_id: str, repo_type: str) -> bool:
     try:
@@ -29,11 +31,11 @@ def without_private_names(manifest: Manifest) -> Manifest:
         if read.hub_id and is_public(read.hub_id, repo_type):
             names.setdefault(read.hub_id, read.hub_id)
         elif read.hub_id:
-            names[read.hub_id] = f"private-{read.sha256[:8]}"
+            names[read.hub_id] = f"{PRIVATE}{read.sha256[:8]}"
             read.hub_id = read.revision = None
     if excluded := copy.inputs.get("excluded"):  # several datasets under one name
         for number, name in enumerate(filter(HUB_ID.fullmatch, excluded.name.split(", ")), 1):
-            names[name] = name if is_public(name, "dataset") else f"private-{excluded.sha256[:8]}-{number}"
+            names[name] = name if is_public(name, "dataset") else f"{PRIVATE}{excluded.sha256[:8]}-{number}"
     if all(name == shown for name, shown in names.items()):
         return copy
     # Gates and settings repeat the names. Public ones are matched too, since one may start like a private one.

@@ -8,19 +8,36 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import LOCAL, MANIFEST, Artifact, StrPath, exclusive, file_sha256, replace_file, work_folder
+from hubkit.artifact import (
+    LOCAL,
+    MANIFEST,
+    Artifact,
+    StrPath,
+    digest_of,
+    exclusive,
+    file_sha256,
+    replace_file,
+    work_folder,
+)
+from hubkit.cards.answers import later_answers
 from hubkit.cards.check import check_card
+from hubkit.cards.departed import recorded, unused_names
+from hubkit.cards.document import parse_card, read_card
+from hubkit.cards.parts import split
 from hubkit.cards.subject import head_of, read_json
-from hubkit.cards.write import write_card
+from hubkit.cards.write import SET_ASIDE, note_departed, peoples_text, write_card
 from hubkit.errors import CheckFailed, HubkitError
 from hubkit.hub.commit import Pushed, publish
 from hubkit.hub.fetch import repo_type_of
 from hubkit.hub.plan import Release
 from hubkit.hub.privacy import without_private_names
-from hubkit.hub.remote import Remote
+from hubkit.hub.remote import MAIN, Remote
 from hubkit.hub.settings import PushSettings
+from hubkit.hub.stamp import last_stamped
+from hubkit.hub.succession import Contents, Succession
 from hubkit.hub.whereabouts import link_inputs, remember
 from hubkit.messages import user_language
+from hubkit.progress import say
 
 _CARD = re.compile(r"README[^/]*\.md")
 _NEVER_PUBLISHED = re.compile(rf"{re.escape(LOCAL)}/.*|(.*/)?optimizer[^/]*|.*\.(pt|pth|pkl|pickle|ckpt)")
@@ -29,8 +46,11 @@ _TOKEN = re.compile(rb"\bhf_[A-Za-z0-9]{34}")
 _LOADED_WITH_MODELS = ["added_tokens.json", "special_tokens_map.json", "adapter_config.json"]
 
 
-def push(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
-    """Make a Hub repo hold the artifact in `folder`. The options are the fields of `PushSettings`."""
+def push(folder: StrPath, repo_id: str, *, reviewed: bool = False, **options: Any) -> Pushed:
+    """Make a Hub repo hold the artifact in `folder`. The options are the fields of `PushSettings`.
+
+    A community's workflows say that its recipe was `reviewed`, so it may replace what that recipe made before.
+    """
     settings = PushSettings.parse(options)
     Artifact.open(folder)  # before the lock, which would create the parents of a mistyped path
     with exclusive(folder), _aside(folder) as stage:
@@ -40,12 +60,16 @@ def push(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
         for name in artifact.manifest.files:
             _link(artifact.path / name, stage / name)
 
+        answers = artifact.manifest.about
+
         def prepare(remote: Remote) -> Release:
             link_inputs(artifact.manifest)
-            shown = without_private_names(artifact.manifest) if settings.public else artifact.manifest
             if not settings.overwrite:
                 _refuse_another_task(artifact, remote)
-            return _prepare(Artifact(stage, shown.model_copy(deep=True)), own, remote)
+            artifact.manifest.about = answers  # an earlier attempt may have added to them
+            existing = _follow(artifact, remote, settings.overwrite, reviewed)
+            shown = without_private_names(artifact.manifest) if settings.public else artifact.manifest
+            return _prepare(artifact, Artifact(stage, shown.model_copy(deep=True)), own, existing, remote)
 
         pushed = publish(repo_id, repo_type_of(artifact.manifest.kind), prepare, settings)
         if pushed.revision and not settings.dry_run:
@@ -61,6 +85,8 @@ def push(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
                 if data != own.get(name) and name != MANIFEST:
                     replace_file(artifact.path / name, data.decode())
             Artifact(artifact.path, learned.manifest).save_manifest()
+            if (stage / SET_ASIDE).is_dir():
+                shutil.copytree(stage / SET_ASIDE, artifact.path / SET_ASIDE, dirs_exist_ok=True)
     return pushed
 
 
@@ -68,7 +94,7 @@ def push(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
 def _aside(folder: StrPath) -> Iterator[Path]:
     stage = work_folder(folder, "push")
     shutil.rmtree(stage, ignore_errors=True)  # a killed push leaves it
-    stage.mkdir()
+    stage.mkdir(parents=True)
     try:
         yield stage
     finally:
@@ -84,6 +110,35 @@ def _refuse_unfit(artifact: Artifact) -> None:
             raise HubkitError(f"{artifact.path / name} is a link out of the folder: put the file itself there.")
     if changed := artifact.changed_files():
         raise CheckFailed(f"{artifact.path / changed[0]} changed after hubkit made it: restore it, or build it again.")
+
+
+def _follow(artifact: Artifact, remote: Remote, overwrite: bool, reviewed: bool) -> dict[str, str]:
+    """Refuse to lose the Hub's version, take the answers that it adds, and return its cards that are to be merged."""
+    cards = {name: remote.text(name) for name in remote.files if _CARD.fullmatch(name)}
+    ours, stamped = artifact.manifest, artifact.manifest.kind == "dataset" and reviewed and remote.manifest
+    made_by_recipe, once_stated = last_stamped(remote) if stamped else (None, {})
+    # A pull request must not undo main, which may have moved on since it was opened.
+    for version in [] if overwrite else [remote] if remote.ref == MAIN else [remote.at(MAIN), remote]:
+        theirs = version.manifest
+        follows_recipe = reviewed and theirs and (ours.kind != "dataset" or made_by_recipe == digest_of(theirs.files))
+        if theirs and theirs.kind == ours.kind and not follows_recipe:
+            Succession(artifact, version, theirs).refuse_losses()
+    if remote.manifest is None:
+        return cards
+    theirs = remote.manifest
+    if (overwrite or reviewed) and not Succession(artifact, remote, theirs).related:
+        say(f"The card and answers in {remote.repo_id} are about other work, so they stay only in its history.")
+        return {}
+    card = read_card(artifact.path / "README.md")
+    counts = card.ledger.answers if card else {}, parse_card(cards.get("README.md", "")).ledger.answers
+    later = later_answers(ours.about, counts[0], theirs.about, counts[1])
+    if reviewed:  # the recipe has the last word on what it states, and on what it has stopped stating
+        stated = ours.about.model_dump(exclude_defaults=True)
+        later = {name: value for name, value in later.items() if name not in stated and value != once_stated.get(name)}
+    if later:
+        say(f"These answers are taken from {remote.repo_id}: {', '.join(later)}.")
+    ours.about = ours.about.model_copy(update=later)
+    return cards
 
 
 def _refuse_another_task(artifact: Artifact, remote: Remote) -> None:
@@ -112,15 +167,25 @@ def _link(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
 
 
-def _prepare(artifact: Artifact, own: Mapping[str, bytes], remote: Remote) -> Release:
+def _prepare(
+    folder: Artifact, artifact: Artifact, own: Mapping[str, bytes], existing: Mapping[str, str], remote: Remote
+) -> Release:
+    """`artifact` is the copy of `folder` that is sent."""
     stage = artifact.path
     for name in Artifact.open(stage).manifest.card_files if (stage / MANIFEST).exists() else []:
         (stage / name).unlink(missing_ok=True)  # of an earlier attempt
     for name, data in own.items():
         (stage / name).parent.mkdir(parents=True, exist_ok=True)
         (stage / name).write_bytes(data)
-    existing = {name: remote.text(name) for name in remote.files if _CARD.fullmatch(name)}
     write_card(artifact, repo_id=remote.repo_id, existing=existing)
+    phrases, old = recorded(folder.path), []
+    if existing and (theirs := remote.manifest) and (written := peoples_text(artifact)):
+        phrases += unused_names(written, theirs)
+        # A rebuild has searched the rows that left for the folder's own text, which spares a download.
+        new_text = {part.shape for part in split(written)} - {part.shape for part in split(peoples_text(folder))}
+        searched = [folder.digest] if new_text else folder.versions()
+        old = [] if digest_of(theirs.files) in searched else remote.data_files()
+    note_departed(artifact, phrases, old)
     _check(artifact, edited_on_hub=any(text.encode() != own.get(name) for name, text in existing.items()))
     manifest = artifact.manifest
     hashes = {name: file_sha256(stage / name) for name in [MANIFEST, *manifest.card_files]}
@@ -131,8 +196,9 @@ def _prepare(artifact: Artifact, own: Mapping[str, bytes], remote: Remote) -> Re
         stage,
         hashes,
         content=list(manifest.files),
-        merged=[name for name in existing if name in manifest.card_files],
-        loaded_with=[f"data/{split}-*" for split in splits] or _LOADED_WITH_MODELS,
+        merged=[name for name in remote.files if _CARD.fullmatch(name) and name in manifest.card_files],
+        contents=Contents.of(manifest),
+        loaded_with=[f"data/{name}-*" for name in splits] or _LOADED_WITH_MODELS,
     )
 
 

@@ -1,20 +1,22 @@
 """What a Hub repo holds at one commit, and whether a local file is the same as one of its files."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from huggingface_hub import HfApi, RepoFile, constants, hf_hub_download
-from huggingface_hub.errors import HfHubHTTPError, RepositoryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError, RepositoryNotFoundError
 from pydantic import BaseModel, ValidationError
 
 from hubkit.artifact import MANIFEST, file_sha256
 from hubkit.errors import HubkitError
-from hubkit.manifest import FileRecord
+from hubkit.manifest import FileRecord, Manifest
 
 MAIN = "main"
+MAX_VERSIONS = 100  # how many commits back an older version is looked for
 MAX_TEXT_BYTES = 20_000_000
 # What the Hub itself puts in a new repo, depending on its type and on the form that made it.
 _SCAFFOLD = {".gitattributes", "README.md", "index.html", "style.css"}
@@ -67,6 +69,30 @@ class Remote:
             return Inventory.model_validate_json(self.text(MANIFEST)) if MANIFEST in self.files else None
         except ValidationError:
             return None
+
+    @cached_property
+    def manifest(self) -> Manifest | None:
+        with suppress(ValidationError):
+            return Manifest.model_validate_json(self.text(MANIFEST)) if self.inventory else None
+        return None
+
+    def data_files(self) -> list[Path]:
+        listed = self.inventory.files if self.inventory else {}
+        return [self.download(name) for name in listed if name.endswith(".parquet") and self._intact(name)]
+
+    def _intact(self, name: str) -> bool:
+        return name in self.files and not self.edited(name)
+
+    def earlier_versions(self) -> Iterator[Manifest]:
+        """The manifest at each commit, newest first."""
+        commits = HfApi().list_repo_commits(self.repo_id, repo_type=self.repo_type, revision=self.sha)
+        for commit in commits[:MAX_VERSIONS]:
+            then = replace(self, sha=commit.commit_id, files={})
+            try:
+                manifest = Manifest.model_validate_json(then.download(MANIFEST).read_bytes())
+            except (RemoteEntryNotFoundError, ValidationError):
+                continue
+            yield manifest
 
     @cached_property
     def history(self) -> list[str]:

@@ -17,7 +17,9 @@ class PushSettings(Settings):
     tag: str | None = Field(None, description="Name this release, such as v1.0. A tag never moves.")
     message: str | None = Field(None, min_length=1, description="A note for the commit.")
     dry_run: bool = Field(False, description="Show what would change, and change nothing.")
-    overwrite: bool = Field(False, description="Replace files on the Hub that hubkit did not put there.")
+    overwrite: bool = Field(
+        False, description="Replace what the Hub has, even a later version or someone else's files."
+    )
     max_wait: Seconds = Field(MAX_WAIT, description="The longest that a busy Hub is waited for in all, such as 10m.")
 
     @field_validator("tag")
