@@ -17,7 +17,7 @@ import transformers
 
 import hubkit
 from hubkit.tasks.data import read_task
-from hubkit.tasks.runs import Run
+from hubkit.tasks.runs import Trial
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.suite import open_tasks
 from hubkit.tasks.tuner import Tuner, load_encoder
@@ -89,7 +89,7 @@ def with_trainer(tuner, seed, folder):
 
 def compare(tuner, seeds, folder):
     sides = {
-        "hubkit": lambda seed: tuner.run(Run(seed)).model,
+        "hubkit": lambda seed: tuner.run(Trial(seed)).model,
         "Trainer": lambda seed: with_trainer(tuner, seed, folder),
     }
     found = {side: [] for side in sides}

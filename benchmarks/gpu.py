@@ -24,7 +24,7 @@ from hubkit.models.hardware import choose_hardware
 from hubkit.tokenizer.loading import SpecialIds, token_stream
 from hubkit.training import sizing
 from hubkit.training.batches import MaskedBatches
-from hubkit.training.loop import Plan, fit
+from hubkit.training.loop import Schedule, fit
 from hubkit.training.losses import summed_loss
 
 GOAL = 0.4  # of the card's peak
@@ -33,7 +33,7 @@ GOAL = 0.4  # of the card's peak
 def hubkit_pace(model, batches, steps, hardware):
     ends = []
     loss = hardware.compiled(summed_loss)
-    fit(model, batches, loss, Plan(1e-4, steps), hardware, lambda state: ends.append(state.seconds))
+    fit(model, batches, loss, Schedule(1e-4, steps), hardware, lambda state: ends.append(state.seconds))
     return float(np.median(np.diff(ends)))
 
 

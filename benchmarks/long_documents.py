@@ -25,7 +25,7 @@ from hubkit.models.hardware import choose_hardware
 from hubkit.tokenizer.loading import SpecialIds, token_stream
 from hubkit.training import sizing
 from hubkit.training.batches import MaskedBatches
-from hubkit.training.loop import Plan, fit
+from hubkit.training.loop import Schedule, fit
 from hubkit.training.losses import summed_loss
 from hubkit.training.pretrain import train
 
@@ -47,7 +47,7 @@ def step(arguments, architecture, length, side):
     model.sparse_prediction = True
     set_dropout(model, 0)
     batches = MaskedBatches(stream, special, length, max(arguments.lengths) // length, sizing.MASK_RATE, 0)
-    plan, clock = Plan(1e-4, 1 + arguments.steps, micro_batch=sizing.micro_batch(shape, hardware)), []
+    plan, clock = Schedule(1e-4, 1 + arguments.steps, micro_batch=sizing.micro_batch(shape, hardware)), []
     loss = summed_loss if side == "hubkit" else stock_loss
     state = fit(model, batches, loss, plan, hardware, lambda state: clock.append(state.seconds))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

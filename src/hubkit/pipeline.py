@@ -25,7 +25,7 @@ from hubkit.yaml_files import beside, read_yaml
 
 if TYPE_CHECKING:
     from hubkit.hub.commit import Pushed
-    from hubkit.training.pretrain import Paused
+    from hubkit.training.run import Paused
 
 _PATHS = ("from_model", "tokenizer", "teacher", "corpus", "suite_folder")  # among the settings that make a model
 

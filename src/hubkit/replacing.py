@@ -20,11 +20,12 @@ def changed_inputs(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]
 
 
 def changed_settings(then: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    """A setting that an earlier release did not record counts as switched off."""
     before, after = ({name: value for name, value in one.items() if value is not None} for one in (then, now))
     return [
         f"setting {name} ({before.get(name, 'unset')} then, {after.get(name, 'unset')} now)"
         for name in {**before, **after}
-        if before.get(name) != after.get(name)
+        if (before.get(name) or None) != (after.get(name) or None)
     ]
 
 

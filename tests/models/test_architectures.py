@@ -11,7 +11,7 @@ import hubkit
 from hubkit.models.architecture import Shape
 from hubkit.models.forward import build_model, task_logits
 from hubkit.tokenizer.loading import SpecialIds, frame_for_encoder
-from hubkit.training.watch import Watch
+from hubkit.training.pretrain import PretrainingMonitor
 
 REFORMER = {**SMALL, "architecture": "reformer", "length": 150, "batch_size": 2}  # no multiple of a chunk
 
@@ -88,7 +88,9 @@ def test_a_reformer_with_dropout_resumes_to_the_same_weights(tiny_tokenizer, sam
     texts = [json.loads(line)["text"] for line in sample_texts.read_bytes().splitlines()]
     corpus, options = view_of(tmp_path, train=texts[:2]), {"tokenizer": tiny_tokenizer, "steps": 20, **REFORMER}
     unbroken = hubkit.train(corpus, out=tmp_path / "unbroken", **options).manifest
-    monkeypatch.setattr(Watch, "__call__", lambda _, state: state.step == 9 and signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr(
+        PretrainingMonitor, "after_step", lambda _, state: state.step == 9 and signal.raise_signal(signal.SIGTERM)
+    )
     assert hubkit.train(corpus, out=tmp_path / "broken", **options).step == 9
     resumed = hubkit.train(corpus, out=tmp_path / "broken", **options).manifest
     assert unbroken.measured.training.dropout > 0

@@ -7,7 +7,7 @@ from hubkit.tasks.assess import assess_task
 from hubkit.tasks.baselines import collapsed
 from hubkit.tasks.data import Example, read_task
 from hubkit.tasks.decode import decode
-from hubkit.tasks.runs import Run, train
+from hubkit.tasks.runs import Trial, train
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.tuner import Tuner, default_rate, load_encoder
 
@@ -54,7 +54,7 @@ def test_validation_alone_chooses_the_epoch(encoder_folder, tmp_path):
         make_view(tmp_path, train=make_rows("classification", 96, 0), validation=wrong, test=rows), settings
     )
     tuner = Tuner(load_encoder(encoder_folder), data, settings)
-    trained = tuner.run(Run(0))
+    trained = tuner.run(Trial(0))
     model, on_validation = trained.model, trained.on_validation
     kept = [found.value for found in decode(model, tuner.encoder, data.validation, tuner.validation)]
     assert tuner.main_score(kept, data.validation) == on_validation > 0
@@ -88,9 +88,9 @@ def test_a_length_past_the_models_is_refused(encoder_folder, tmp_path):
 def test_a_regression_that_ranks_rightly_on_the_wrong_scale_is_put_on_the_labels(
     encoder_folder, tmp_path, monkeypatch, scale
 ):
-    def off_scale(model, *rest):
-        trained = train(model, *rest)
-        for weight in model.classifier.out_proj.parameters():
+    def off_scale(*given):
+        trained = train(*given)
+        for weight in trained.model.classifier.out_proj.parameters():
             weight.data *= scale
         return trained
 

@@ -100,7 +100,7 @@ def test_the_commands_go_from_a_table_to_a_prediction(cli, encoder_folder, tmp_p
     assert json.loads(cli("predict", out, "hoy fue horrible la casa", "--json").stdout)[0]["label"] == "neg"
     assert "neg" in cli("predict", out, "hoy fue horrible la casa").stdout
 
-    monkeypatch.setattr("hubkit.tasks.runs.fit", lambda *_: pytest.fail("it trained again"))
+    monkeypatch.setattr("hubkit.training.run.fit", lambda *_: pytest.fail("it trained again"))
     assert json.loads(cli(*command, "--json").stdout)["inputs"]["dataset"]["license"] == "cc-by-nc-4.0"
     refused = cli("finetune", out, dataset.path, "--out", out)
     assert refused.returncode == 2 and "would be lost" in refused.stderr

@@ -128,7 +128,7 @@ def test_a_new_character_takes_the_place_of_a_letter_that_the_data_lacks(tmp_pat
     tuner, model, number = job.tuner(), job.loaded.model, job.loaded.tokenizer.convert_tokens_to_ids
     assert not model.lm_head.weight.equal(model.shared.weight)  # resizing would have tied them
     assert all(table[number("í")].equal(table[number("g")]) for table in (model.shared.weight, model.lm_head.weight))
-    assert number("g") in tuner.run(runs.Run(0)).model.generation_config.suppress_tokens
+    assert number("g") in tuner.run(runs.Trial(0)).model.generation_config.suppress_tokens
 
 
 def test_only_cross_attention_is_new_in_a_warm_start(encoder_folder):
@@ -218,7 +218,7 @@ def test_sigterm_saves_and_a_time_budget_keeps_what_was_spent(encoder_folder, tm
 
 def test_a_time_budget_ends_the_run(encoder_folder, tmp_path):
     job = Job.open(encoder_folder, parallel_view(tmp_path), TaskSettings(time=0.2, precision="fp32"))
-    effort = job.tuner().run(runs.Run(0)).effort
+    effort = job.tuner().run(runs.Trial(0)).effort
     assert effort.seconds >= 0.2 and 1 <= effort.kept_step <= effort.steps
 
 

@@ -13,8 +13,8 @@ from hubkit.models.architecture import Shape
 from hubkit.models.forward import IGNORED, build_model
 from hubkit.tokenizer.loading import SpecialIds
 from hubkit.training.batches import mask_blocks
-from hubkit.training.distil import cut_down
 from hubkit.training.losses import TEACHER_SHARE, batch_logits, summed_student_loss
+from hubkit.training.setup import cut_down
 
 SPECIAL = SpecialIds(start=0, end=2, pad=1, mask=4)
 

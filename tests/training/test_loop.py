@@ -4,7 +4,7 @@ from small_runs import SMALL
 
 from hubkit.errors import CheckFailed
 from hubkit.models.hardware import choose_hardware
-from hubkit.training.loop import Plan, fit
+from hubkit.training.loop import Schedule, fit
 from hubkit.training.settings import TrainSettings
 from hubkit.training.sizing import SIZES, choose, choose_shape
 
@@ -26,7 +26,7 @@ def first_step(micro_batch=None, summed_loss=squared_error):
     model, batch, seen = Line(4, 1), {"inputs": INPUTS, "targets": LENGTHS}, []
     mean = squared_error(model, batch) / LENGTHS.sum()
     expected = torch.autograd.grad(mean, model.weight)[0]
-    plan = Plan(1e-3, steps=1, micro_batch=micro_batch)
+    plan = Schedule(1e-3, steps=1, micro_batch=micro_batch)
     hardware = choose_hardware("fp32")
     state = fit(model, lambda _: batch, summed_loss, plan, hardware, lambda _: seen.append(model.weight.grad.clone()))
     return (seen[0], state.losses[0]), (expected, mean.item())
@@ -56,7 +56,7 @@ def test_a_loss_that_is_not_a_number_stops_the_run():
 
 
 def test_the_rate_warms_up_holds_and_falls_to_zero():
-    plan = Plan(2.0, seconds=100, warmup=0.1, decay=0.5)
+    plan = Schedule(2.0, seconds=100, warmup=0.1, decay=0.5)
     assert [plan.rate(plan.spent(0, second)) for second in (5, 30, 75, 100, 101)] == [1, 2, 1, 0, 0]
 
 

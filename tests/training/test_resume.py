@@ -10,10 +10,11 @@ import pytest
 import torch
 from safetensors.torch import load_file
 from small_runs import SMALL, as_flags, view_of
+from task_fixtures import make_model, task_view
 
 import hubkit
 from hubkit.artifact import work_folder
-from hubkit.training.watch import Watch
+from hubkit.training.pretrain import PretrainingMonitor
 
 STEPS = 40
 
@@ -40,7 +41,7 @@ def unbroken(corpus, options, tmp_path_factory):
 @pytest.fixture
 def signal_at(monkeypatch):
     """Send this process a signal during the given steps."""
-    watch = Watch.__call__
+    watch = PretrainingMonitor.after_step
 
     def arrange(number, *steps):
         def watch_and_signal(self, state):
@@ -48,7 +49,7 @@ def signal_at(monkeypatch):
             if state.step in steps:
                 signal.raise_signal(number)
 
-        monkeypatch.setattr(Watch, "__call__", watch_and_signal)
+        monkeypatch.setattr(PretrainingMonitor, "after_step", watch_and_signal)
 
     return arrange
 
@@ -106,16 +107,31 @@ def test_a_killed_process_loses_nothing(hubkit_command, tiny_corpus, tmp_path):
     assert resumed.manifest.files == whole.manifest.files
 
 
-def test_two_processes_train_like_one_and_one_can_go_on(tiny_corpus, tiny_tokenizer, tmp_path):
-    options, out = {**SMALL, "tokenizer": tiny_tokenizer, "steps": 6, "batch_size": 7}, tmp_path / "model"
+def launch_two(*arguments):
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = {"main_process_ip": "127.0.0.1", "main_process_port": free.getsockname()[1]}
     # --multi_gpu only picks the launcher that starts several processes. Without a GPU they run on the CPU.
     launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
     launch += [f"--{name}={value}" for name, value in address.items()]
-    command = [*launch, "-m", "hubkit", "train", tiny_corpus, "--out", out, "--stop-after", "0.001", *as_flags(options)]
+    command = [*launch, "-m", "hubkit", *arguments]
     environment = {**os.environ, "GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "CUDA_VISIBLE_DEVICES": ""}
     subprocess.run(command, env=environment, check=True, timeout=300)
+
+
+def test_two_processes_fine_tune_like_one(tmp_path):
+    base = make_model(tmp_path / "base", "modernbert")  # it has no dropout, which each process would draw for itself
+    options, data = {"steps": 4, "seeds": 2, "precision": "fp32"}, tmp_path / "prueba"
+    task_view(tmp_path, "tagging")
+    launch_two("finetune", base, data, "--out", tmp_path / "two", *as_flags(options))
+    one = hubkit.finetune(base, data, out=tmp_path / "one", **options)
+    weights = (load_file(folder / "model.safetensors") for folder in (tmp_path / "two", one.path))
+    torch.testing.assert_close(*weights, atol=1e-4, rtol=0)
+    assert not work_folder(tmp_path / "two", "training").exists()
+
+
+def test_two_processes_train_like_one_and_one_can_go_on(tiny_corpus, tiny_tokenizer, tmp_path):
+    options, out = {**SMALL, "tokenizer": tiny_tokenizer, "steps": 6, "batch_size": 7}, tmp_path / "model"
+    launch_two("train", tiny_corpus, "--out", out, "--stop-after", "0.001", *as_flags(options))
     assert max(work_folder(out, "training").glob("step-*")).name.endswith("02")
 
     two, one = (hubkit.train(tiny_corpus, out=folder, **options) for folder in (out, tmp_path / "one"))

@@ -3,11 +3,14 @@ import json
 import pytest
 import torch
 from small_runs import SMALL
+from task_fixtures import task_view
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import hubkit
 from hubkit.errors import CheckFailed
-from hubkit.training import pretrain
+from hubkit.tasks.losses import Objective
+from hubkit.training import pretrain, run
+from hubkit.training.loop import fit
 
 
 @pytest.fixture
@@ -46,3 +49,30 @@ def test_losses_are_written_as_the_run_goes_and_once_each(train, tmp_path):
     events = EventAccumulator(str(tmp_path / "tensorboard" / "model")).Reload().Scalars("loss")
     assert [event.step for event in events] == [10, 20]
     assert events[1].value == pytest.approx(sum(loss for _, loss in curve[10:]) / 10, abs=1e-3)
+
+
+def test_fine_tuning_rolls_back_and_logs_as_pretraining_does(tiny_model, tmp_path, monkeypatch):
+    loss, count = Objective.summed_loss, iter(range(1, 999))
+    monkeypatch.setattr(Objective, "summed_loss", lambda *given: loss(*given) * (torch.nan if next(count) == 4 else 1))
+    options = {"steps": 10, "seeds": 2, "checkpoint_every": 1e-9, "log_to": "tensorboard", "precision": "fp32"}
+    rates = []
+    monkeypatch.setattr(run, "fit", lambda *given: rates.append(given[3].learning_rate) or fit(*given))
+    model = hubkit.finetune(
+        tiny_model, task_view(tmp_path, "qa"), out=tmp_path / "model", learning_rate=0.002, **options
+    )
+    assert rates == [0.002, 0.001, 0.002]
+    assert len((model.path / ".hubkit" / "losses.jsonl").read_bytes().splitlines()) == 10
+    for name in ("model", "model-2"):
+        assert EventAccumulator(str(tmp_path / "tensorboard" / name)).Reload().Scalars("loss")[0].step == 10
+
+
+def test_a_released_run_keeps_its_rollbacks_and_a_later_format_is_refused(train):
+    record = train(steps=3, stop_after=0.001).checkpoints / "run.json"
+    fields = json.loads(record.read_bytes())
+    record.write_text(json.dumps(fields | {"format_version": 99}), encoding="utf-8")
+    with pytest.raises(hubkit.HubkitError, match="a later hubkit"):
+        train(steps=3)
+    del fields["rollbacks"]
+    fields |= {"format_version": 1, "choices": fields["choices"] | {"rollbacks": 1}}
+    record.write_text(json.dumps(fields), encoding="utf-8")
+    assert train(steps=3).manifest.measured.training.rollbacks == 1

@@ -36,6 +36,8 @@ def finetune(
     from hubkit.tasks.finetune import finetune
 
     artifact = finetune(model, dataset, out=out, replace=replace, **options)
+    if artifact is None:
+        return
     if not isinstance(artifact, Artifact):
         if as_json:
             print_json(artifact)

@@ -16,7 +16,8 @@ from hubkit.pipeline import Workbench
 from hubkit.recipe import FinetuneStage, ModelStage, Recipe, TrimStage
 from hubkit.yaml_files import beside, read_yaml
 
-_ONE_SHORT_RUN = {"epochs": None, "steps": None, "seeds": 1, "untrained": False, "test_rows": 8, "stop_after": None}
+_ONE_SHORT_RUN = {"epochs": None, "steps": None, "seeds": 1, "untrained": False, "test_rows": 8}
+_UNBROKEN = {"stop_after": None, "log_to": None}
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def plan_recipe(recipe: StrPath, **options: Any) -> Estimate:
         sample = build_sample(stages, file.parent, out / "dataset", settings.sample)
         trials = {
             "model": stage and _as_trial(stage, stages.trim, file.parent, _corpus_bytes(sample), settings.trial),
-            "finetune": tuned and tuned.model_copy(update={**_ONE_SHORT_RUN, "time": settings.trial}),
+            "finetune": tuned and tuned.model_copy(update={**_ONE_SHORT_RUN, **_UNBROKEN, "time": settings.trial}),
         }
         bench = Workbench(stages.model_copy(update=trials), file.parent, sample.dataset, out)
         last = bench.make_models(bench.tokenizer())
@@ -104,7 +105,7 @@ def _as_trial(stage: ModelStage, trim: TrimStage | None, home: Path, corpus_byte
     """Fix the shape and the batch that the real budget would choose, since they decide the speed."""
     from hubkit.models.hardware import choose_hardware
     from hubkit.training import sizing
-    from hubkit.training.start import load_for_training, starting_shape
+    from hubkit.training.setup import load_for_training, starting_shape
 
     hardware = choose_hardware(stage.precision)
     names = (trim or stage).from_model, stage.teacher
@@ -115,5 +116,5 @@ def _as_trial(stage: ModelStage, trim: TrimStage | None, home: Path, corpus_byte
         sizes = (name for name, known in sizing.SIZES.items() if known.vocab_size == shape.vocab_size)
         fixed = {"size": next(sizes, None), "layers": shape.layers, "width": shape.width, "length": shape.length}
     batch_size = sizing.choose(stage, shape, hardware, corpus_bytes // sizing.BYTES_PER_TOKEN).batch_size
-    budget = {"time": seconds, "tokens": None, "steps": None, "stop_after": None, "log_to": None}
+    budget = {"time": seconds, "tokens": None, "steps": None, **_UNBROKEN}
     return stage.model_copy(update={**fixed, **budget, "batch_size": batch_size})

@@ -14,10 +14,9 @@ from hubkit.hub.store import push_branch
 from hubkit.manifest import Manifest
 from hubkit.models.hardware import choose_hardware
 from hubkit.pipeline import Workbench
-from hubkit.training.checkpoints import Best, restore_checkpoint
-from hubkit.training.loop import Plan, new_state
-from hubkit.training.run_record import RunRecord
-from hubkit.training.start import Given, prepare
+from hubkit.training.checkpoints import Best, RunRecord, restore_checkpoint
+from hubkit.training.loop import Schedule, new_state
+from hubkit.training.setup import TrainInputs, prepare
 
 _CARD = """---
 {metadata}
@@ -30,22 +29,22 @@ This checkpoint was not evaluated and passed no gate. The finished model and its
 
 
 def push_revision(bench: Workbench, tokenizer: Artifact | None, work: Path) -> None:
-    stage, wanted, record, hardware = bench.recipe.model, bench.recipe.push, RunRecord.find(work), choose_hardware()
-    assert stage is not None and record is not None and wanted is not None and wanted.model is not None
+    stage, wanted, record, hardware = bench.recipe.model, bench.recipe.push, RunRecord.read(work), choose_hardware()
+    assert stage is not None and record.choices is not None and wanted is not None and wanted.model is not None
     earlier = {"tokenizer": tokenizer, "from_model": bench.recipe.trim and bench.out / "trimmed"}
     settings = stage.model_copy(update={name: os.fspath(folder) for name, folder in earlier.items() if folder})
-    given = Given.load(open_dataset(bench.data), settings)
-    start = prepare(given, settings, hardware, record.shape, work)
-    model = start.model()
-    state = new_state(model, Plan(record.choices.learning_rate), hardware)
+    inputs = TrainInputs.load(open_dataset(bench.data), settings)
+    setup = prepare(inputs, settings, hardware, record.shape, work)
+    model = setup.model()
+    state = new_state(model, Schedule(record.choices.learning_rate), hardware)
     restore_checkpoint(work, model, state, Best())
-    data = given.view.identity.hub_id
+    data = inputs.view.identity.hub_id
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        start.save(model, folder)
+        setup.save(model, folder)
         metadata = ModelCardData(
-            language=given.view.language,
-            license=given.license,
+            language=inputs.view.language,
+            license=inputs.license,
             datasets=data if data and (not wanted.public or is_public(data, "dataset")) else None,
             library_name=Subject(folder, Manifest(kind="model")).library,
         )

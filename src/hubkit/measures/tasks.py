@@ -18,6 +18,7 @@ class Effort(Record):
     device: str  # cpu, cuda or mps
     processors: int  # CPU threads, or GPUs
     precision: str
+    rollbacks: int = 0  # returns to a checkpoint after diverging, each of which halved the rate
     loss_curve: list[tuple[int, float]]  # step, training loss
 
 

@@ -1,9 +1,7 @@
 """How well a model learns a task: several seeds, an interval, and the baselines that it has to beat."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,12 +18,13 @@ from hubkit.tasks.data import TaskData, examples_of, open_task, read_task, sampl
 from hubkit.tasks.metrics.intervals import estimates
 from hubkit.tasks.metrics.scores import ALL_ROWS, Scores
 from hubkit.tasks.overlap import pretraining_corpus, pretraining_overlap, train_overlap
-from hubkit.tasks.runs import Run, Stopped
+from hubkit.tasks.runs import Trained, Trial
 from hubkit.tasks.seq2seq.models import load_base
 from hubkit.tasks.seq2seq.tuner import Seq2SeqTuner, method_scores
 from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.tuner import Tuner, load_encoder
+from hubkit.training.run import Run, Stopped
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class Tested:
 @dataclass(frozen=True)
 class Assessed:
     result: TaskResult
-    model: Any  # the run that did best on validation, where one was asked for
+    best: Trained | None  # the trial that did best on validation, where one was asked for
 
 
 @isolated()
@@ -82,49 +81,44 @@ def assess_task(model: StrPath, dataset: Any, **options: Any) -> TaskResult:
     return run_seeds(job.tuner(), pretraining_corpus(job.loaded, job.settings.corpus)).result
 
 
-def run_seeds(
-    tuner: Tuner | Seq2SeqTuner, corpus: Any, work: Path | None = None, deadline: float = math.inf
-) -> Assessed:
-    """With `work` for checkpoints, the runs can stop and go on, and the best one is kept and reported."""
+def run_seeds(tuner: Tuner | Seq2SeqTuner, corpus: Any, run: Run | None = None) -> Assessed:
+    """With a `run`, the trials can stop and resume, and the best one is kept and reported."""
     data, settings = tuner.data, tuner.settings
-    runs = _runs(settings, data.identity.name, work, deadline)
+    trials = _trials(settings, data.identity.name, run)
     tested: list[Tested] = []
     efforts: list[Effort] = []
-    best, model = 0, None
-    for number, run in enumerate(runs):
+    best, kept = 0, None
+    for number, trial in enumerate(trials):
         try:
-            trained = tuner.run(run)
+            trained = tuner.run(trial)
         except Stopped as stopped:
             raise Stopped(
-                stopped.step + sum(one.steps for one in efforts), (number + stopped.spent) / len(runs)
+                stopped.step + sum(one.steps for one in efforts), (number + stopped.spent) / len(trials)
             ) from None
         predictions, methods = tuner.measure(trained.model)
         tested.append(Tested(methods, collapsed(data.task, predictions, data.test), trained.on_validation))
         efforts.append(trained.effort)
-        if run.pretrained and (number == 0 or trained.on_validation > tested[best].on_validation):
-            best, model = number, trained.model.cpu() if work else None
+        if trial.pretrained and (number == 0 or trained.on_validation > tested[best].on_validation):
+            best, kept = number, replace(trained, model=trained.model.cpu()) if run else None
         del trained
     effort = efforts[best].model_copy(update={"total_seconds": round(sum(one.seconds for one in efforts), 1)})
     recipe = tuner.recipe.model_copy(update={"effort": effort})
     if settings.time or settings.steps:
         recipe.epochs = round(effort.steps / tuner.epoch_steps, 2)
-    seeds = sum(run.pretrained for run in runs)
-    result = _result(data, tuner.metric, tuner.scores, tested[:seeds], tested[seeds:], best, bool(work), recipe)
+    seeds = sum(trial.pretrained for trial in trials)
+    result = _result(data, tuner.metric, tuner.scores, tested[:seeds], tested[seeds:], best, bool(run), recipe)
     result.pretraining_overlap, result.train_overlap = pretraining_overlap(corpus, data), train_overlap(data)
     for warning in warnings_of(result):
         say(f"Warning: {warning}")
-    return Assessed(result, model)
+    return Assessed(result, kept)
 
 
-def _runs(settings: TaskSettings, name: str, work: Path | None, deadline: float) -> list[Run]:
+def _trials(settings: TaskSettings, name: str, run: Run | None) -> list[Trial]:
     seeds = range(settings.seed, settings.seed + (settings.seeds or 1))
-    runs = [Run(seed, f"Fine-tuning on {name}, run {number} of {len(seeds)}") for number, seed in enumerate(seeds, 1)]
+    trials = [Trial(seed, f"Fine-tuning on {name}, run {n} of {len(seeds)}") for n, seed in enumerate(seeds, 1)]
     if settings.untrained:
-        runs += [Run(seed, f"Training random weights on {name}", pretrained=False) for seed in seeds]
-    return [
-        replace(run, checkpoints=work / f"run-{number}" if work and number > 1 else work, deadline=deadline)
-        for number, run in enumerate(runs, 1)
-    ]
+        trials += [Trial(seed, f"Training random weights on {name}", pretrained=False) for seed in seeds]
+    return [replace(trial, run=replace(run, number=n)) if run else trial for n, trial in enumerate(trials, 1)]
 
 
 def _result(

@@ -8,12 +8,14 @@ from pydantic import Field, model_validator
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Task
 from hubkit.settings import Count, Seconds, Settings
+from hubkit.training.settings import BudgetSettings
 
 BATCH_SIZE, BEAMS = 16, 4
-_ONLY_WHEN_GIVEN = ("time", "steps", "share_weights", "beams")
 
 
-class TaskSettings(Settings):
+class TaskSettings(BudgetSettings):
+    NOT_RECORDED = ("corpus", "suite_folder")
+
     seeds: int | None = Field(
         None, ge=1, le=100, description="How many times to fine-tune, each with another seed: 3, or 1 on parallel text."
     )
@@ -34,8 +36,6 @@ class TaskSettings(Settings):
     beams: int | None = Field(None, ge=1, le=16, description="On parallel text, the width of beam search: 4.")
     corpus: Any = Field(None, description="The pretraining corpus, to count the test rows that it holds.")
     suite_folder: Path | None = Field(None, description="Read named tasks (suite:topic) from here, not from the Hub.")
-    stop_after: Seconds | None = Field(None, description="Save and stop after this long; the same command goes on.")
-    checkpoint_every: Seconds = Field(600, description="The seconds between checkpoints.")
 
     @model_validator(mode="after")
     def _has_one_budget(self) -> Self:
@@ -52,10 +52,8 @@ class TaskSettings(Settings):
         return self.model_copy(update={"seeds": self.seeds or 3, "batch_size": self.batch_size or BATCH_SIZE})
 
     def recorded(self) -> dict[str, Any]:
-        """What decides the model. Slicing a run changes nothing."""
-        left_out = {"corpus", "suite_folder", "stop_after", "checkpoint_every"}
-        left_out |= {name for name in _ONLY_WHEN_GIVEN if not getattr(self, name)}
-        return self.model_dump(mode="json", exclude=left_out)
+        """The seeds come first, as they do in a card's command."""
+        return {"seeds": self.seeds, "seed": self.seed, "epochs": self.epochs, **super().recorded()}
 
 
 class PredictSettings(Settings):

@@ -23,7 +23,7 @@ from hubkit.tasks.decode import decode
 from hubkit.tasks.losses import Objective
 from hubkit.tasks.metrics import scores
 from hubkit.tasks.metrics.scores import Scores
-from hubkit.tasks.runs import Lesson, Run, Trained, plan_of, rows_at_once, train, window_length
+from hubkit.tasks.runs import FinetuningMonitor, Trained, Trial, rows_at_once, schedule_of, train, window_length
 from hubkit.tasks.settings import BATCH_SIZE, TaskSettings
 from hubkit.tasks.windows import Encoder
 
@@ -91,12 +91,12 @@ class Tuner:
         predictions = self.predict_test(model)
         return predictions, {"model": self.scores(predictions, self.data.test)}
 
-    def run(self, run: Run) -> Trained:
-        model, size = self.new_model(run.seed, run.pretrained), self.recipe.batch_size
+    def run(self, trial: Trial) -> Trained:
+        model, size = self.new_model(trial.seed, trial.pretrained), self.recipe.batch_size
 
         @lru_cache(1)
         def order(epoch: int) -> np.ndarray:
-            return np.random.default_rng([run.seed, epoch]).permutation(len(self.train))
+            return np.random.default_rng([trial.seed, epoch]).permutation(len(self.train))
 
         def batches(step: int) -> dict[str, torch.Tensor]:
             epoch, place = divmod(step, self.epoch_steps)
@@ -111,12 +111,15 @@ class Tuner:
 
         settings, epochs = self.settings, int(self.recipe.epochs)
         at_once = rows_at_once(model.config, [len(window.ids) for window in self.train], self.hardware)
-        schedule = {"warmup": 0.1, "decay": 0.9, "micro_batch": at_once}
-        plan = plan_of(run, settings, self.recipe.learning_rate, epochs * self.epoch_steps, **schedule)
-        lesson = Lesson(batches, self.objective.summed_loss, validate, epochs, model.num_parameters())
+        options = {"warmup": 0.1, "decay": 0.9, "micro_batch": at_once}
+        schedule = schedule_of(trial, settings, self.recipe.learning_rate, epochs * self.epoch_steps, **options)
+        monitor, parameters = (
+            FinetuningMonitor(model, schedule, self.hardware, validate, epochs),
+            model.num_parameters(),
+        )
         used = np.unique(np.concatenate([window.ids for window in [*self.train, *self.validation]]))
         with only_embeddings_of(model, torch.from_numpy(used).long()):
-            trained = train(model, lesson, plan, run, self.hardware, settings.checkpoint_every)
+            trained = train(monitor, batches, self.objective.summed_loss, trial, parameters)
         if self.data.task == "regression":
             self.objective.restore_units(model, on_validation())
         return trained

@@ -5,23 +5,67 @@ import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from hubkit.artifact import file_sha256, json_sha256, rename
+from hubkit.artifact import file_sha256, json_sha256, rename, replace_file
+from hubkit.errors import HubkitError
+from hubkit.measures.record import Record
+from hubkit.models.architecture import Shape
 from hubkit.progress import say
+from hubkit.replacing import Replace, changed_inputs, changed_settings
 from hubkit.training.loop import State
+from hubkit.training.sizing import Hyperparameters
 
+FORMAT_VERSION = 2  # of a folder of checkpoints, and not the manifest's
 KEPT = 2
-_TENSORS, _STATE = "tensors.safetensors", "state.json"
+_RECORD, _TENSORS, _STATE = "run.json", "tensors.safetensors", "state.json"
+
+
+class RunRecord(Record):
+    """What a paused run was started with, so that it resumes as the same run or not at all."""
+
+    format_version: int = FORMAT_VERSION
+    settings: dict[str, Any]
+    inputs: dict[str, str]  # hashes, by role
+    shape: Shape | None = None  # these two are of pretraining
+    choices: Hyperparameters | None = None
+    rollbacks: dict[int, int] = {}  # by the run's number; each one halves the rate from its checkpoint on
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            fields = json.loads((folder / _RECORD).read_bytes())
+            if fields["format_version"] > FORMAT_VERSION:
+                raise HubkitError(f"{folder / _RECORD} was written by a later hubkit: upgrade to open it.")
+            if fields["format_version"] == 1 and "choices" in fields:
+                fields["rollbacks"] = {1: fields["choices"].pop("rollbacks", 0)}
+            return cls.model_validate(fields | {"format_version": FORMAT_VERSION})
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            raise HubkitError(
+                f"{folder / _RECORD} is damaged: restore it, or delete {folder} to start again."
+            ) from None
+
+    def save(self, folder: Path) -> None:
+        replace_file(folder / _RECORD, self.model_dump_json(indent=1))
+
+    def to_resume(self, folder: Path, replace: Replace) -> Self | None:
+        """The paused run in `folder`, if it is this very run. Another is refused, unless it may be replaced."""
+        paused = self.read(folder)
+        changes = changed_inputs(paused.inputs, self.inputs) + changed_settings(paused.settings, self.settings)
+        if changes and replace is not True:
+            raise HubkitError(
+                f"An unfinished run had another {changes[0]}: restore it to go on, or delete {folder} to start again."
+            )
+        return None if changes else paused
 
 
 @dataclass
 class Best:
-    """The weights with the lowest validation loss so far, kept once the corpus starts to repeat."""
+    """The weights with the lowest validation loss so far."""
 
     loss: float | None = None
     step: int = 0

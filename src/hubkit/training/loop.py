@@ -25,8 +25,8 @@ class Diverged(CheckFailed):
 
 
 @dataclass(frozen=True)
-class Plan:
-    """The schedule is fitted to `steps` or to `seconds`."""
+class Schedule:
+    """It is fitted to `steps` or to `seconds`."""
 
     learning_rate: float
     steps: int | None = None
@@ -49,23 +49,27 @@ class Plan:
 
 @dataclass
 class State:
-    """All that a run needs to go on, besides the weights."""
+    """All that a run needs to resume, besides the weights."""
 
     optimizer: torch.optim.Optimizer
     scaler: torch.amp.GradScaler
     step: int = 0
     seconds: float = 0.0
     losses: list[float] = field(default_factory=list)
+    previous_spent: float = 0.0  # the share of the budget, before the last step
     stop: bool = False  # set it, in any one process, to end the loop early
 
     def recent_loss(self, steps: int = LOSSES_SHOWN) -> float:
         return sum(self.losses[-steps:]) / len(self.losses[-steps:])
 
 
-def new_state(model: Any, plan: Plan, hardware: Hardware) -> State:
+def new_state(model: Any, schedule: Schedule, hardware: Hardware) -> State:
     parameters = [parameter for parameter in model.to(hardware.device).parameters() if parameter.requires_grad]
     groups = [
-        {"params": [parameter for parameter in parameters if parameter.ndim > 1], "weight_decay": plan.weight_decay},
+        {
+            "params": [parameter for parameter in parameters if parameter.ndim > 1],
+            "weight_decay": schedule.weight_decay,
+        },
         {"params": [parameter for parameter in parameters if parameter.ndim <= 1], "weight_decay": 0.0},
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
@@ -77,30 +81,31 @@ def fit(
     model: Any,
     batches: Callable[[int], Batch],
     summed_loss: SummedLoss,
-    plan: Plan,
+    schedule: Schedule,
     hardware: Hardware,
     after_step: Callable[[State], None] | None = None,
     state: State | None = None,
 ) -> State:
     """Train until the budget is spent. Every process is given the whole batch and takes its share of the rows."""
-    state = state or new_state(model, plan, hardware)
+    state = state or new_state(model, schedule, hardware)
     if processes().num_processes > 1:
         broadcast([parameter.data for parameter in model.parameters()])
-    micro_batch, began = plan.micro_batch, time.monotonic() - state.seconds
-    with track(plan.description, 1, plan.spent(state.step, state.seconds)) as update:
-        while plan.spent(state.step, state.seconds) < 1:
+    micro_batch, began = schedule.micro_batch, time.monotonic() - state.seconds
+    with track(schedule.description, 1, schedule.spent(state.step, state.seconds)) as update:
+        while schedule.spent(state.step, state.seconds) < 1:
             model.train()
-            torch.manual_seed(hash((plan.seed, state.step, processes().process_index)))  # dropout survives a resume
+            torch.manual_seed(hash((schedule.seed, state.step, processes().process_index)))  # dropout survives a resume
             share, micro_batch = _backward(model, batches(state.step), summed_loss, hardware, state, micro_batch)
-            loss, seconds, stop = _agree(model, share, time.monotonic() - began, state.stop)
+            loss, seconds, stop = _all_reduce(model, share, time.monotonic() - began, state.stop)
             # With loss scaling, a gradient that overflows is routine, and its step is skipped.
             if not (math.isfinite(loss) and (_clip(model, state) or state.scaler.is_enabled())):
                 raise Diverged(f"Training diverged at step {state.step}: run it with a lower learning rate.")
             # The middle of the step, so that neither the first nor the last has a rate of zero.
-            _update(state, plan.rate(plan.spent(state.step + 0.5, (state.seconds + seconds) / 2)))
+            _update(state, schedule.rate(schedule.spent(state.step + 0.5, (state.seconds + seconds) / 2)))
+            state.previous_spent = schedule.spent(state.step, state.seconds)
             state.step, state.seconds = state.step + 1, seconds
             state.losses.append(loss)
-            update(plan.spent(state.step, state.seconds), f"loss {state.recent_loss():.3f}")
+            update(schedule.spent(state.step, state.seconds), f"loss {state.recent_loss():.3f}")
             if after_step:
                 after_step(state)
             if stop or (state.stop and processes().num_processes == 1):
@@ -135,7 +140,7 @@ def _backward(
         say(f"Out of memory: going on with {micro_batch} rows at once, and the same batch.")
 
 
-def _agree(model: Any, loss: Tensor, seconds: float, stop: bool) -> tuple[float, float, bool]:
+def _all_reduce(model: Any, loss: Tensor, seconds: float, stop: bool) -> tuple[float, float, bool]:
     """Sum gradients and losses across processes, and give all of them one clock and one decision to stop."""
     count = processes().num_processes
     if count == 1:

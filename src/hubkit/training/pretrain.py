@@ -1,52 +1,42 @@
-"""`hubkit train`: pretraining a language model within a budget."""
+"""`hubkit train`: pretraining or distilling a language model within a budget."""
 
-import dataclasses
-import shutil
-import signal
 import time
-from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath, check_destination, exclusive, work_folder
+from hubkit.artifact import Artifact, StrPath, check_destination, writing
+from hubkit.cards.write import write_card
 from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
+from hubkit.manifest import Manifest, Measured
+from hubkit.measures.training import TrainingMeasures
 from hubkit.models.architecture import Corpus
 from hubkit.models.forward import initialise, set_dropout
 from hubkit.models.hardware import Hardware, choose_hardware, isolated, processes
 from hubkit.progress import say
-from hubkit.replacing import Replace, input_hashes, reusable
+from hubkit.replacing import Replace
 from hubkit.settings import path_as_text
 from hubkit.tokenizer.loading import token_stream
 from hubkit.training import sizing
 from hubkit.training.batches import CausalBatches, MaskedBatches
-from hubkit.training.checkpoints import has_checkpoint, restore_checkpoint
-from hubkit.training.export import export
-from hubkit.training.held_out import fixed_chunks, fixed_masks
-from hubkit.training.logs import check_tracker, logging_losses
-from hubkit.training.loop import Batch, Diverged, Plan, State, SummedLoss, fit, new_state
+from hubkit.training.held_out import fixed_chunks, fixed_masks, loss_and_accuracy, measure_held_out
+from hubkit.training.loop import Batch, Diverged, Schedule, State, SummedLoss
 from hubkit.training.losses import summed_loss, summed_student_loss
-from hubkit.training.run_record import RunRecord
+from hubkit.training.run import Finished, Paused, Run, TrainingMonitor, drive, loss_curve, run_to_end, save_losses
 from hubkit.training.settings import TrainSettings
-from hubkit.training.start import Given, Start, prepare
-from hubkit.training.watch import Watch, stopping_on_signals
+from hubkit.training.setup import TrainInputs, TrainSetup, prepare
 
-WATCHED_TOKENS = 8192
-MAX_ROLLBACKS = 2
+VALIDATED_TOKENS = 8192
 PLAIN_ATTENTION_LENGTH = 512
 TOKENS_WORTH_COMPILING = 100_000_000
-
-
-@dataclass(frozen=True)
-class Paused:
-    """A run that stopped with budget left. The same call goes on."""
-
-    step: int
-    spent: float  # the share of the budget
-    checkpoints: Path
-    status: str = "paused"
+PLATEAU_STEPS = 200  # a healthy run is well below word frequencies long before this
+PLATEAU_MARGIN = 0.05
+STEPS_JUDGED = 5  # before a checkpoint
+PASSES_BEFORE_VALIDATING = 4
+MIN_STEPS_BETWEEN_VALIDATIONS = 50
+PATIENCE = 5  # validations without a new best
 
 
 @isolated()
@@ -59,39 +49,8 @@ def train(dataset: Any, *, out: StrPath, replace: Replace = False, **options: An
     settings = TrainSettings.parse({key: path_as_text(value) for key, value in options.items()})
     check_destination(out, "model")
     _refuse_losing_an_input(settings, Path(out))
-    check_tracker(settings.log_to)
-    given, hardware = Given.load(open_dataset(dataset), settings), choose_hardware(settings.precision)
-    work, main = work_folder(out, "training"), processes().is_main_process
-    hashes = input_hashes(given.inputs)
-    with exclusive(out, "training-lock") if main else nullcontext():
-        found = reusable(out, settings.recorded(), given.inputs, replace)
-        with processes().main_process_first():
-            record = RunRecord.to_resume(work, settings.recorded(), hashes, replace)
-        if found and not record:
-            return found if main else None
-        try:
-            with processes().main_process_first():
-                start = prepare(given, settings, hardware, record.shape if record else None, work)
-            if record is None:
-                choices = sizing.choose(settings, start.shape, hardware, len(start.stream.ids))
-                record = RunRecord(settings=settings.recorded(), inputs=hashes, shape=start.shape, choices=choices)
-                if main:
-                    record.save(work)
-            deadline = began + settings.stop_after if settings.stop_after else None
-            while True:
-                try:
-                    return _run(start, record, hardware, deadline, out, work)
-                except Diverged:
-                    processes().wait_for_everyone()
-                    if record.choices.rollbacks == MAX_ROLLBACKS or not has_checkpoint(work):
-                        raise
-                say("Training diverged, so it goes back to its last checkpoint with half the learning rate.")
-                record.choices = dataclasses.replace(record.choices, rollbacks=record.choices.rollbacks + 1)
-                if main:
-                    record.save(work)
-        finally:
-            if main and not has_checkpoint(work):
-                shutil.rmtree(work, ignore_errors=True)
+    inputs, hardware = TrainInputs.load(open_dataset(dataset), settings), choose_hardware(settings.precision)
+    return drive(partial(_pretrain, inputs, settings, hardware), out, settings, inputs.identities, replace, began)
 
 
 def _refuse_losing_an_input(settings: TrainSettings, out: Path) -> None:
@@ -101,86 +60,151 @@ def _refuse_losing_an_input(settings: TrainSettings, out: Path) -> None:
             raise HubkitError(f"{out} holds the {role} to start from, and would be replaced: choose another folder.")
 
 
-def _run(
-    start: Start, record: RunRecord, hardware: Hardware, deadline: float | None, out: StrPath, work: Path
-) -> Artifact | Paused | None:
-    settings, shape, stream, batches = start.settings, start.shape, start.stream, _batches(start, record.choices)
-    steps = settings.steps
+def _pretrain(inputs: TrainInputs, settings: TrainSettings, hardware: Hardware, run: Run) -> Artifact | None:
+    record = run.record
+    with processes().main_process_first():
+        setup = prepare(inputs, settings, hardware, record.shape, run.work)
+    record.shape = shape = setup.shape
+    record.choices = choices = record.choices or sizing.choose(settings, shape, hardware, len(setup.stream.ids))
+    batches, steps = _batches(setup, choices), settings.steps
     if settings.tokens:
         steps = max(1, settings.tokens * batches.passes.blocks // batches.tokens_read(batches.passes.blocks))
-    rate, micro_batch = record.choices.learning_rate / 2**record.choices.rollbacks, sizing.micro_batch(shape, hardware)
-    plan = Plan(rate, steps, settings.time, seed=settings.seed, micro_batch=micro_batch)
-    model = _starting_model(start, hardware)
-    set_dropout(model, record.choices.dropout)
-    watch = Watch(
-        model,
-        plan,
-        work,
-        settings.checkpoint_every,
-        deadline,
-        frequency_loss=float(-(stream.counts * stream.log_frequencies()).sum() / len(stream.ids)),
-        steps_per_pass=batches.passes.blocks / batches.batch_size,
-        validation=_validation(start),
-    )
-    state = new_state(model, plan, hardware)
+    micro_batch = sizing.micro_batch(shape, hardware)
+    schedule = Schedule(choices.learning_rate, steps, settings.time, seed=settings.seed, micro_batch=micro_batch)
+    model = _starting_model(setup, hardware)
+    set_dropout(model, choices.dropout)
+    monitor = PretrainingMonitor(model, schedule, batches, _validation(setup))
     name = f"{shape.layers}x{shape.width} {model.config.model_type}"
-    say(f"Training a {name} on {len(stream.ids):,} tokens ({hardware.name}, {hardware.precision}).")
-    if restore_checkpoint(work, model, state, watch.best):
-        say(f"Going on from step {state.step:,}.")
-
-    with stopping_on_signals(state) as signals, logging_losses(state, work, out, settings.log_to) as log:
-
-        def after_step(state: State) -> None:
-            log()
-            watch(state)
-
-        if not watch.overfitted(state):
-            fit(model, batches, _loss(start, hardware), plan, hardware, after_step, state)
-        watch.save(state)  # also of a finished run, in case what follows fails
-    if signal.SIGINT in signals:
-        say(f"Saved step {state.step:,}: the same command goes on from there.")
-        raise KeyboardInterrupt
+    say(f"Training a {name} on {len(setup.stream.ids):,} tokens ({hardware.name}, {hardware.precision}).")
+    finished = run_to_end(monitor, batches, _loss(setup, hardware), hardware, run)
     if not processes().is_main_process:
         return None
-    if (spent := plan.spent(state.step, state.seconds)) < 1 and not watch.overfitted(state):
-        return Paused(state.step, spent, work)
-    if (kept_step := watch.keep_best(state)) < state.step:
+    if (kept_step := finished.effort["kept_step"]) < len(finished.losses):
         say(f"The corpus ran out of things to teach, so the weights of step {kept_step:,} are kept: add more text.")
-    artifact = export(model, start, batches, record, state, kept_step, hardware, out)
-    shutil.rmtree(work)
-    return artifact
+    measures = _measure(model, setup, batches, choices, finished)
+    manifest = Manifest(
+        kind="model",
+        language=inputs.view.language,
+        license=inputs.license,
+        settings=record.settings,
+        inputs=inputs.identities,
+        measured=Measured(tokenizer=setup.tokenizer_measures, training=measures),
+    )
+    with writing(run.out, "model") as draft:
+        setup.save(model, draft.path)
+        save_losses(finished.losses, draft.path)
+        write_card(draft.seal(manifest))
+    return Artifact.open(run.out)
 
 
-def _batches(start: Start, choices: sizing.Choices) -> MaskedBatches | CausalBatches:
-    settings, cut = start.settings, (start.stream, start.special, start.shape.length, choices.batch_size)
+def _batches(setup: TrainSetup, choices: sizing.Hyperparameters) -> MaskedBatches | CausalBatches:
+    settings, cut = setup.settings, (setup.stream, setup.special, setup.shape.length, choices.batch_size)
     if settings.causal:
         return CausalBatches(*cut, settings.documents == "separate", settings.seed)
     return MaskedBatches(*cut, sizing.MASK_RATE, settings.seed)
 
 
-def _starting_model(start: Start, hardware: Hardware) -> Any:
-    model = start.model()
-    if not start.origin:
-        initialise(model, Corpus(start.stream, start.tokenizer, start.shape.length))
-    if start.settings.causal and hardware.device.type == "cpu" and start.shape.length <= PLAIN_ATTENTION_LENGTH:
+def _starting_model(setup: TrainSetup, hardware: Hardware) -> Any:
+    model = setup.model()
+    if not setup.origin:
+        initialise(model, Corpus(setup.stream, setup.tokenizer, setup.shape.length))
+    if setup.settings.causal and hardware.device.type == "cpu" and setup.shape.length <= PLAIN_ATTENTION_LENGTH:
         model.set_attn_implementation("eager")  # the fused kernel's backward pass is slower there
     return model
 
 
-def _loss(start: Start, hardware: Hardware) -> SummedLoss:
-    teacher = start.given.teacher
+def _loss(setup: TrainSetup, hardware: Hardware) -> SummedLoss:
+    teacher = setup.inputs.teacher
     loss = partial(summed_student_loss, teacher.model.to(hardware.device)) if teacher else summed_loss
-    tokens = sizing.expected_tokens(start.settings, start.shape, hardware)
+    tokens = sizing.expected_tokens(setup.settings, setup.shape, hardware)
     return hardware.compiled(loss) if tokens >= TOKENS_WORTH_COMPILING else loss
 
 
-def _validation(start: Start) -> Batch | None:
-    view = start.given.view
+def _validation(setup: TrainSetup) -> Batch | None:
+    view = setup.inputs.view
     if "validation" not in view.files:
         say(
             f"Warning: {view.identity.name} has no validation split, so the model cannot be pushed as it is. "
             "`hubkit dataset build` makes one, and also removes duplicates and personal data."
         )
         return None
-    cut = fixed_chunks if start.settings.causal else fixed_masks
-    return cut(token_stream(view, "validation", start.tokenizer), start.special, start.shape.length, WATCHED_TOKENS)
+    cut = fixed_chunks if setup.settings.causal else fixed_masks
+    return cut(token_stream(view, "validation", setup.tokenizer), setup.special, setup.shape.length, VALIDATED_TOKENS)
+
+
+class PretrainingMonitor(TrainingMonitor):
+    """Notices a loss that has stalled, and once the corpus repeats, keeps the best weights and stops early."""
+
+    def __init__(
+        self, model: Any, schedule: Schedule, batches: MaskedBatches | CausalBatches, validation: Batch | None
+    ) -> None:
+        super().__init__(model, schedule)
+        stream, self.validation = batches.stream, validation
+        self.unigram_loss = float(-(stream.counts * stream.log_frequencies()).sum() / len(stream.ids))
+        self.steps_per_pass = batches.passes.blocks / batches.batch_size
+        self.interval = max(MIN_STEPS_BETWEEN_VALIDATIONS, round(self.steps_per_pass))
+
+    def after_step(self, state: State) -> None:
+        if state.step % PLATEAU_STEPS == 0 and self._stalled(state, PLATEAU_STEPS // 2):
+            loss = state.recent_loss(PLATEAU_STEPS // 2)
+            raise Diverged(
+                f"Training was stopped at step {state.step}, since its loss of {loss:.2f} is no better than word "
+                f"frequencies alone ({self.unigram_loss:.2f}): lower the learning rate, or check the texts."
+            )
+        if state.step > PASSES_BEFORE_VALIDATING * self.steps_per_pass and state.step % self.interval == 0:
+            self._validate(state)
+
+    def after_last_step(self, state: State) -> None:
+        if self.best.weights and not self.stops_early(state):
+            self._validate(state)
+
+    def looks_healthy(self, state: State) -> bool:
+        return not self._stalled(state, STEPS_JUDGED)
+
+    def stops_early(self, state: State) -> bool:
+        return self.best.loss is not None and state.step - self.best.step >= PATIENCE * self.interval
+
+    def _validate(self, state: State) -> None:
+        if self.validation is None:
+            return
+        loss, _ = loss_and_accuracy(self.model, self.validation)
+        if self.best.loss is None or loss < self.best.loss:
+            self.best.keep(loss, state.step, self.model)
+
+    def _stalled(self, state: State, steps: int) -> bool:
+        warm = (
+            state.step >= 2 * PLATEAU_STEPS
+            and self.schedule.spent(state.step, state.seconds) >= 2 * self.schedule.warmup
+        )
+        return warm and state.recent_loss(steps) > self.unigram_loss - PLATEAU_MARGIN
+
+
+def _measure(
+    model: Any,
+    setup: TrainSetup,
+    batches: MaskedBatches | CausalBatches,
+    choices: sizing.Hyperparameters,
+    finished: Finished,
+) -> TrainingMeasures:
+    view, shape = setup.inputs.view, setup.shape
+    measures = TrainingMeasures(
+        architecture=model.config.model_type,
+        objective=setup.settings.objective,
+        parameters=model.num_parameters(),
+        layers=shape.layers,
+        width=shape.width,
+        length=shape.length,
+        tokens_seen=batches.tokens_read(len(finished.losses)),
+        corpus_tokens=len(setup.stream.ids),
+        loss_curve=[(batches.tokens_read(step), loss) for step, loss in loss_curve(finished.losses)],
+        **asdict(choices),
+        **finished.effort,
+    )
+    if isinstance(batches, CausalBatches):
+        measures.documents, measures.dropped_tokens = setup.settings.documents or "joined", batches.dropped_tokens()
+    if "validation" in view.files:
+        score = measure_held_out(model, setup.tokenizer, view, "validation", shape.length)
+        measures.held_out_loss, measures.held_out_accuracy = score.loss, score.accuracy
+        measures.baseline_loss, measures.baseline_accuracy = score.baseline_loss, score.baseline_accuracy
+        measures.bits_per_byte, measures.baseline_bits_per_byte = score.bits_per_byte, score.baseline_bits_per_byte
+    return measures

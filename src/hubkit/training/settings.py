@@ -1,6 +1,6 @@
-"""The settings of `hubkit train`."""
+"""The budget of any training, and the settings of `hubkit train`."""
 
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -14,10 +14,26 @@ else:
 _DEFAULT_ARCHITECTURE = {spec.objective: name for name, spec in reversed(ARCHITECTURES.items())}
 
 
-class TrainSettings(Settings):
+class BudgetSettings(Settings):
+    """What the run driver reads."""
+
+    NOT_RECORDED: ClassVar[tuple[str, ...]] = ()
+
     time: Seconds | None = Field(None, description="The budget as time, as in 90s, 10m or 24h.")
-    tokens: Count | None = Field(None, description="The budget as tokens read, as in 20M or 2B.")
     steps: Count | None = Field(None, description="The budget as updates.")
+    stop_after: Seconds | None = Field(None, description="Save and stop after this long; the same command goes on.")
+    checkpoint_every: Seconds = Field(600, description="The seconds between checkpoints.")
+    log_to: Literal["tensorboard", "trackio"] | None = Field(None, description="Also send the losses there.")
+
+    def recorded(self) -> dict[str, Any]:
+        """What decides the model. Stopping and logging change nothing."""
+        return self.model_dump(mode="json", exclude={"stop_after", "checkpoint_every", "log_to", *self.NOT_RECORDED})
+
+
+class TrainSettings(BudgetSettings):
+    NOT_RECORDED = ("tokenizer", "from_model", "teacher")  # inputs are recorded by their hashes
+
+    tokens: Count | None = Field(None, description="The budget as tokens read, as in 20M or 2B.")
     size: Literal["tiny", "small", "medium", "base"] | None = Field(
         None, description="The model's size; by default the budget, the hardware and the corpus choose it."
     )
@@ -42,9 +58,6 @@ class TrainSettings(Settings):
     learning_rate: float | None = Field(None, gt=0, description="The peak rate; by default the size chooses.")
     seed: int = Field(0, ge=0, description="The seed of the weights, the order and the masks.")
     precision: Literal["auto", "fp32", "bf16", "fp16"] = Field("auto", description="The precision of products.")
-    stop_after: Seconds | None = Field(None, description="Save and stop after this long; the same command goes on.")
-    checkpoint_every: Seconds = Field(600, description="The seconds between checkpoints.")
-    log_to: Literal["tensorboard", "trackio"] | None = Field(None, description="Also send the losses there.")
 
     @model_validator(mode="before")
     @classmethod
@@ -93,8 +106,6 @@ class TrainSettings(Settings):
         """Whether the student is some of its teacher's layers, and not a new or a given model."""
         return bool(self.teacher) and not self._given("from_model", "size", "width", "architecture")
 
-    def recorded(self) -> dict[str, object]:
-        """What decides the model. Inputs are recorded by hash, and slicing and logging change nothing."""
-        left_out = {"tokenizer", "from_model", "teacher", "stop_after", "checkpoint_every", "log_to"}
+    def recorded(self) -> dict[str, Any]:
         implied = {} if self.cuts_teacher else {"architecture": self.new_architecture}
-        return self.model_dump(mode="json", exclude=left_out, exclude_none=True) | implied
+        return {name: value for name, value in super().recorded().items() if value is not None} | implied

@@ -9,13 +9,12 @@ from hubkit.training.settings import TrainSettings
 
 
 @dataclass(frozen=True)
-class Choices:
-    """Made once and kept with the checkpoints, so that other hardware goes on with the same run."""
+class Hyperparameters:
+    """Made once and kept with the checkpoints, so that other hardware resumes the same run."""
 
     batch_size: int
     learning_rate: float
     dropout: float
-    rollbacks: int = 0  # each one halves the rate from its checkpoint on
 
 
 SIZES = {
@@ -59,13 +58,13 @@ def choose_shape(settings: TrainSettings, hardware: Hardware, corpus_bytes: int)
     return replace(SIZES[settings.size or (fed[-1] if fed else "tiny")], **implied | given)
 
 
-def choose(settings: TrainSettings, shape: Shape, hardware: Hardware, corpus_tokens: int) -> Choices:
+def choose(settings: TrainSettings, shape: Shape, hardware: Hardware, corpus_tokens: int) -> Hyperparameters:
     tokens = expected_tokens(settings, shape, hardware)
     batch_size = settings.batch_size or _batch_size(tokens, shape)
     from_scratch = min(1e-3, 1e-3 * 256 / shape.width * (batch_size * shape.length / 2048) ** 0.25)
     factor = 1 / 5 if settings.from_model else settings.spec.rate_factor
     rate = settings.learning_rate or from_scratch * factor
-    return Choices(batch_size, rate, 0.1 if tokens > PASSES_WITHOUT_DROPOUT * corpus_tokens else 0.0)
+    return Hyperparameters(batch_size, rate, 0.1 if tokens > PASSES_WITHOUT_DROPOUT * corpus_tokens else 0.0)
 
 
 def _batch_size(tokens: float, shape: Shape) -> int:

@@ -14,7 +14,7 @@ from hubkit.progress import say
 from hubkit.tasks.data import Example, TaskData, sample
 from hubkit.tasks.metrics.scores import ALL_ROWS, Scores
 from hubkit.tasks.metrics.texts import text_scores
-from hubkit.tasks.runs import Lesson, Run, Trained, plan_of, rows_at_once, train, window_length
+from hubkit.tasks.runs import FinetuningMonitor, Trained, Trial, rows_at_once, schedule_of, train, window_length
 from hubkit.tasks.seq2seq import models
 from hubkit.tasks.seq2seq.alphabet import add_missing_characters, check_writable
 from hubkit.tasks.seq2seq.batches import PairBatches, summed_loss, token_ids
@@ -82,16 +82,16 @@ class Seq2SeqTuner:
     def measure(self, model: Any) -> tuple[list[str], dict[str, Scores]]:
         return method_scores(Writer(model, self.loaded.tokenizer, self.recipe.length), self.data.test)
 
-    def run(self, run: Run) -> Trained:
+    def run(self, trial: Trial) -> Trained:
         settings, tokenizer, recipe = self.settings, self.loaded.tokenizer, self.recipe
-        model = models.new_model(self.loaded, run.seed, run.pretrained, settings.share_weights)
+        model = models.new_model(self.loaded, trial.seed, trial.pretrained, settings.share_weights)
         model.generation_config = models.generation_config(
             model, tokenizer, self.details.beams, self.details.max_new_tokens, self.lenders
         )
         if self.hardware.device.type == "cpu":
             models.use_plain_attention(model)
         start, watched = models.decoder_start(model), sample(self.data.validation, VALIDATION_ROWS)
-        pairs = PairBatches(self.sources, self.targets, start, tokenizer.pad_token_id, recipe.batch_size, run.seed)
+        pairs = PairBatches(self.sources, self.targets, start, tokenizer.pad_token_id, recipe.batch_size, trial.seed)
 
         def batches(step: int) -> Batch:
             # Dropout costs time, and only pays once the data has come round several times.
@@ -104,9 +104,9 @@ class Seq2SeqTuner:
 
         at_once = rows_at_once(_encoder_config(self.loaded.model.config), [self.pair_tokens.max()], self.hardware)
         steps = int(recipe.epochs) * self.epoch_steps
-        plan = plan_of(run, settings, recipe.learning_rate, steps, micro_batch=at_once)
-        lesson = Lesson(batches, summed_loss, validate, VALIDATIONS, model.num_parameters())
-        trained = train(model, lesson, plan, run, self.hardware, settings.checkpoint_every)
+        schedule = schedule_of(trial, settings, recipe.learning_rate, steps, micro_batch=at_once)
+        monitor = FinetuningMonitor(model, schedule, self.hardware, validate, VALIDATIONS)
+        trained = train(monitor, batches, summed_loss, trial, model.num_parameters())
         models.unshare(model)
         return trained
 

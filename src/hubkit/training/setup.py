@@ -1,11 +1,14 @@
-"""What pretraining starts from: a corpus, a tokenizer, a shape, and a model where one goes on training."""
+"""What pretraining starts from: a corpus, a tokenizer, a shape, and any model to continue or to distil."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from torch import nn
 
 from hubkit.corpus.licenses import inherited_license
 from hubkit.corpus.view import DatasetView
@@ -28,15 +31,15 @@ from hubkit.tokenizer.loading import (
 )
 from hubkit.tokenizer.splitting import measure_splitting
 from hubkit.tokenizer.train import train_tokenizer
-from hubkit.training.distil import cut_down, refuse_unfit_teacher, student_layers
 from hubkit.training.settings import TrainSettings
 from hubkit.training.sizing import choose_shape
 
+_BY_LAYER = ("layer_types", "attn_layers")  # settings of a configuration that hold one value a layer
 CONTINUED_LENGTH = 512  # the default block of a model that could read more
 
 
 @dataclass(frozen=True)
-class Given:
+class TrainInputs:
     """What the user named."""
 
     view: DatasetView
@@ -45,7 +48,7 @@ class Given:
     teacher: Loaded | None
 
     @classmethod
-    def load(cls, view: DatasetView, settings: TrainSettings) -> "Given":
+    def load(cls, view: DatasetView, settings: TrainSettings) -> "TrainInputs":
         tokenizer = load_tokenizer(settings.tokenizer) if settings.tokenizer else None
         base, teacher = (
             load_for_training(name, settings) if name else None for name in (settings.from_model, settings.teacher)
@@ -61,7 +64,7 @@ class Given:
         return terms
 
     @property
-    def inputs(self) -> dict[str, Input]:
+    def identities(self) -> dict[str, Input]:
         roles = {"dataset": self.view, "tokenizer": self.tokenizer, "base_model": self.base, "teacher": self.teacher}
         return {role: read.identity for role, read in roles.items() if read is not None}
 
@@ -73,9 +76,9 @@ def load_for_training(name: str, settings: TrainSettings) -> Loaded:
 
 
 @dataclass(frozen=True)
-class Start:
+class TrainSetup:
     settings: TrainSettings
-    given: Given
+    inputs: TrainInputs
     tokenizer: Any
     tokenizer_measures: TokenizerMeasures | None
     shape: Shape
@@ -88,7 +91,7 @@ class Start:
     @property
     def origin(self) -> Loaded | None:
         """The model whose weights this one starts from."""
-        return self.given.teacher if self.settings.cuts_teacher else self.given.base
+        return self.inputs.teacher if self.settings.cuts_teacher else self.inputs.base
 
     def model(self) -> Any:
         """With the weights of its origin, or else with its class's own starting values."""
@@ -101,16 +104,18 @@ class Start:
         save_model(model, self.tokenizer, folder, self.origin.max_length if self.origin else self.shape.length)
 
 
-def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Shape | None, work: Path) -> Start:
+def prepare(
+    inputs: TrainInputs, settings: TrainSettings, hardware: Hardware, shape: Shape | None, work: Path
+) -> TrainSetup:
     """`shape` is that of the unfinished run, if there is one."""
-    view, teacher, named = given.view, given.teacher, given.base or given.tokenizer or given.teacher
+    view, teacher, named = inputs.view, inputs.teacher, inputs.base or inputs.tokenizer or inputs.teacher
     source: Loaded | LoadedTokenizer
     resumed, own = shape, work / "tokenizer"
     shape = starting_shape(
-        given.base, teacher, settings, lambda: resumed or choose_shape(settings, hardware, _corpus_bytes(view))
+        inputs.base, teacher, settings, lambda: resumed or choose_shape(settings, hardware, _corpus_bytes(view))
     )
-    if given.base:
-        source = given.base
+    if inputs.base:
+        source = inputs.base
     elif teacher and settings.cuts_teacher:
         source = teacher  # a given tokenizer may have its vocabulary, and yet frame a text for another kind of model
     else:
@@ -123,7 +128,7 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
         else:
             frame_for_encoder(source.tokenizer, settings.spec.token_types)
     if teacher:
-        refuse_unfit_teacher(teacher, (given.tokenizer or source).tokenizer, shape.length)
+        refuse_unfit_teacher(teacher, (inputs.tokenizer or source).tokenizer, shape.length)
     stream = token_stream(view, "train", source.tokenizer)
     if len(stream.ids) < shape.length - 2:
         raise HubkitError(
@@ -133,7 +138,7 @@ def prepare(given: Given, settings: TrainSettings, hardware: Hardware, shape: Sh
     measures = source.artifact.manifest.measured.tokenizer if source.artifact else None
     if measures and named:  # its own figures may be those of another corpus
         measures = measures.model_copy(update=measure_splitting(source.tokenizer.backend_tokenizer, view))
-    return Start(settings, given, source.tokenizer, measures, shape, stream)
+    return TrainSetup(settings, inputs, source.tokenizer, measures, shape, stream)
 
 
 def starting_shape(
@@ -160,3 +165,46 @@ def _corpus_bytes(view: DatasetView) -> int:
     """Estimated from the first rows, which is enough to choose a size."""
     sizes = next(documents(view, "train"))["text"].str.len_bytes()
     return int(sizes.sum()) * view.rows("train") * len(text_columns(view)) // max(1, len(sizes))
+
+
+def student_layers(teacher: Loaded, wanted: int | None) -> int:
+    depth = teacher.model.config.num_hidden_layers
+    layers = wanted or max(1, depth // 2)
+    if layers >= depth:
+        raise HubkitError(
+            f"A student needs fewer layers than the {depth} of {teacher.identity.name}: lower them, or give a size."
+        )
+    return layers
+
+
+def refuse_unfit_teacher(teacher: Loaded, tokenizer: Any, length: int) -> None:
+    name = teacher.identity.name
+    if tokenizer.get_vocab() != teacher.tokenizer.get_vocab():
+        raise HubkitError(
+            f"The teacher {name} has another vocabulary than its student: leave out tokenizer and from, "
+            "and the student takes the teacher's."
+        )
+    if length > teacher.max_length:
+        raise HubkitError(f"{name} reads at most {teacher.max_length} tokens: lower the length.")
+
+
+def cut_down(teacher: Loaded, layers: int) -> Any:
+    """The teacher's class with its embeddings, its head, and evenly spaced layers from its first to its last."""
+    model, config = teacher.model, copy.deepcopy(teacher.model.config)
+    depth = config.num_hidden_layers
+    stacks = [name for name, part in model.named_modules() if isinstance(part, nn.ModuleList) and len(part) == depth]
+    if not stacks:
+        raise HubkitError(f"The layers of {teacher.identity.name} cannot be taken apart: give the student a size.")
+    kept = np.linspace(0, depth - 1, layers).round().astype(int)
+    config.num_hidden_layers = layers
+    for name in _BY_LAYER:
+        if by_layer := getattr(config, name, None):
+            setattr(config, name, [by_layer[layer] for layer in kept])
+    student, weights, stack = type(model)(config), model.state_dict(), f"{stacks[0]}."
+
+    def in_teacher(name: str) -> str:
+        layer, _, rest = name.removeprefix(stack).partition(".")
+        return f"{stack}{kept[int(layer)]}.{rest}" if name.startswith(stack) else name
+
+    student.load_state_dict({name: weights[in_teacher(name)] for name in student.state_dict()})
+    return student
