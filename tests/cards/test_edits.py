@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 from card_subjects import edit, make_dataset, make_model, metadata, readme
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hubkit import check_card, push
+from hubkit.artifact import Artifact, writing
 from hubkit.cards.document import Card, card_text, parse_card
 from hubkit.cards.merge import merge
 from hubkit.cards.write import write_card
@@ -243,3 +245,13 @@ def test_merging_keeps_all_that_people_wrote_in_order_and_settles(old, new, plac
     assert [text for text in merged.paragraphs if text in written] == written
     assert [text for text in merged.paragraphs if text not in written] == [text for text in new if text not in removed]
     assert card_text(merge(Card({}, new), [merged, merged])) == card_text(merged)
+
+
+def test_a_new_folder_takes_the_edits_of_the_version_that_it_extends(tmp_path):
+    edit(first := make_dataset(tmp_path / "first"), TASK, NOTE)
+    grown = make_dataset(tmp_path / "grown", rows=40)
+    with writing(tmp_path / "second", "dataset") as draft:
+        shutil.copytree(grown.path / "data", draft.path / "data")
+        write_card(draft.seal(grown.manifest, extends=first))
+    second = Artifact.open(tmp_path / "second")
+    assert f"{TODAY}\n{NOTE}\n\n" in readme(second) and second.versions() == [first.digest, second.digest]

@@ -181,7 +181,7 @@ def test_answers_are_kept_until_someone_clears_them(hub, build):
     push(first, REPO)
     push(second := build("ci", {"textos": A}), REPO)
     assert (about(hub)["consent"], about(hub)["authors"]) == (CONSENT, ["Ana"]) and CONSENT in readme(second)
-    hubkit.update_card(second, consent="", authors=[])
+    hubkit.update_card(second, consent="", authors=[""])
     for folder in (second, first, build("third", {"textos": A, "coplas": B})):
         push(folder, REPO)
         assert (

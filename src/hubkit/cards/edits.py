@@ -19,7 +19,7 @@ from hubkit.cards.parts import (
     from_ledger,
     likeness,
     positions,
-    split,
+    split_parts,
 )
 
 _REWORDED = 0.4  # the likeness from which a person's sentence is taken to restate a generated one
@@ -93,7 +93,7 @@ def _take_outdated(found: _Alignment, own: list[Part], old: list[Part], now: dic
 
 def find_edits(card: Card, new: list[Part]) -> Edits:
     """`new` is the text that hubkit generates today."""
-    own, now = split(card.paragraphs), {part.slot: part for part in new}
+    own, now = split_parts(card.paragraphs), {part.slot: part for part in new}
     origins = [fingerprint(paragraph) for paragraph in card.paragraphs]
     generated = set(card.ledger.text.split()) or set(_by_paragraph(new))
     untouched = [origins[part.paragraph] in generated for part in own]

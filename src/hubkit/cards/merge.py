@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from hubkit.cards.document import Card
 from hubkit.cards.edits import Edits, Written, find_edits
 from hubkit.cards.markdown import paragraphs
-from hubkit.cards.parts import BREAK, RULE, Part, fingerprint, split, to_ledger
+from hubkit.cards.parts import BREAK, RULE, Part, fingerprint, split_parts, to_ledger
 
 # `load_dataset` fails on a stale value here, so the files have the last word.
 _MEASURED = [("dataset_info", key) for key in ("features", "splits", "download_size", "dataset_size")]
@@ -35,7 +35,7 @@ def peoples_paragraphs(card: Card) -> list[str]:
 
 def merge(new: Card, earlier: Sequence[Card]) -> Card:
     """`new` with the edits of each earlier card. Where two set the same YAML key, the first card wins."""
-    text, parts = [fingerprint(paragraph) for paragraph in new.paragraphs], split(new.paragraphs)
+    text, parts = [fingerprint(paragraph) for paragraph in new.paragraphs], split_parts(new.paragraphs)
     values = {fingerprint(value): value for value in _flatten(new.metadata)}
     found = [find_edits(card, parts) for card in earlier]
     counts: dict[str, int] = {}

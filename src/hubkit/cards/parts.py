@@ -48,7 +48,7 @@ def cells(row: str) -> list[str]:
     return [re.sub(r"^-+$", "-", cell.strip()) for cell in _CELL_BORDER.split(row.strip().removeprefix("|"))]
 
 
-def split(paragraphs: Sequence[str]) -> list[Part]:
+def split_parts(paragraphs: Sequence[str]) -> list[Part]:
     parts, heading, seen = [], "", Counter[str]()
 
     def unique(name: str) -> str:

@@ -34,9 +34,9 @@ def update_card(reference: StrPath, *, out: StrPath | None = None, **options: An
     subject = open_subject(located)
     _declare(subject, settings)
     manifest = subject.manifest
-    manifest.about = manifest.about.model_copy(
-        update=settings.model_dump(include=set(About.model_fields), exclude_unset=True)
-    )
+    given = settings.model_dump(include=set(About.model_fields), exclude_unset=True)
+    given |= {name: list(filter(None, names)) for name, names in given.items() if isinstance(names, list)}  # "" clears
+    manifest.about = manifest.about.model_copy(update=given)
     if settings.interview:
         wording = wording_for(user_language() if user_language() != "en" else manifest.language)
         manifest.about = manifest.about.model_copy(update=interview(subject, wording))

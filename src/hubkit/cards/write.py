@@ -10,7 +10,7 @@ from hubkit.cards.departed import DEPARTED, find_departed, recorded, unused_name
 from hubkit.cards.document import Card, card_text, parse_card, read_card
 from hubkit.cards.edits import find_edits
 from hubkit.cards.merge import merge, peoples_paragraphs
-from hubkit.cards.parts import fingerprint, split
+from hubkit.cards.parts import fingerprint, split_parts
 from hubkit.cards.render import render_cards
 from hubkit.cards.subject import Subject
 from hubkit.progress import say
@@ -72,7 +72,7 @@ def write_files(subject: Subject, folder: Path, earlier: Earlier, answers: Mappi
         for card in found:
             if card.problem:
                 say(f"The YAML of {name} could not be read ({card.problem}). It is kept as text at the card's top.")
-        parts = split(new.paragraphs)
+        parts = split_parts(new.paragraphs)
         edits = [find_edits(card, parts) for card in found]
         for line in dict.fromkeys(line for one in edits for line in one.updated):
             say(f"An edited line of {name} now has today's figures: {''.join(filter(str.isprintable, line))}")

@@ -23,7 +23,7 @@ from hubkit.cards.answers import later_answers
 from hubkit.cards.check import check_card
 from hubkit.cards.departed import recorded, unused_names
 from hubkit.cards.document import parse_card, read_card
-from hubkit.cards.parts import split
+from hubkit.cards.parts import split_parts
 from hubkit.cards.subject import head_of, read_json
 from hubkit.cards.write import SET_ASIDE, note_departed, peoples_text, write_card
 from hubkit.errors import CheckFailed, HubkitError
@@ -182,7 +182,9 @@ def _prepare(
     if existing and (theirs := remote.manifest) and (written := peoples_text(artifact)):
         phrases += unused_names(written, theirs)
         # A rebuild has searched the rows that left for the folder's own text, which spares a download.
-        new_text = {part.shape for part in split(written)} - {part.shape for part in split(peoples_text(folder))}
+        new_text = {part.shape for part in split_parts(written)} - {
+            part.shape for part in split_parts(peoples_text(folder))
+        }
         searched = [folder.digest] if new_text else folder.versions()
         old = [] if digest_of(theirs.files) in searched else remote.data_files()
     note_departed(artifact, phrases, old)
