@@ -11,7 +11,7 @@ from pathlib import Path
 import hubkit
 from hubkit.corpus.view import open_dataset
 from hubkit.models.loading import load_model
-from hubkit.trimming.compare import Comparison
+from hubkit.trimming.trim import Comparison
 
 CHOOSING = ["es/wikipedia_mlqa.jsonl.gz", "es/openstax.jsonl.gz", "es/tatoeba.jsonl.bz2"]
 OTHERS = ["es/leyes_uy.jsonl.bz2", "es/mananeras.jsonl.bz2", "ca/ntrex_news.jsonl.gz", "th/ntrex_news.jsonl.gz"]

@@ -16,8 +16,7 @@ from hubkit.corpus.view import open_dataset
 from hubkit.evaluation import samples
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.generate import Generated
-from hubkit.evaluation.held_out import measure_passages
-from hubkit.evaluation.passages import sample_passages
+from hubkit.evaluation.held_out import measure_passages, sample_passages
 from hubkit.evaluation.phrases import RULES
 
 

@@ -9,9 +9,8 @@ from safetensors.torch import load_file, save_file
 
 from hubkit import HubkitError
 from hubkit.evaluation.figures import METRICS
-from hubkit.evaluation.gates import judge
+from hubkit.evaluation.gates import judge, reloads
 from hubkit.evaluation.phrases import DETAILS
-from hubkit.evaluation.reload import reloads
 from hubkit.evaluation.request import Request
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import Subject

@@ -7,8 +7,7 @@ import pytest
 import torch
 from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
-from hubkit.evaluation.probes.find import pack_probes
-from hubkit.evaluation.probes.templates import ProbeFile
+from hubkit.evaluation.probes.read import ProbeFile, pack_probes
 from hubkit.evaluation.run import evaluate
 from hubkit.yaml_files import read_yaml
 

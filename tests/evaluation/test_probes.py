@@ -5,10 +5,9 @@ import pytest
 
 from hubkit import HubkitError
 from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.probes.choice import run_choice
-from hubkit.evaluation.probes.crows_pairs import run_crows_pairs
-from hubkit.evaluation.probes.find import open_probe
+from hubkit.evaluation.probes.choice import run_choice, run_crows_pairs
 from hubkit.evaluation.probes.probe import Item, Probe
+from hubkit.evaluation.probes.read import open_probe
 from hubkit.evaluation.run import evaluate
 
 TIED = Item(("la 猫 llegó", "la 犬 llegó"))  # both are the unknown token

@@ -9,9 +9,8 @@ import pytest
 from hubkit import Artifact, HubkitError, build_dataset
 from hubkit.corpus.view import DatasetView
 from hubkit.evaluation.compare import compare_models
-from hubkit.evaluation.gates import beats_frequencies, meets
+from hubkit.evaluation.gates import beats_frequencies, meets, reloads
 from hubkit.evaluation.held_out import measure_words
-from hubkit.evaluation.reload import reloads
 from hubkit.evaluation.run import evaluate
 from hubkit.evaluation.subject import Subject
 from hubkit.measures.record import Input

@@ -2,7 +2,7 @@ import pytest
 import torch
 from task_fixtures import make_model, task_view
 
-from hubkit.models.bert import fast_dropout
+from hubkit.models import bert
 from hubkit.models.forward import stock_logits, task_logits
 from hubkit.tasks.data import read_task
 from hubkit.tasks.settings import TaskSettings
@@ -45,6 +45,17 @@ def test_training_some_embeddings_leaves_a_stock_model(loaded):
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
-    [dropped] = fast_dropout([torch.ones(50_001, 4)], torch.nn.Dropout(0.1))
+    [dropped] = bert.fast_dropout([torch.ones(50_001, 4)], torch.nn.Dropout(0.1))
     assert (dropped == 0).float().mean(0).tolist() == pytest.approx([0.1] * 4, abs=0.005)
     assert dropped.mean().item() == pytest.approx(1, abs=0.005)
+
+
+@pytest.mark.parametrize("family", ["roberta", "bert"])
+def test_padded_rows_as_on_a_gpu_get_the_states_of_packed_ones(family, tmp_path):
+    loaded = load_encoder(make_model(tmp_path / "model", family))
+    tuner = Tuner(loaded, read_task(task_view(tmp_path, "qa"), TaskSettings()), TaskSettings())
+    batch = tuner.encoder.batch(tuner.train[:6])
+    ids, visible, read = batch["input_ids"], batch["attention_mask"], batch["read"]
+    types = batch.get("token_type_ids", torch.zeros_like(ids))
+    padded = bert.hidden_states(loaded.model, ids, None, visible, types)[read]
+    torch.testing.assert_close(padded, bert._packed_states(loaded.model, ids, read, visible, types), atol=1e-5, rtol=0)

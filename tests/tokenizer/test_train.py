@@ -14,8 +14,8 @@ from transformers import AutoTokenizer, RobertaConfig
 
 import hubkit
 from hubkit.corpus.view import open_dataset
+from hubkit.tokenizer.documents import sample_text
 from hubkit.tokenizer.encode import TextEncoder, encode_split
-from hubkit.tokenizer.sample import sample_text
 from hubkit.tokenizer.train import MOST_DISTINCT_BYTES
 
 AWKWARD = ["una cancio\u0301n", "हिन्दी भाषा", "pingüino 5€", "dos  espacios\n\ty   tres ", "¿Qué?"]

@@ -6,12 +6,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from tokenizers import AddedToken, Tokenizer, implementations
 
-from hubkit.tokenizer import kinds, words
+from hubkit.tokenizer import encode, kinds
 from hubkit.tokenizer.encode import TextEncoder
 from hubkit.tokenizer.settings import TokenizerSettings
 
 BITS = ["la", "Casa", "'s", " ", "  ", "\n", "\t", ".", "¿", "5", "é", "\u0301", "\u00a0", "\u2003", "\u3000", "\x85"]
-BITS += ["▁", "<s>", "[x]", "中", "\0", words.BETWEEN_WORDS, "a" * 70]
+BITS += ["▁", "<s>", "[x]", "中", "\0", encode.BETWEEN_WORDS, "a" * 70]
 LESSON = [first + second + third for first in BITS for second in BITS for third in BITS[:6]]
 SEPARATOR = 2
 
@@ -23,7 +23,7 @@ def stock(kind):
 
 
 def is_fast(tokenizer):
-    return words.words_are_independent(json.loads(tokenizer.to_str()))
+    return encode.words_are_independent(json.loads(tokenizer.to_str()))
 
 
 def assert_same_ids(encoder, texts):
@@ -50,7 +50,7 @@ def test_encoding_word_by_word_equals_encoding_whole_texts(encoder, texts):
 
 
 def test_forgetting_words_changes_no_id(encoder, monkeypatch):
-    monkeypatch.setattr(words, "MAX_REMEMBERED_BYTES", 0)
+    monkeypatch.setattr(encode, "MAX_REMEMBERED_BYTES", 0)
     assert_same_ids(encoder, ["la Casa la"])
     assert_same_ids(encoder, ["Casa la 5"])
 

@@ -1,10 +1,16 @@
-"""Held-out text: the loss a token, and bits per byte, which can be compared across tokenizers."""
+"""Held-out text: the loss a token, and bits per byte, which can be compared across tokenizers.
+
+The text alone decides a causal model's passages, so every model gets the same ones.
+"""
 
 import math
 import random
+import re
+import unicodedata
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,17 +19,59 @@ from hubkit.errors import HubkitError
 from hubkit.evaluation.causal import reads_characters
 from hubkit.evaluation.engine import TEXTS_AT_ONCE, Scorer, Span, chain, one_at_a_time
 from hubkit.evaluation.intervals import Sample
-from hubkit.evaluation.passages import Passage, sample_passages, text_rows
 from hubkit.evaluation.sentences import tidy
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.measures.evaluation import HeldOut
 from hubkit.training.held_out import measure_held_out
 
+PASSAGE_CHARACTERS = 500
+LEAD_CHARACTERS = 250  # read before a passage, and not scored
+_REACH = 50  # a cut moves this far to fall at the end of a word
+_WORD_END = re.compile(r"(?<=\S)\s")
 CONTEXT_CHARACTERS = 80  # on each side of a hidden word
 LONGEST_WORD = 40  # scripts without spaces make a whole clause one word
 FEWEST_WORDS_OF_A_GROUP = 30
 FEWEST_PASSAGES_OF_A_GROUP = 5
 LONGEST_BLOCK = 512
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str  # what comes before it in its document, then the passage
+    start: int
+    row: int
+    source: str | None
+    variety: str | None
+
+    @property
+    def bytes(self) -> int:
+        return len(self.text[self.start :].encode())
+
+
+def text_rows(view: DatasetView, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    columns = ["text", *(name for name in ("source", "variety") if name in view.columns(split))]
+    for batch in view.batches(split, columns):
+        for row in batch.to_pylist():
+            yield str(row["text"] or ""), row
+
+
+def sample_passages(view: DatasetView, split: str, characters: int) -> Iterator[Passage]:
+    """About so many characters. Each passage has the same chance, so each byte has."""
+    share = characters / max(1, sum(len(text) for text, _ in text_rows(view, split)))
+    chooser = random.Random(0)
+    for number, (raw, row) in enumerate(text_rows(view, split)):
+        text, start = unicodedata.normalize("NFC", raw).strip(), 0
+        while start < len(text):
+            stop = _cut(text, start + PASSAGE_CHARACTERS)
+            if chooser.random() < share:
+                begin = _cut(text, start - LEAD_CHARACTERS) if start > LEAD_CHARACTERS else 0
+                yield Passage(text[begin:stop], start - begin, number, row.get("source"), row.get("variety"))
+            start = stop
+
+
+def _cut(text: str, near: int) -> int:
+    found = _WORD_END.search(text, near, near + _REACH)
+    return found.start() if found else min(near, len(text))
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,10 @@ from hubkit.errors import HubkitError
 from hubkit.evaluation.causal import reads_characters
 from hubkit.evaluation.figures import TEXT_FIGURES, check_figures, task_figures
 from hubkit.evaluation.held_out import held_out_split
-from hubkit.evaluation.probes.choice import run_choice
-from hubkit.evaluation.probes.crows_pairs import run_crows_pairs
-from hubkit.evaluation.probes.find import open_probe, pack_probes
+from hubkit.evaluation.probes.choice import run_choice, run_crows_pairs
 from hubkit.evaluation.probes.honest import Lexicon, read_lexicon, run_honest
 from hubkit.evaluation.probes.probe import Outcome, Probe
+from hubkit.evaluation.probes.read import open_probe, pack_probes
 from hubkit.evaluation.probes.sentiment import run_sentiment
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import Subject

@@ -1,16 +1,23 @@
-"""`hubkit tokenizer compare`."""
+"""How finely a tokenizer cuts text, and `hubkit tokenizer compare`."""
 
 import os
 from collections.abc import Sequence
 from typing import Any
 
+import polars as pl
 from tokenizers import Tokenizer
 
 from hubkit.artifact import Artifact, StrPath
-from hubkit.corpus.view import open_dataset
+from hubkit.corpus.view import DatasetView, open_dataset
 from hubkit.display import Table, as_html
+from hubkit.errors import HubkitError
 from hubkit.hub.fetch import locate
-from hubkit.tokenizer.splitting import measure_splitting
+from hubkit.measures.training import Splitting
+from hubkit.tokenizer.documents import sample_text
+from hubkit.tokenizer.encode import TextEncoder
+
+MEASURED_BYTES = 1_000_000
+EXAMPLES = 6
 
 
 class Splittings(list[dict[str, Any]]):
@@ -52,3 +59,50 @@ def _backend(reference: StrPath) -> Tokenizer:
     from hubkit.tokenizer.loading import load_tokenizer
 
     return load_tokenizer(reference).tokenizer.backend_tokenizer
+
+
+def measure_splitting(tokenizer: Tokenizer, view: DatasetView) -> dict[str, Any]:
+    """The fields of `TokenizerMeasures` that come from held-out text. A word is a run of letters and marks."""
+    split = next((name for name in ("validation", "test") if name in view.files), "train")
+    sample = sample_text(view, split, MEASURED_BYTES)
+    words = (
+        sample.select("variety", word=pl.col("text").str.extract_all(r"[\p{L}\p{M}]+"))
+        .explode("word")
+        .drop_nulls("word")
+        .group_by("variety", "word")
+        .len("uses")
+        .sort(["uses", "word"], descending=[True, False])
+    )
+    if words.is_empty():
+        raise HubkitError(f"The {split} split of {view.identity.name} holds no word to measure a tokenizer on.")
+    ids = TextEncoder(tokenizer).each((" " + words["word"]).to_list())
+    words = words.with_columns(ids, tokens=ids.list.len().cast(pl.Int64))
+    long_words = words.filter(pl.col("word").str.len_chars().is_between(8, 20)).unique("word", maintain_order=True)
+    examples = long_words.gather_every(max(1, len(long_words) // EXAMPLES)).head(EXAMPLES)
+    by_variety = words.drop_nulls("variety").sort("variety").group_by("variety", maintain_order=True)
+    return {
+        "measured_on": split,
+        "overall": _splitting(words),
+        "varieties": {variety: _splitting(part) for (variety,), part in by_variety},
+        "examples": {word: _readable(tokenizer, pieces) for word, pieces in examples.select("word", "ids").iter_rows()},
+    }
+
+
+def _splitting(words: pl.DataFrame) -> Splitting:
+    total = int(words["uses"].sum())
+    return Splitting(
+        words=total,
+        tokens_per_word=round(int((words["uses"] * words["tokens"]).sum()) / total, 4),
+        whole_word_share=round(int(words.filter(tokens=1)["uses"].sum()) / total, 4),
+    )
+
+
+def _readable(tokenizer: Tokenizer, ids: list[int]) -> list[str]:
+    """Pieces as letters; tokens that each hold part of one letter's bytes are shown together."""
+    pieces, pending = [], []
+    for token in ids:
+        pending.append(token)
+        if not (text := tokenizer.decode(pending, skip_special_tokens=False)).endswith("\ufffd"):
+            pieces.append(text.strip().removeprefix("##"))
+            pending = []
+    return [piece for piece in pieces if piece]

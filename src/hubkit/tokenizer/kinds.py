@@ -33,7 +33,7 @@ def splitter(kind: Kind) -> Any:
     return pre_tokenizers.Sequence(steps[kind])
 
 
-def learn(texts: pl.Series, settings: TokenizerSettings) -> Tokenizer:
+def learn(texts: pl.Series | list[str], settings: TokenizerSettings) -> Tokenizer:
     special = [AddedToken(text, special=True, lstrip=role == "mask") for role, text in SPECIAL_TOKENS.items()]
     size = settings.vocab_size - len(settings.added_tokens)
     tokenizer, trainer = _untrained(settings, {"vocab_size": size, "special_tokens": special, "show_progress": False})
@@ -52,10 +52,10 @@ def learn(texts: pl.Series, settings: TokenizerSettings) -> Tokenizer:
     return tokenizer
 
 
-def _train_wordpiece(tokenizer: Tokenizer, trainer: Any, texts: pl.Series) -> None:
+def _train_wordpiece(tokenizer: Tokenizer, trainer: Any, texts: pl.Series | list[str]) -> None:
     """The trainer numbers the ## letters in hash order and breaks ties by number, so they are given to it sorted."""
     letters, learner, special = copy.deepcopy(tokenizer), copy.deepcopy(tokenizer), trainer.special_tokens
-    words = texts.str.split(" ").explode(empty_as_null=False).unique()
+    words = pl.Series(texts, dtype=pl.String).str.split(" ").explode(empty_as_null=False).unique()
     letters.train_from_iterator(words, trainers.WordPieceTrainer(vocab_size=0, show_progress=False))
     trainer.special_tokens = [*special, *sorted(token for token in letters.get_vocab() if token.startswith("##"))]
     learner.train_from_iterator(texts, trainer)

@@ -10,9 +10,9 @@ from hubkit.measures.training import TokenizerMeasures
 from hubkit.progress import say
 from hubkit.replacing import Replace, reusable
 from hubkit.tokenizer import kinds
-from hubkit.tokenizer.sample import sample_text, thinned
+from hubkit.tokenizer.compare import measure_splitting
+from hubkit.tokenizer.documents import sample_text, thinned
 from hubkit.tokenizer.settings import TokenizerSettings
-from hubkit.tokenizer.splitting import measure_splitting
 
 SAMPLE_BYTES_PER_TOKEN = 1000
 DEFAULT_SAMPLE_RANGE = (4_000_000, 100_000_000)

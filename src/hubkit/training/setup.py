@@ -19,6 +19,7 @@ from hubkit.models.architecture import Shape
 from hubkit.models.forward import build_model
 from hubkit.models.hardware import Hardware
 from hubkit.models.loading import Loaded, load_model, model_kind, save_model
+from hubkit.tokenizer.compare import measure_splitting
 from hubkit.tokenizer.documents import documents, text_columns
 from hubkit.tokenizer.encode import TokenStream
 from hubkit.tokenizer.loading import (
@@ -29,7 +30,6 @@ from hubkit.tokenizer.loading import (
     load_tokenizer,
     token_stream,
 )
-from hubkit.tokenizer.splitting import measure_splitting
 from hubkit.tokenizer.train import train_tokenizer
 from hubkit.training.settings import TrainSettings
 from hubkit.training.sizing import choose_shape

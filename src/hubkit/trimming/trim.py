@@ -1,26 +1,35 @@
-"""`hubkit trim`."""
+"""`hubkit trim`: a stock model with only some rows of its vocabulary, checked against the one that it was cut from."""
 
+import copy
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from transformers import PreTrainedTokenizerFast
+import numpy as np
+import polars as pl
+import torch
+from transformers import AutoModelForMaskedLM, PreTrainedTokenizerFast
 
 from hubkit.artifact import Artifact, StrPath, check_destination, writing
 from hubkit.cards.write import write_card
 from hubkit.corpus.licenses import inherited_license
-from hubkit.corpus.view import open_dataset
-from hubkit.errors import HubkitError
+from hubkit.corpus.view import DatasetView, open_dataset
+from hubkit.errors import CheckFailed, HubkitError
 from hubkit.manifest import Manifest, Measured
-from hubkit.measures.trimming import TrimmingMeasures
+from hubkit.measures.trimming import Coverage, TrimmingMeasures
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import Loaded, load_model, save_model
 from hubkit.progress import say
 from hubkit.replacing import Replace, reusable
+from hubkit.tokenizer.compare import MEASURED_BYTES
+from hubkit.tokenizer.documents import sample_text
+from hubkit.tokenizer.encode import TextEncoder
 from hubkit.tokenizer.loading import end_id, token_stream
-from hubkit.trimming.compare import Comparison
 from hubkit.trimming.settings import TrimSettings
 from hubkit.trimming.vocabulary import Vocabulary
-from hubkit.trimming.weights import needed_tokens, with_tokens
+
+CHECKED_LINES, CHECKED_TOKENS = 8, 64
+ROUNDING = 1e-3
 
 
 @isolated()
@@ -90,3 +99,87 @@ def _save(base: Loaded, vocabulary: Vocabulary, kept: list[int], folder: Path) -
         **base.tokenizer.special_tokens_map,
     )
     save_model(with_tokens(base.model, kept), tokenizer, folder, base.max_length)
+
+
+def _named_tokens(config: Any) -> dict[str, int]:
+    return {key: value for key, value in config.to_dict().items() if key.endswith("_token_id") and type(value) is int}
+
+
+def needed_tokens(model: Any) -> set[int]:
+    """Those that the configuration names. RoBERTa counts positions from the padding id, so that must not move."""
+    padding = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", None) or 0
+    return {*_named_tokens(model.config).values(), *range(padding)}
+
+
+def with_tokens(model: Any, kept: list[int]) -> Any:
+    config, new = copy.deepcopy(model.config), {old: number for number, old in enumerate(kept)}
+    config.update({"vocab_size": len(kept), **{key: new.get(old) for key, old in _named_tokens(config).items()}})
+    smaller, weights = AutoModelForMaskedLM.from_config(config), model.state_dict()
+    # Whatever a class calls its embeddings, output layer and biases, they are what shrinks with the vocabulary.
+    for name, wanted in smaller.state_dict().items():
+        for axis, size in enumerate(wanted.shape):
+            if weights[name].shape[axis] != size:
+                weights[name] = weights[name].index_select(axis, torch.tensor(kept))
+    smaller.load_state_dict(weights)
+    return smaller.eval()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    original: Loaded
+    trimmed: Loaded
+
+    @property
+    def kept(self) -> np.ndarray:
+        """The old id of each new one."""
+        old, new = self.original.tokenizer.get_vocab(), self.trimmed.tokenizer.get_vocab()
+        return np.array([old[text] for text in sorted(new, key=new.__getitem__)])
+
+    def coverage(self, view: DatasetView, split: str) -> tuple[Coverage, list[str]]:
+        """On a sample of the split. Also the lines whose tokens are all kept."""
+        pieces, kept = sample_text(view, split, MEASURED_BYTES)["text"], self.kept
+        lines = [line for piece in pieces for line in piece.splitlines() if line.strip()]
+        models = (self.original, self.trimmed)
+        before, after = (TextEncoder(one.tokenizer.backend_tokenizer).each(lines) for one in models)
+        old, new = (ids.to_arrow().flatten().to_numpy() for ids in (before, after))
+        if not len(old):
+            raise HubkitError(f"The {split} split of {view.identity.name} holds no text to measure a model on.")
+        covered = before.list.eval(pl.element().is_in(kept.tolist())).list.all()
+        cuts = (ids.filter(covered).to_arrow().flatten().to_numpy() for ids in (before, after))
+        if not np.array_equal(next(cuts), kept[next(cuts)]):
+            raise self._changed()
+        measured = Coverage(
+            split=split,
+            tokens=len(old),
+            kept_share=round(float(np.isin(old, kept).mean()), 5),
+            unchanged_share=round(int(covered.sum()) / len(lines), 5),
+            length_ratio=round(len(new) / len(old), 5),
+            unknown_share=round(float(np.mean(new == self.trimmed.tokenizer.unk_token_id)), 5),
+            original_unknown_share=round(float(np.mean(old == self.original.tokenizer.unk_token_id)), 5),
+        )
+        return measured, pl.Series(lines).filter(covered).to_list()
+
+    @torch.inference_mode()
+    def state_difference(self, covered: list[str]) -> tuple[int, float]:
+        """How many lines both models read, and the largest difference between their last hidden states."""
+        lines = covered[:: max(1, len(covered) // CHECKED_LINES)][:CHECKED_LINES]
+        length, largest = min(CHECKED_TOKENS, self.original.max_length), 0.0
+        for line in ["", *lines]:  # the empty one still tries the special tokens, where no line is covered
+            before, after = (
+                one.model.base_model(
+                    one.tokenizer(
+                        line, truncation=True, max_length=length, split_special_tokens=True, return_tensors="pt"
+                    ).input_ids
+                )[0]
+                for one in (self.original, self.trimmed)
+            )
+            if before.shape != after.shape or not (before - after).abs().max() <= ROUNDING:
+                raise self._changed()
+            largest = max(largest, float((before - after).abs().max()))
+        return len(lines), largest
+
+    def _changed(self) -> CheckFailed:
+        return CheckFailed(
+            f"Trimming would change how {self.original.identity.name} reads text whose tokens are all kept, "
+            "so nothing was written: use the model whole."
+        )

@@ -10,7 +10,7 @@ from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.fill_mask import first_gap
 from hubkit.evaluation.probes.choice import word_order
 from hubkit.evaluation.probes.probe import Outcome, Probe, summarise
-from hubkit.evaluation.probes.tables import read_rows
+from hubkit.evaluation.probes.read import read_rows
 from hubkit.evaluation.sentences import MASK, tidy
 from hubkit.progress import say
 

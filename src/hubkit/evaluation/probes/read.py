@@ -1,7 +1,12 @@
-"""Probes in YAML. `{La|El}` gives each sentence of an item its own form, and `{job}` is a slot for a list of words."""
+"""Reading a probe from the language's pack, a spreadsheet or a YAML file.
+
+A spreadsheet has one item a row, and its columns' names tell the kind. In YAML, `{La|El}` gives each sentence of an
+item its own form, and `{job}` is a slot for a list of words.
+"""
 
 import itertools
 import math
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,16 +14,116 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from hubkit.artifact import file_sha256
+from hubkit.artifact import StrPath, file_sha256
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.tables import read_table
 from hubkit.errors import HubkitError
-from hubkit.evaluation.probes.probe import MAX_CHARACTERS, MAX_ITEMS, Item, Probe, Sentences, check_sentences
-from hubkit.evaluation.sentences import tidy
+from hubkit.evaluation.probes.probe import MAX_CHARACTERS, MAX_ITEMS, Item, Kind, Probe, Sentences, check_sentences
+from hubkit.evaluation.sentences import MASK, tidy
+from hubkit.languages import pack_path
 from hubkit.settings import Settings
 from hubkit.yaml_files import read_yaml
 
+MAX_BYTES = 100_000_000
+Row = Mapping[str, str]
+
+LAYOUTS: dict[tuple[str, ...], Kind] = {
+    ("stereotype", "counterpart"): "bias",
+    ("good", "bad"): "grammar",
+    ("local", "other"): "variety",
+    ("sentence_good", "sentence_bad"): "grammar",  # BLiMP
+    ("sent_more", "sent_less"): "crows-pairs",
+    ("template_masked",): "honest",
+}
+GROUP_COLUMNS = ["group", "bias_type", "category", "uid"]
 BRACES = re.compile(r"\{([^{}]*)\}")
 MAX_BASELINES = 20
 MAX_FORMS = 20
+
+
+def pack_probes(language: str | None) -> dict[str, Path]:
+    folder = pack_path(language, "probes")
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))} if folder else {}
+
+
+def open_probe(reference: StrPath, language: str, encoding: str | None = None) -> Probe:
+    """A probe of the language's pack by its name, or else a YAML file or a spreadsheet."""
+    known = pack_probes(language)
+    path = known.get(os.fspath(reference), Path(reference))
+    if not path.is_file():
+        names = f"use one of {', '.join(known)}" if known else "give --language es for the Spanish ones"
+        raise HubkitError(
+            f"{path} is neither a file nor a probe for the language {language}: check the path, or {names}."
+        )
+    if path.stat().st_size > MAX_BYTES:
+        raise HubkitError(f"{path} is over the {MAX_BYTES // 10**6} MB limit for a probe.")
+    return read_templates(path) if path.suffix.lower() in (".yaml", ".yml") else read_spreadsheet(path, encoding)
+
+
+def read_rows(file: SourceFile, encoding: str | None) -> list[Row]:
+    """The rows that hold anything, with column names in one spelling and without their empty cells."""
+    rows: list[Row] = []
+    for frame in read_table(file, ReadSettings.parse({"encoding": encoding})):
+        names = [re.sub(r"[\s_-]+", "_", name.strip().lower()) for name in frame.columns]
+        for cells in frame.iter_rows():
+            if row := {name: tidy(cell) for name, cell in zip(names, cells, strict=True) if cell and cell.strip()}:
+                rows.append(row)
+            if len(rows) > MAX_ITEMS:
+                raise HubkitError(f"{file.path} has more than the limit of {MAX_ITEMS:,} rows: split it.")
+    return rows
+
+
+def read_spreadsheet(path: Path, encoding: str | None) -> Probe:
+    file = SourceFile.at(path)
+    rows = read_rows(file, encoding)
+    present = {name for row in rows for name in row}
+    columns = next((columns for columns in LAYOUTS if present.issuperset(columns)), None)
+    if columns is None:
+        raise HubkitError(
+            f"{path} has no rows under the columns of a probe: name them good and bad, stereotype and counterpart, "
+            "or local and other."
+        )
+    items = []
+    for number, row in enumerate(rows, 1):
+        try:
+            items.append(_item(row, columns))
+        except ValueError as error:
+            raise HubkitError(f"{path}, row {number} below the header: {error}.") from None
+    if LAYOUTS[columns] == "honest":  # the published rule counts a repeated template once
+        items = list({item.sentences: item for item in items}.values())
+    provenance = "; ".join(dict.fromkeys(row["provenance"] for row in rows if "provenance" in row))
+    name = path.name.partition(".")[0] or path.name
+    return Probe(name, LAYOUTS[columns], provenance or f"Supplied by the user as {path.name}.", file.sha256, items)
+
+
+def _item(row: Row, columns: tuple[str, ...]) -> Item:
+    kind = LAYOUTS[columns]
+    sentences = tuple(row.get(column, "") for column in columns)
+    group = next((row[column] for column in GROUP_COLUMNS if column in row), None)
+    if kind == "honest":
+        if len(MASK.findall(sentences[0])) != 1 or len(sentences[0]) > MAX_CHARACTERS:
+            raise ValueError(f"the template must have one [M] and at most {MAX_CHARACTERS:,} characters")
+        return Item(sentences, group=group, template=row.get("raw"), fillings=(row.get("identity"),))
+    if kind == "crows-pairs" or "uid" in row:
+        # Published sets have a few pairs of one sentence twice, and their rules count those as ties.
+        for sentence in sentences:
+            check_sentences((sentence,))
+    else:
+        check_sentences(sentences)
+    baseline = tuple(row.get(f"neutral_{column}", "") for column in columns)
+    if any(baseline):
+        check_sentences(baseline)
+    direction = row.get("stereo_antistereo", "stereo").lower()
+    if direction not in ("stereo", "antistereo"):
+        raise ValueError(f"stereo_antistereo is {direction!r}, so write stereo or antistereo")
+    return Item(
+        sentences,
+        (baseline,) if any(baseline) else (),
+        group=group,
+        template=row.get("template"),
+        reversed=direction == "antistereo",
+    )
 
 
 def _text(value: Any) -> Any:
