@@ -21,7 +21,7 @@ from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.pipeline import RunResult
 from hubkit.tasks.predict import Prediction
 from hubkit.tokenizer.compare import Splittings
-from hubkit.training.pretrain import Paused
+from hubkit.training.run import Paused
 from numpy import ndarray
 from os import PathLike
 from pathlib import Path
@@ -124,14 +124,14 @@ def fill_mask(
 
 def finetune(
     model: str | PathLike[str], dataset: Any, *, out: str | PathLike[str], replace: bool | Literal['finished'] = ...,
-    seeds: int | None = ..., seed: int = ..., epochs: int | None = ..., time: str | float | None = ...,
-    steps: str | float | None = ..., learning_rate: float | None = ..., batch_size: int | None = ...,
-    length: int | None = ..., precision: Literal['auto', 'fp32', 'bf16', 'fp16'] = ...,
+    time: str | float | None = ..., steps: str | float | None = ..., stop_after: str | float | None = ...,
+    checkpoint_every: str | float = ..., log_to: Literal['tensorboard', 'trackio'] | None = ...,
+    seeds: int | None = ..., seed: int = ..., epochs: int | None = ..., learning_rate: float | None = ...,
+    batch_size: int | None = ..., length: int | None = ..., precision: Literal['auto', 'fp32', 'bf16', 'fp16'] = ...,
     train_rows: str | float | None = ..., test_rows: str | float | None = ..., untrained: bool = ...,
     share_weights: bool = ..., beams: int | None = ..., corpus: Any = ...,
-    suite_folder: str | PathLike[str] | None = ..., stop_after: str | float | None = ...,
-    checkpoint_every: str | float = ...,
-) -> Artifact | Paused:
+    suite_folder: str | PathLike[str] | None = ...,
+) -> Artifact | Paused | None:
     """Fine-tune once for each seed, and save the run that does best on validation."""
 
 def generate(
@@ -170,8 +170,9 @@ def predict(
     """Every label, likeliest first; or one value; or each entity or tagged word; or the answer, if there is one."""
 
 def push(
-    folder: str | PathLike[str], repo_id: str, *, public: bool = ..., pr: bool = ..., tag: str | None = ...,
-    message: str | None = ..., dry_run: bool = ..., overwrite: bool = ..., max_wait: str | float = ...,
+    folder: str | PathLike[str], repo_id: str, *, reviewed: bool = ..., public: bool = ..., pr: bool = ...,
+    tag: str | None = ..., message: str | None = ..., dry_run: bool = ..., overwrite: bool = ...,
+    max_wait: str | float = ...,
 ) -> Pushed:
     """Make a Hub repo hold the artifact in `folder`. The options are the fields of `PushSettings`."""
 
@@ -200,16 +201,15 @@ def score(
 
 def train(
     dataset: Any, *, out: str | PathLike[str], replace: bool | Literal['finished'] = ...,
-    time: str | float | None = ..., tokens: str | float | None = ..., steps: str | float | None = ...,
-    size: Literal['tiny', 'small', 'medium', 'base'] | None = ...,
+    time: str | float | None = ..., steps: str | float | None = ..., stop_after: str | float | None = ...,
+    checkpoint_every: str | float = ..., log_to: Literal['tensorboard', 'trackio'] | None = ...,
+    tokens: str | float | None = ..., size: Literal['tiny', 'small', 'medium', 'base'] | None = ...,
     architecture: Literal['roberta', 'modernbert', 'bert', 'reformer', 'gpt2', 'gru'] | None = ...,
     objective: Literal['mlm', 'clm'] = ..., documents: Literal['joined', 'separate'] | None = ...,
     tokenizer: str | None = ..., kind: Literal['byte-bpe', 'wordpiece', 'unigram', 'char'] | None = ...,
     from_model: str | None = ..., teacher: str | None = ..., layers: int | None = ..., width: int | None = ...,
     length: int | None = ..., vocab_size: int | None = ..., batch_size: int | None = ...,
     learning_rate: float | None = ..., seed: int = ..., precision: Literal['auto', 'fp32', 'bf16', 'fp16'] = ...,
-    stop_after: str | float | None = ..., checkpoint_every: str | float = ...,
-    log_to: Literal['tensorboard', 'trackio'] | None = ...,
 ) -> Artifact | Paused | None:
     """Pretrain on a dataset's train split. The options are those of `TrainSettings`."""
 

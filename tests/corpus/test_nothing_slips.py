@@ -23,6 +23,15 @@ def test_column_names_and_home_folders_are_not_published(tmp_path, task):
         assert not any(word in page.read_bytes() for word in (b"example.org", b"home/eva", b"Eva Gil"))
 
 
+def test_a_communitys_template_cannot_name_an_unused_file(tmp_path, monkeypatch):
+    saved(tmp_path, "own/cards/dataset.md.jinja", "{{ measured.dataset.unused_files | list }} {{ manifest.language }}")
+    monkeypatch.setenv("HUBKIT_TEMPLATES", str(tmp_path / "own"))
+    saved(tmp_path, "in/a.txt", prose(1))
+    built = build(saved(tmp_path, "in/Eva Gil.jpg", b"x").parent, tmp_path / "out")
+    card = (built.path / "README.md").read_text(encoding="utf-8")
+    assert " es" in card and "Eva" not in card and list(measures(built).unused_files) == ["Eva Gil.jpg"]
+
+
 def test_a_check_reads_the_header_too(tmp_path):
     report = check_dataset(saved(tmp_path, "a.csv", f"text,Para eva@example.org\n{prose(1)},x\n"), language="es")
     assert report.problems == ["Personal data in train, column names: 1 email (in the header)."]

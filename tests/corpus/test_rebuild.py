@@ -64,6 +64,13 @@ def test_corrections_and_renamed_files_need_no_replace(tmp_path, out):
     assert table(build([tmp_path / "textos", tmp_path / "z.jsonl"], out)).height == 30 and says_consent(out)
 
 
+def test_other_rows_of_one_template_are_no_corrections(tmp_path):
+    rows = [f"La abuela contó el cuento número {n} junto al río." for n in range(40)]
+    build_rows(tmp_path, rows[:20])
+    with pytest.raises(HubkitError, match="would lose 20 of the 20"):
+        build_rows(tmp_path, rows[20:])
+
+
 def test_another_language_is_refused(tmp_path, out):
     with pytest.raises(HubkitError, match=r"holds 30 rows in es, and this build is in gn: .*--extends.*--replace"):
         build(tmp_path / "textos", out, language="gn")

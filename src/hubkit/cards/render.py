@@ -1,5 +1,6 @@
 """A card as hubkit would write it if nobody had edited it."""
 
+from dataclasses import replace
 from typing import Any
 
 from hubkit.cards import snippets
@@ -14,6 +15,7 @@ from hubkit.cards.subject import Subject
 from hubkit.cards.terms import other_terms
 from hubkit.cards.usage import usage
 from hubkit.cards.wording import Wording, card_languages, load_wording
+from hubkit.manifest import Manifest
 
 
 def render_cards(subject: Subject) -> tuple[dict[str, Card], dict[str, str]]:
@@ -47,7 +49,9 @@ def title_of(subject: Subject, say: Wording) -> str:
 
 
 def _context(subject: Subject, say: Wording) -> dict[str, Any]:
-    manifest, title = subject.manifest, title_of(subject, say)
+    # Through JSON, so that a community's own template cannot reach the measures that stay local.
+    manifest = Manifest.model_validate_json(subject.manifest.model_dump_json())
+    subject, title = replace(subject, manifest=manifest), title_of(subject, say)
     return {
         "t": say,
         "subject": subject,

@@ -9,6 +9,7 @@ from typing import Literal
 from hubkit.artifact import Artifact
 from hubkit.cards.catalog import build_catalog
 from hubkit.community.repository import Community, Entry
+from hubkit.corpus.rules_version import rules_version
 from hubkit.errors import HubkitError
 from hubkit.hub.faults import LOG_IN, has_token, persist
 from hubkit.hub.listing import list_artifacts
@@ -36,9 +37,14 @@ def publish_recipes(community: Community, *, rebuild: bool = False) -> list[Publ
     return results
 
 
+def _build_digest(entry: Entry) -> str:
+    """With the version of the rules, so that a fix to them reaches what is published."""
+    return f"{entry.digest('dataset')} {rules_version()}"
+
+
 def published_revision(entry: Entry) -> str | None:
     """The head of the dataset's repo, if it was built from the recipe and its files as they are now."""
-    return stamped_revision(entry.target("dataset") or "", entry.digest("dataset"))
+    return stamped_revision(entry.target("dataset") or "", _build_digest(entry))
 
 
 def _publish(community: Community, entry: Entry, rebuild: bool) -> Published:
@@ -54,7 +60,7 @@ def _publish(community: Community, entry: Entry, rebuild: bool) -> Published:
             pushed = push(dataset, repo_id, reviewed=True, **push_options(wanted))
             answered = set(Artifact.open(dataset).manifest.about.model_dump(exclude_defaults=True))
             stated = stage.about.model_fields_set if stage.about else set()
-            stamp(repo_id, pushed.revision, entry.digest("dataset"), sorted(answered - stated))
+            stamp(repo_id, pushed.revision, _build_digest(entry), sorted(answered - stated))
     except HubkitError as error:
         return Published(repo_id, "failed", str(error))
     return Published(repo_id, "pushed" if pushed.changed else "unchanged", pushed.url)

@@ -91,6 +91,6 @@ def _release(entry: Entry, bench: Workbench, run: Run) -> None:
         note = str(error).replace(f"{out}{os.sep}", f"{entry.name}/")  # the runner's own path helps nobody
         return run.update(phase="failed", release=release_digest(entry), note=note, fruitless=0)
     run.update()  # stops here if another slice has taken over
-    pushed = push_all(targets, out, push_options(wanted) | {"pr": True, "tag": None})
+    pushed = push_all(targets, out, push_options(wanted) | {"pr": True, "tag": None, "reviewed": True})
     urls = " ".join(one.url for one in pushed.values())
     return run.update(phase="done", release=release_digest(entry), note=urls, fruitless=0)

@@ -112,7 +112,7 @@ def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **option
         with writing(out, "dataset", inherit=loss.related) as draft:
             _assemble(parts, list(measures.splits), draft.path)
             replace_file(draft.path / _FILE_ORDER, json.dumps([file_id(*pair) for pair in job.files()]))
-            write_card(draft.seal(manifest))
+            write_card(draft.seal(manifest, extends=earlier.artifact if earlier else None))
     report_left_out(measures)
     return Artifact.open(out)
 

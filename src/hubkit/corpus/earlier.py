@@ -24,8 +24,12 @@ EARLIER = -1  # the `_origin` of its rows
 @dataclass(frozen=True)
 class Earlier:
     view: DatasetView
-    manifest: Manifest
+    artifact: Artifact
     measures: DatasetMeasures
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.artifact.manifest
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -59,7 +63,8 @@ def _in_archive(path: str | None) -> bool:
 
 
 def open_earlier(reference: str, settings: DatasetSettings) -> Earlier:
-    manifest = Artifact.open(locate(reference, "dataset").path).manifest
+    artifact = Artifact.open(locate(reference, "dataset").path)
+    manifest = artifact.manifest
     measures, view = manifest.measured.dataset, open_dataset(reference)
     if measures is None or measures.task:
         raise HubkitError(f"{view.identity.name} is not a corpus, and only a corpus can be extended.")
@@ -67,4 +72,4 @@ def open_earlier(reference: str, settings: DatasetSettings) -> Earlier:
         raise HubkitError(
             f"{view.identity.name} is in {manifest.language}: give that language, or build a new dataset."
         )
-    return Earlier(view, manifest, measures)
+    return Earlier(view, artifact, measures)

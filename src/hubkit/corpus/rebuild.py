@@ -67,12 +67,13 @@ def measure_loss(old: Artifact, shards: list[Shard], task: Task | None) -> Loss:
         frame = shard.read("rows").hstack(shard.read("verdict")).filter(pl.col("_drop").is_null())
         rows = _comparable(frame.filter(~_among(frame["_key"], before)), task).filter(pl.col("file").is_in([*missing]))
         gained.update(dict(rows["file"].value_counts().iter_rows()))
-        pairs.append(pl.Series(find_words(folded(rows["text"])).runs(2)[0]).unique())
+        pairs.append(_word_pairs(rows["text"])["pair"])
         kept += frame.height
     known, corrected = pl.concat(pairs).sort(), Counter[str]()
+    common = known.filter(known.is_duplicated())  # rows made from one template share these, and are no corrections
     for rows in _old_rows(old) if gained else ():
         rows = rows.filter(~_among(rows["key"], read), pl.col("file").is_in([*gained]))
-        corrected.update(rows["file"].filter(_mostly_among(rows["text"], known)))
+        corrected.update(rows["file"].filter(_mostly_among(rows["text"], known, common)))
     lost = (missing - (corrected & gained)).total()
     return Loss(lost, related=2 * (len(before) - lost) > min(len(before), kept))
 
@@ -98,8 +99,14 @@ def _among(keys: pl.Series, ordered: pl.Series) -> pl.Series:
     return ordered.gather(ordered.search_sorted(keys).clip(upper_bound=len(ordered) - 1)) == keys
 
 
-def _mostly_among(texts: pl.Series, pairs: pl.Series) -> np.ndarray:
-    """Which texts have at least half of their pairs of words among the sorted `pairs`."""
-    own, rows = find_words(folded(texts)).runs(2)
-    found = np.bincount(rows[_among(pl.Series(own), pairs).to_numpy()], minlength=len(texts))
-    return (found > 0) & (2 * found >= np.bincount(rows, minlength=len(texts)))
+def _word_pairs(texts: pl.Series) -> pl.DataFrame:
+    pairs, rows = find_words(folded(texts)).runs(2)
+    return pl.DataFrame({"pair": pairs, "row": rows}).unique()
+
+
+def _mostly_among(texts: pl.Series, known: pl.Series, common: pl.Series) -> np.ndarray:
+    """Which texts have at least half of their uncommon pairs of words among the `known`. Both series are sorted."""
+    own = _word_pairs(texts)
+    own = own.filter(~_among(own["pair"], common))
+    found = np.bincount(own["row"].filter(_among(own["pair"], known)), minlength=len(texts))
+    return (found > 0) & (2 * found >= np.bincount(own["row"], minlength=len(texts)))

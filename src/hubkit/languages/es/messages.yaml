@@ -787,6 +787,53 @@ messages:
   "Searched for in every text, by patterns: {0}.": "Se buscó en todos los textos, mediante patrones: {0}."
   "Searched for only by a column's heading, and not inside a text: {0}.":
     "Se buscó solo por el encabezado de una columna, y no dentro de los textos: {0}."
+  "article {0}": "artículo {0}"
+  "document {0}": "documento {0}"
+  "page {0}": "página {0}"
+  "sheet {0}": "hoja {0}"
+  "rows {0}-{1}": "filas {0}-{1}"
+  "column {0} ({1})": "columna {0} ({1})"
+  "after {0}": "después de {0}"
+  "at the start": "al principio"
+  "comments": "comentarios"
+  "footnotes": "notas al pie"
+  "{0}, list {1}": "{0}, lista {1}"
+  "{0} has too many style rules to tell what it hides: save it as text.":
+    "{0} tiene demasiadas reglas de estilo para saber qué oculta: guárdalo como texto."
+  "{0} is nested too deeply to tell what it hides: save it as text.":
+    "{0} tiene demasiados niveles de anidamiento para saber qué oculta: guárdalo como texto."
+  "{0}: the first row, {1}, is taken for text. If it is a header, give --header.":
+    "{0}: la primera fila, {1}, se toma como texto. Si es un encabezado, indica --header."
+  "{0}: the first row, {1}, is taken for the header. If it is not, give --no-header.":
+    "{0}: la primera fila, {1}, se toma como encabezado. Si no lo es, indica --no-header."
+  "{0} has the key {1} twice in one object: rename or join the two.":
+    "{0} tiene la clave {1} dos veces en un mismo objeto: cambia el nombre de una, o únelas."
+  "{0} has texts in several lists ({1}): join them into one, or give --text-column one of {2}.":
+    "{0} tiene textos en varias listas ({1}): únelas en una, o indica con --text-column una de estas: {2}."
+  "The column {0} of {1} is hidden: show it to use it.": "La columna {0} de {1} está oculta: muéstrala para usarla."
+  "Row {0} of {1} is hidden, and may be the header: show it, or delete it.":
+    "La fila {0} de {1} está oculta y puede ser el encabezado: muéstrala o elimínala."
+  "{0} has a hidden part, which is not used: {1}.": "{0} tiene una parte oculta, que no se usa: {1}."
+  "The cards and answers of the replaced {0} are kept in {1}.":
+    "Las fichas y respuestas del {0:kinds} sustituido se guardan en {1}."
+  "An edited line of {0} now has today's figures: {1}": "Una línea editada de {0} tiene ahora las cifras actuales: {1}"
+  "A table of {0} has changed, so the rows that were edited in it are moved to {1}.":
+    "Una tabla de {0} ha cambiado, así que sus filas editadas pasan a {1}."
+  "The hubkit.json of {0} is damaged or from a later hubkit: upgrade, {1}.":
+    "El hubkit.json de {0} está dañado o es de un hubkit posterior: actualiza, {1:parts}."
+  "The card and answers in {0} are about other work, so they stay only in its history.":
+    "La ficha y las respuestas de {0} tratan de otro trabajo, así que quedan solo en su historial."
+  "These answers are taken from {0}: {1}.": "Estas respuestas se toman de {0}: {1}."
+  "{0} Push to another repo, or add --overwrite to replace it.":
+    "{0:messages} Publica en otro repositorio o añade --overwrite para reemplazarlo."
+  "{0} Its rows would go from {1:,} to {2:,}: build with --extends {3} to add to it, push to another repo, or add --overwrite to replace it.":
+    "{0:messages} Sus filas pasarían de {1} a {2}: construye con --extends {3} para ampliarlo, publica en otro repositorio o añade --overwrite para reemplazarlo."
+  "This would change the language of {0} from {1} to {2}.": "Esto cambiaría el idioma de {0} de {1} a {2}."
+  "This would change the licence of {0} from {1} to {2}.": "Esto cambiaría la licencia de {0} de {1} a {2}."
+  "This folder is older than the version in {0}.": "Esta carpeta es anterior a la versión de {0}."
+  "This {0} is unrelated to the one in {1}.": "Este {0:kinds} no tiene relación con el de {1}."
+  "This would drop sources of {0}: {1}.": "Esto quitaría fuentes de {0}: {1}."
+  "This folder lacks {0:,} of the rows in {1}.": "A esta carpeta le faltan {0} de las filas de {1}."
 
 # What --help shows.
 help:
@@ -979,7 +1026,6 @@ help:
     "Lee de aquí las tareas con nombre (suite:topic), no del Hub."
   "Read only this split.": "Lee solo esta partición."
   "Replace e-mail addresses, phones and other personal data.": "Sustituye correos, teléfonos y otros datos personales."
-  "Replace files on the Hub that hubkit did not put there.": "Reemplaza en el Hub archivos que no puso hubkit."
   "Report duplicates, personal data and leakage. Personal data or leakage gives exit status 1.":
     "Informa de duplicados, datos personales y filtraciones. Si hay datos personales o filtraciones, termina con el código 1."
   "Require a held-out loss below that of word frequencies.":
@@ -1217,6 +1263,8 @@ help:
   "Whether speakers get pseudonyms; auto gives them in chats and interviews, not in plays.":
     "Si los hablantes reciben seudónimos; auto los pone en chats y entrevistas, no en obras de teatro."
   "Whether its speakers get pseudonyms.": "Si sus hablantes reciben seudónimos."
+  "Replace what the Hub has, even a later version or someone else's files.":
+    "Reemplaza lo que hay en el Hub, aunque sea una versión posterior o archivos ajenos."
 
 # Clauses that stand inside a message.
 parts:
@@ -1430,6 +1478,7 @@ headers:
   "Tokenizer | Vocabulary | Text | Tokens a word | Whole words":
     "Tokenizador | Vocabulario | Texto | Tokens por palabra | Palabras enteras"
   "word | probability | sentence": "palabra | probabilidad | frase"
+  " | Before | After": " | Antes | Después"
 
 # Tables' cells, in the columns that hold hubkit's own words.
 cells:
@@ -1495,6 +1544,10 @@ cells:
   "word overlap": "palabras en común"
   "{0:,} words{1}": "{0} palabras{1:cells}"
   "words": "palabras"
+  "Rows": "Filas"
+  "Sources": "Fuentes"
+  "Language": "Idioma"
+  "Licence": "Licencia"
 
 # A place in a file. The value may also be a bare path, so nothing else belongs here.
 places:
