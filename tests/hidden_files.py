@@ -9,6 +9,8 @@ from xml.sax.saxutils import escape
 
 import docx
 import openpyxl
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font, PatternFill
 from openpyxl.styles.colors import Color
 from reading import zipped
@@ -84,6 +86,15 @@ def _cell(**style):
     return hide
 
 
+def _white_ending(sheet, secret):
+    sheet["A2"] = CellRichText(sheet["A2"].value, TextBlock(InlineFont(color="FFFFFF"), f" {secret}"))
+
+
+def _white_opening(sheet, secret):
+    sheet["A2"] = CellRichText(f"{secret} ", TextBlock(InlineFont(color="000000"), sheet["A2"].value))
+    sheet["A2"].font = Font(color=Color(theme=0))
+
+
 def _under_a_merge(sheet, secret):
     _row()(sheet, secret)
     sheet.merged_cells.add("A2:A3")
@@ -111,6 +122,8 @@ _XLSX = {
     "format": _cell(number_format=";;;"),
     "masked": _cell(number_format=';;;"***"'),
     "white": _cell(font=Font(color="FFFFFF")),
+    "white-ending": _white_ending,
+    "white-opening": _white_opening,
     "theme-white": _cell(font=Font(color=Color(theme=0))),
     "blacked-out": _cell(font=Font(color="000000"), fill=PatternFill("solid", fgColor="000000")),
     "merged": _under_a_merge,
@@ -195,6 +208,10 @@ _DOCX = {
     "in-text-box": _text_box(paragraph(run(_VANISH))),
     "text-box": _text_box(paragraph(run()), _VANISH),
     "shape": _text_box(paragraph(run()), shape="visibility:hidden"),
+    "collapsed-box": paragraph(
+        '<w:r><w:drawing><wp:inline><wp:extent cx="900000" cy="635"/>'
+        f"<w:txbxContent>{paragraph(run())}</w:txbxContent></wp:inline></w:drawing></w:r>"
+    ),
     "in-footnote": (
         paragraph(_CALL.format("")),
         {"footnotes": f'<w:footnote w:id="2">{paragraph(run(_VANISH))}</w:footnote>'},
@@ -218,6 +235,8 @@ _DOCX = {
 def write_odt(path, body, automatic="", named=""):
     spaces = {name: name for name in ("office", "text", "style", "table", "manifest")} | {"fo": "xsl-fo-compatible"}
     names = " ".join(f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for key, name in spaces.items())
+    names += ' xmlns:draw="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0"'
+    names += ' xmlns:svg="urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0"'
     names += ' xmlns:ooow="http://openoffice.org/2004/writer"'
     kind = "application/vnd.oasis.opendocument.text"
     entry = '<manifest:file-entry manifest:full-path="{}" manifest:media-type="{}"/>'
@@ -271,6 +290,8 @@ _ODT = {
         '><table:table-cell table:number-columns-spanned="2"/>'
         "<table:covered-table-cell><text:p>{}</text:p></table:covered-table-cell>"
     ),
+    "collapsed-box": '<text:p><draw:frame text:anchor-type="as-char" svg:width="3cm" svg:height="0.0012in">'
+    "<draw:text-box><text:p>{}</text:p></draw:text-box></draw:frame></text:p>",
     "white": (_SPAN, odt_style("text", "A", 'fo:color="#ffffff"')),
     "highlight": (_SPAN, odt_style("text", "A", 'fo:background-color="#000000"')),
     "blacked-out": (_SPAN, odt_style("text", "A", 'fo:color="#000000" fo:background-color="#000000"')),
@@ -388,6 +409,7 @@ def _printed(way, path, visible, secret):
 _PDF = {
     "unpainted": "3 Tr {}",
     "white": "1 g {}",
+    "clipped": "45 745 1 16 re W n {}",
     "off-the-page": "1 0 0 1 0 200 cm {}",
     "layer": "/OC /Off BDC {} EMC",
     "layer-over-text": "1 0 0 1 0 -20 cm /OC /Off BDC {} EMC",

@@ -1,3 +1,6 @@
+import re
+import zipfile
+
 import openpyxl
 import pytest
 from hidden_files import (
@@ -14,11 +17,15 @@ from hidden_files import (
 )
 from openpyxl.styles import Font, PatternFill
 from openpyxl.worksheet.table import Table
-from reading import read_noting, saved
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from reading import read_noting, saved, zipped
 
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import load_table
+from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.gather import gather
+from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 
 VISIBLE = ["La lancha salió antes del alba.", "Nadie hablaba en la cubierta.", "Olía a leña mojada y a pan."]
@@ -133,6 +140,8 @@ def test_what_word_shows_stays(tmp_path, body):
     [
         '<text:p text:style-name="Off"><text:span text:style-name="On">{}</text:span></text:p>',
         '<text:p text:style-name="Dark">{}</text:p>',
+        '<draw:frame text:anchor-type="page" svg:height="0cm"><draw:text-box fo:min-height="0cm">'
+        "<text:p>{}</text:p></draw:text-box></draw:frame>",
         '<text:p><text:hidden-paragraph text:is-hidden="false"/>{}</text:p>',
     ],
 )
@@ -169,12 +178,61 @@ def test_what_a_browser_shows_stays(tmp_path, head):
         "{} 900 0 0 800 0 0 cm /I Do",
         "0 0 0.5 rg 45 745 800 16 re f 1 g {}",
         "{} 2 w 45 745 800 16 re S 45 752 800 1 re f",
+        "0 0 m 900 0 l 900 800 l 0 790 l h W n {}",
         "/OC /On BDC {} EMC /OC /Off BDC EMC",
     ],
 )
 def test_a_scans_words_and_what_a_pdf_shows_stay(tmp_path, content):
     write_pdf(tmp_path / "a.pdf", content.format(pdf_line(VISIBLE[0], 750)))
     assert_all_shown(tmp_path / "a.pdf")
+
+
+def test_the_white_part_of_a_shared_string_is_left_out(tmp_path):
+    HIDDEN_FILES["white-ending.xlsx"](tmp_path / "a.xlsx", VISIBLE, SECRET)
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as package:
+        parts = {name: package.read(name).decode() for name in package.namelist()}
+    strings = []
+
+    def shared(cell):
+        strings.append(f"<si>{cell[1]}</si>")
+        return f't="s"><v>{len(strings) - 1}</v>'
+
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = re.sub('t="inlineStr"><is>(.*?)</is>', shared, parts[sheet])
+    parts["xl/sharedStrings.xml"] = f'<sst xmlns="{SHEET_MAIN_NS}">{"".join(strings)}</sst>'
+    declared = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("</Types>", declared)
+    frame, notes = read_noting(saved(tmp_path, "b.xlsx", zipped(parts)))
+    assert len(strings) == 4 and frame["text"].to_list() == VISIBLE
+    assert notes.removed_parts == [("hidden_text", "sheet Sheet, column A (texto)", 1)]
+
+
+@pytest.mark.parametrize("source", ["web", "web/año/a.html", "web.zip"])
+def test_a_saved_pages_style_sheets_are_read_from_within_its_source(tmp_path, source):
+    sheets = ("a_files/mi%20hoja.css?v=2", "../../outside.css", "%00", "https://example.org/a.css")
+    links = "".join(f'<link rel="stylesheet" href="{address}">' for address in sheets)
+    files = {
+        "año/a.html": f'<html>{links}<p>{VISIBLE[0]}</p><p class="a">{SECRET}</p>',
+        "año/a_files/mi hoja.css": '@import "css2";',
+        "año/a_files/css2": ".a {display: none}",
+    }
+    for name, content in files.items():
+        saved(tmp_path / "web", name, content)
+    saved(tmp_path, "web.zip", zipped(files))
+    saved(tmp_path, "outside.css", "p {display: none}")
+    settings = ReadSettings.parse({})
+    page = next(file for file in gather(tmp_path / source, tmp_path / "work", settings).files if file.suffix == ".html")
+    assert next(read_documents(page, settings))["text"].to_list() == [VISIBLE[0]]
+
+
+@pytest.mark.parametrize(
+    "selector",
+    ["P.a", "div>p.a", "p:not(.z)", "[title='x .z']", r".b\:c", "/* .z */ .a", ":is(.z, .a)", "i + p", "#é", "*.a"],
+)
+def test_no_rule_that_matches_is_passed_over(tmp_path, selector):
+    body = f'<div>{VISIBLE[0]}<i></i><p id="é" class="a b:c" title="x .z">{SECRET}</p></div>'
+    frame, _ = read_noting(saved(tmp_path, "a.html", f"<style>{selector} {{display: none}}</style>{body}"))
+    assert frame["text"].to_list() == [VISIBLE[0]]
 
 
 def test_a_box_takes_only_the_words_under_it(tmp_path):

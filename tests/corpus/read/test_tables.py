@@ -235,3 +235,9 @@ def test_any_cells_come_back_from_csv_and_jsonl(tmp_path_factory, rows, separato
     lines = "\n".join(json.dumps({"text": text, "nota": note}, ensure_ascii=False) for text, note in rows)
     for name, content in {"any.csv": as_csv(rows, ("text", "nota"), delimiter=separator), "any.jsonl": lines}.items():
         assert read(folder, name, content, encoding="utf-8").select("text", "nota").rows() == rows
+
+
+def test_a_json_column_of_numbers_keeps_each_as_written(tmp_path):
+    values = ["1", "2.0", "true", "null", "-0.5", "123456789012345678901234567890"]
+    lines = "".join(f'{{"text": "Llueve.", "n": {value}}}\n' for value in values)
+    assert read(tmp_path, "a.jsonl", lines)["n"].to_list() == [None if value == "null" else value for value in values]

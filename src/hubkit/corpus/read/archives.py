@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from hubkit.corpus.read.files import DAMAGE, SourceFile, cut_short, open_binary
+from hubkit.corpus.read.files import DAMAGE, SourceFile, cut_short, member_path, open_binary
 from hubkit.corpus.read.limits import BLOCK, MAX_MEMBERS, Unusable, check_expansion
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
@@ -51,9 +51,11 @@ def unpack(
         elif isinstance(content, str):
             yield name, content
         else:
-            with (folder / str(number)).open("wb") as target:
+            path = member_path(folder, f"{archive.name}/{name}")
+            path = folder / str(number) if path.exists() else path  # a tar can hold two files of one name
+            with path.open("wb") as target:
                 target.writelines(_explained(iter(lambda: content.read(BLOCK), b""), archive))  # noqa: B023
-            yield name, folder / str(number)
+            yield name, path
 
 
 def _explained(reading: Iterator, archive: SourceFile) -> Iterator:

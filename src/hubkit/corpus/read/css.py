@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import cssselect2
 import tinycss2
+from tinycss2.bytes import decode_stylesheet_bytes
 from tinycss2.color3 import parse_color
 
 from hubkit.corpus.read.hidden_text import BLACK, WHITE, Look
@@ -29,10 +30,11 @@ _WIDE_SCREEN = re.compile(r"(?:only|all|screen|amzn-kf8|and|\( ?min-[^()]*\)|\s)
 _OLD_ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background-color", "background": "background-image"}
 _SEEN_ATTRIBUTES = {"hidden", "style", "href", *_OLD_ATTRIBUTES}
 _COLOURS = {"color", "background-color"}
+_NAME = re.compile(r"[.#][\w-]+|(?<![^\s>+~])[a-z][a-z\d]*(?![^\s>+~.#:])")
 _INHERITED = ("inherit", "unset", "currentcolor")
 
 Style = dict[str, tuple[bool, str]]  # by property: whether it is !important, and its value
-Rule = tuple[Any, Style]  # with its compiled selector
+Rule = tuple[str, set[str], Style]  # its selector, and the tags, classes and ids that a page needs for it to match
 
 
 def _style(content: Any) -> Style:
@@ -66,17 +68,25 @@ def style_hides(style: str) -> bool:
     return look is None or look.hides
 
 
+def sheet_text(data: bytes) -> str:
+    return decode_stylesheet_bytes(data)[0]
+
+
 class StyleSheets:
     """`read` gives the text of a style sheet by its address, or None where it is out of reach."""
 
     def __init__(self, name: str, read: Callable[[str], str | None] = lambda address: None) -> None:
         self.name, self.read = name, read
-        self._parsed: dict[str, tuple[list[str], list[Rule]]] = {}  # chapters share their sheets
 
-    def looks(self, root: Element, folder: str = "") -> tuple[Callable[[Element, Look], Look | None], Look]:
-        """How to find the look of each element of a page, and the look of the page itself."""
-        rules, complete = self._page_rules(root, folder)
-        matched = self._matches(root, _worth_matching(root, rules, complete))
+    def looks(self, root: Element, folder: str = "") -> tuple[Callable[[Element, Look], Look | None], Look] | None:
+        """How to find the look of each element of a page, and the page's own. None where nothing can be hidden."""
+        try:
+            rules, complete = self._page_rules(root, folder)
+            if (worth := _worth_matching(root, rules, complete)) is None:
+                return None
+            matched = self._matches(root, worth)
+        except (RecursionError, SyntaxError, MemoryError):  # selectors are compiled to Python
+            raise HubkitError(f"{self.name} is nested too deeply to tell what it hides: save it as text.") from None
         scripted = root.find(".//script") is not None
 
         def look_of(element: Element, parent: Look) -> Look | None:
@@ -110,12 +120,11 @@ class StyleSheets:
             if text is None:
                 complete = False
                 return
-            if text not in self._parsed:
-                self._parsed[text] = _parse(text, self.name)
-            for other in self._parsed[text][0]:
+            others, own = _parse(text)
+            for other in others:
                 other = f"{address.rpartition('/')[0]}/{other}"
                 add(self.read(other) if (imports := imports + 1) <= MOST_IMPORTS else None, other)
-            rules.extend(self._parsed[text][1])
+            rules.extend(own)
 
         for element in root.iter("style", "link"):
             if not _on_screen(element.get("media", "")):
@@ -126,7 +135,7 @@ class StyleSheets:
                 add(self.read(address := f"{folder}/{element.get('href', '')}"), address)
         return rules, complete
 
-    def _matches(self, root: Element, rules: list[Rule]) -> dict[Element, list[Style]]:
+    def _matches(self, root: Element, rules: list[tuple[Any, Style]]) -> dict[Element, list[Style]]:
         """Each element's styles, the weakest first."""
         if not rules:
             return {}
@@ -151,17 +160,23 @@ class StyleSheets:
             previous_siblings = property(lambda self: counted(_line_of(self, "previous")))
 
         keys = Counter(selector.id or selector.class_name or selector.lower_local_name for selector, _ in rules)
+        candidates, on_the_way = set(), set()
         for element in root.iter():
-            spend(
-                sum(keys[key] for key in (None, element.tag, element.get("id", ""), *element.get("class", "").split()))
-            )
-        try:
-            return {
-                element.etree_element: [style for _, _, pseudo, style in matcher.match(element) if not pseudo]
-                for element in Counting.from_html_root(root).iter_subtree()
-            }
-        except RecursionError:
-            raise HubkitError(f"{self.name} is nested too deeply to tell what it hides: save it as text.") from None
+            if count := sum(
+                map(keys.get, (None, element.tag, element.get("id", ""), *element.get("class", "").split()), repeat(0))
+            ):
+                spend(count)
+                candidates.add(element)
+                while element is not None and element not in on_the_way:
+                    on_the_way.add(element)
+                    element = element.getparent()
+        matched, waiting = {}, [Counting.from_html_root(root)]
+        while waiting:
+            if (wrapper := waiting.pop()).etree_element in candidates:
+                matched[wrapper.etree_element] = [style for _, _, pseudo, style in matcher.match(wrapper) if not pseudo]
+            if not on_the_way.isdisjoint(wrapper.etree_element):
+                waiting += wrapper.iter_children()
+        return matched
 
 
 def _line_of(element: Any, relation: str) -> Iterator[Any]:
@@ -173,7 +188,8 @@ def _on_screen(media: str) -> bool:
     return any(_WIDE_SCREEN.fullmatch(query) for query in media.lower().split(","))
 
 
-def _parse(text: str, name: str) -> tuple[list[str], list[Rule]]:
+@lru_cache(32)  # chapters and the pages of a site share their sheets
+def _parse(text: str) -> tuple[list[str], list[Rule]]:
     """The addresses that a sheet imports, and those of its rules that bear on what is seen."""
     imports: list[str] = []
 
@@ -188,25 +204,36 @@ def _parse(text: str, name: str) -> tuple[list[str], list[Rule]]:
             elif rule.type == "qualified-rule" and (style := _style(rule.content)):
                 # One at a time: a selector that the library does not know must not take the others with it.
                 for selector in re.split(r",(?![^()]{0,200}\))", tinycss2.serialize(rule.prelude)):
-                    with suppress(cssselect2.SelectorError):
-                        yield from ((compiled, style) for compiled in cssselect2.compile_selector_list(selector))
+                    certain = "" if "\\" in selector else re.split(r"[(\[]|/\*", selector, maxsplit=1)[0]
+                    yield selector, set(_NAME.findall(certain)), style
 
+    return imports, list(rules_of(tinycss2.parse_stylesheet(text)))
+
+
+@lru_cache(5000)
+def _compiled(selector: str) -> list[Any]:
     try:
-        return imports, list(rules_of(tinycss2.parse_stylesheet(text)))
-    except (RecursionError, SyntaxError, MemoryError):  # selectors are compiled to Python
-        raise HubkitError(f"{name} is nested too deeply to tell what it hides: save it as text.") from None
+        return cssselect2.compile_selector_list(selector)
+    except cssselect2.SelectorError:
+        return []
 
 
-def _worth_matching(root: Element, rules: list[Rule], by_colour: bool) -> list[Rule]:
-    """Matching is slow, so rules for absent elements are left out, and all of them where nothing can be hidden."""
-    names = " ".join([*root.xpath("//@class"), *root.xpath("//@id")]).split()
-    present = {None, *names, *(element.tag for element in root.iter())}
-    rules = [rule for rule in rules if {rule[0].id, rule[0].class_name, rule[0].lower_local_name} <= present]
-    styles = [*(style for _, style in rules), *map(_inline_style, root.xpath("//@style", smart_strings=False))]
-    if by_colour and (_colours_may_meet(styles) or root.xpath("//@bgcolor or //@color or //@text")):
-        return rules
-    rest = [(selector, {name: style[name] for name in style if name not in _COLOURS}) for selector, style in rules]
-    return [rule for rule in rest if rule[1]] if any(map(_may_hide, styles)) else []
+def _worth_matching(root: Element, rules: list[Rule], by_colour: bool) -> list[tuple[Any, Style]] | None:
+    """Matching is slow, so rules for absent elements are left out, and all of them where they can hide nothing."""
+    if rules:
+        present = {element.tag for element in root.iter()}
+        for mark, path in ((".", "//@class"), ("#", "//@id")):
+            present.update(mark + name for name in set(" ".join(root.xpath(path, smart_strings=False)).split()))
+        rules = [rule for rule in rules if rule[1] <= present]
+    styles = [*(style for *_, style in rules), *map(_inline_style, set(root.xpath("//@style", smart_strings=False)))]
+    colours = _colours_may_meet(styles) or root.xpath("//@bgcolor or //@color or //@text")
+    if not (colours and by_colour):
+        if not any(map(_may_hide, styles)):
+            return [] if colours or root.xpath("//template or //@hidden or //@aria-hidden") else None
+        rules = [
+            (text, needs, {name: style[name] for name in style if name not in _COLOURS}) for text, needs, style in rules
+        ]
+    return [(compiled, style) for selector, _, style in rules if style for compiled in _compiled(selector)]
 
 
 def _may_hide(style: Style) -> bool:
@@ -219,15 +246,21 @@ def _colours_may_meet(styles: list[Style]) -> bool:
     texts, backgrounds = (
         {style[name][1] for style in styles if name in style} for name in ("color", "background-color")
     )
-    return "transparent" in texts or bool({BLACK, *map(_colour, texts)} & {WHITE, *map(_colour, backgrounds)} - {None})
+    return "transparent" in texts or bool(
+        {BLACK, *map(_colour, {"blue", *texts})} & {WHITE, *map(_colour, backgrounds)} - {None}
+    )
 
 
 def _look(values: dict[str, str], look: Look) -> Look | None:
+    return _look_given(tuple(values.items()), look) if values else look
+
+
+@lru_cache(1000)  # most elements repeat a few styles
+def _look_given(given: tuple[tuple[str, str], ...], look: Look) -> Look | None:
     def is_zero(*names: str) -> bool:
         return any(_ZERO.fullmatch(values.get(name, "")) for name in names)
 
-    if not values:
-        return look
+    values = dict(given)
     moved = values.get("position") in ("absolute", "fixed", "relative")
     if (
         values.get("display") == "none"

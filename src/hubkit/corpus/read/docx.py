@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.hidden_text import BLACK, WHITE, Look, count_comments, remove_hidden
+from hubkit.corpus.read.hidden_text import BLACK, SMALLEST_BOX, WHITE, Look, count_comments, remove_hidden
 from hubkit.corpus.read.markup import Element, Role, local_name, prose_with_notes
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit
@@ -25,7 +25,9 @@ _OFF = ("0", "false", "off")
 _UNKNOWN = "?"  # a background that equals no colour
 _BEHIND_TEXT = re.compile(rb'behindDoc="(?:1|true)"|z-index: ?-|<w:background\b')
 # Most documents have none of these, and are spared a look at every run.
-_MAY_HIDE = re.compile(rb'vanish|hidden|[:<](?:del|cellDel|moveFrom|highlight|shd|tblStyle)\b|"(?:FFFFFF|ffffff)"')
+_MAY_HIDE = re.compile(
+    rb'vanish|hidden|[:<](?:del|cellDel|moveFrom|highlight|shd|tblStyle|txbxContent)\b|"(?:FFFFFF|ffffff)"'
+)
 
 Properties = dict[str, str]
 
@@ -170,7 +172,7 @@ class _Styles:
             return None if gone else _shaded(look, own)
         if name in ("anchor", "inline"):
             hidden = any(about.get("hidden", "0") not in _OFF for about in element.iterchildren("{*}docPr"))
-            return None if hidden else Look()  # a text box has its own fill
+            return None if hidden or _is_collapsed(element) else Look()  # a text box has its own fill
         if name in ("shape", "rect", "roundrect", "oval", "group"):
             return None if re.search("visibility: ?hidden", element.get("style", "")) else Look()
         return None if name in ("del", "moveFrom") else look
@@ -196,6 +198,12 @@ class _Styles:
         if colour == look.background and run.find("{*}t") is not None:
             return None
         return look
+
+
+def _is_collapsed(drawing: Element) -> bool:
+    sides = (extent.get(side, "") for extent in drawing.iterchildren("{*}extent") for side in ("cx", "cy"))
+    small = any(re.fullmatch(r"\d{1,5}", side) and int(side) < SMALLEST_BOX * 12_700 for side in sides)  # EMUs
+    return small and drawing.find(".//{*}spAutoFit") is None
 
 
 def _shaded(look: Look, properties: Properties) -> Look:

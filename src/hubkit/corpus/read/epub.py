@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from urllib.parse import unquote
 
-from hubkit.corpus.read.css import StyleSheets
+from hubkit.corpus.read.css import StyleSheets, sheet_text
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.html import html_prose
 from hubkit.corpus.read.limits import Unusable, check_whole
@@ -32,8 +32,7 @@ def read_epub(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterato
         @cache
         def text_of(address: str) -> str | None:
             part = posixpath.normpath(unquote(address.partition("?")[0])).lstrip("/")
-            data = read_part(package, part, file) if part in names else None
-            return None if data is None else data.decode(detect_encoding(data) or "utf-8", "replace").lstrip("\ufeff")
+            return sheet_text(read_part(package, part, file)) if part in names else None
 
         sheets, chapters = StyleSheets(file.name, text_of), []
         for part in parts:

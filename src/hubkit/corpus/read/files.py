@@ -4,13 +4,16 @@ import bz2
 import gzip
 import io
 import lzma
+import posixpath
 import re
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -60,6 +63,22 @@ class SourceFile:
     @property
     def suffix(self) -> str:
         return suffix_of(self.name)
+
+    def beside(self, relative: str) -> Path | None:
+        """The file at a path from this one's folder, if it lies within the same source folder or archive."""
+        name = posixpath.normpath(f"./{posixpath.dirname(self.name)}/{relative}")
+        with suppress(OSError, ValueError, IndexError, RuntimeError):  # a path that no file can have
+            if (member := member_path(self.path.parent, name)).is_file():
+                return member
+            root, path = self.path.absolute().parents[self.name.count("/")], (self.path.parent / relative).resolve()
+            if suffix_of(self.path.name) == self.suffix and path.is_relative_to(root.resolve()) and path.is_file():
+                return path
+        return None
+
+
+def member_path(folder: Path, name: str) -> Path:
+    """Where an archive's member is unpacked, so that another member can find it."""
+    return folder / sha256(unicodedata.normalize("NFC", name).encode(errors="replace")).hexdigest()
 
 
 @contextmanager

@@ -23,7 +23,7 @@ from hubkit.errors import HubkitError
 SAMPLE_ROWS = 200
 MOST_TITLE_ROWS = 20
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
-
+_BLANK = " \t\xa0\x1a"
 _NO_ROW = {"", "```", "```csv", "```tsv"}  # a table copied from a chat brings its fence
 
 Row = tuple[int, list[str]]  # its line, and its cells
@@ -146,10 +146,9 @@ def grid_frames(
     rows: Iterator[Row], name: str, settings: ReadSettings, header: bool, notes: Notes, ragged: bool = False
 ) -> Iterator[pl.DataFrame]:
     """`ragged` is for spreadsheets, whose rows stop at their last filled cell but cannot slip out of their columns."""
-    rows = (row for row in rows if "".join(row[1]).strip(" \t\xa0\x1a") not in _NO_ROW)
     sample: list[Row] = []
     size = 0
-    for row in islice(rows, SAMPLE_ROWS):
+    for row in islice((row for row in rows if "".join(row[1]).strip(_BLANK) not in _NO_ROW), SAMPLE_ROWS):
         sample.append(row)
         if (size := size + sum(map(len, row[1])) + len(row[1])) > BLOCK and len(sample) > 1:
             break
@@ -171,6 +170,8 @@ def grid_frames(
     waiting: list[str] = []  # flat, since a list for each row keeps the garbage collector busy
     size = 0
     for line, cells in chain(body, rows):
+        if (joined := "".join(cells)).strip(_BLANK) in _NO_ROW:
+            continue
         if ragged and _filled(cells[width:]):  # a remark beside the table
             if waiting:
                 yield _frame(waiting, names)
@@ -191,7 +192,7 @@ def grid_frames(
         waiting += cells
         if places is not None:
             places.append(f"{unit} {line}")
-        if (size := size + len("".join(cells)) + 16 * width) > BLOCK:
+        if (size := size + len(joined) + 16 * width) > BLOCK:
             yield _frame(waiting, names)
             waiting, size = [], 0
     if waiting:

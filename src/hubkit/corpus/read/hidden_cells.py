@@ -1,15 +1,17 @@
 """Which rows, columns and cells of a worksheet a spreadsheet program does not show."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
+from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.utils import range_boundaries
 
 from hubkit.corpus.read.hidden_text import BLACK, WHITE
 from hubkit.corpus.read.limits import MAX_COLUMNS
+from hubkit.corpus.read.workbooks import Cells, RichText
 
 NARROWEST = 0.5  # characters of a column's width, or points of a row's height
 _TAG = re.compile(rb"<(?:\w+:)?(row|col|sheetFormatPr|mergeCell)\b([^<>]*)>")
@@ -21,12 +23,15 @@ _BACKDROP = re.compile(rb"<(?:\w+:)?(?:tablePart|conditionalFormatting|picture)\
 class HiddenCells:
     """openpyxl's streaming mode gives no sizes of rows or columns, so they are taken from the sheet's XML."""
 
-    def __init__(self, xml: bytes) -> None:
+    def __init__(self, sheet: Any) -> None:
+        with sheet._get_source() as source:
+            xml = source.read()
+        self.style = cache(lambda number: ReadOnlyCell(sheet, 1, 1, None, style_id=number))
         self.rows: set[int] = set()
         self.columns: set[int] = set()  # from 0
-        self._merges: dict[int, list[tuple[int, int, int]]] = defaultdict(list)  # by their first row
+        self._merges: list[tuple[int, int, int, int]] = []  # the topmost last
         self._merged: dict[int, tuple[int, Any]] = {}  # by column: the range's last row, and the value that it shows
-        self._styles: dict[tuple[int, bool], bool] = {}
+        self._styles: dict[tuple[int, type], bool] = {}
         self._on_white = not _BACKDROP.search(xml)
         row, height = 0, b"15"
         for tag, attributes in _TAG.findall(xml):
@@ -42,34 +47,42 @@ class HiddenCells:
                 (self.columns.update if hidden else self.columns.difference_update)(span)
             elif tag == b"mergeCell":
                 left, top, right, bottom = range_boundaries(given[b"ref"].decode())
-                self._merges[top or 1].append(((left or 1) - 1, min(right or MAX_COLUMNS, MAX_COLUMNS), bottom or 1))
+                self._merges.append((top or 1, (left or 1) - 1, min(right or MAX_COLUMNS, MAX_COLUMNS), bottom or 1))
             else:
                 # By itself, zeroHeight hides only the rows that the file does not list, which are empty.
                 if given.get(b"zeroHeight") in (b"1", b"true"):
                     height = given.get(b"defaultRowHeight", height)
                 if float(given.get(b"defaultColWidth", 1)) < NARROWEST:
                     self.columns.update(range(MAX_COLUMNS))
+        self._merges.sort(reverse=True)
 
-    def in_row(self, row: int, cells: tuple[Any, ...]) -> Iterator[int]:
-        """The positions of the filled cells that are not shown. Rows must come in order."""
-        for left, right, bottom in self._merges.pop(row, ()):
-            self._merged |= dict.fromkeys(
-                range(left, right), (bottom, cells[left].value if left < len(cells) else None)
-            )
-        for at, cell in enumerate(cells):
-            if (value := cell.value) is None:
-                continue
-            if (style := (cell._style_id, isinstance(value, str))) not in self._styles:
-                self._styles[style] = _format_hides(cell.number_format or "", style[1]) or self._blends_in(cell)
+    def in_row(self, row: int, cells: Cells) -> Iterator[tuple[int, str]]:
+        """The position of each cell that is not wholly shown, and what is shown of it. Rows must come in order."""
+        while self._merges and self._merges[-1][0] <= row:
+            top, left, right, bottom = self._merges.pop()
+            shown = cells[left][0] if top == row and left in cells else None
+            self._merged |= dict.fromkeys(range(left, right), (bottom, shown))
+        for at, (value, style) in cells.items():
+            if (key := (style, type(value))) not in self._styles:
+                hides = _format_hides(self.style(style).number_format or "", isinstance(value, str | RichText))
+                self._styles[key] = hides or (not isinstance(value, RichText) and self._blends_in(style))
             covered = at in self._merged and row <= self._merged[at][0] and value != self._merged[at][1]
-            if covered or self._styles[style] or at in self.columns:
-                yield at
+            if covered or self._styles[key] or at in self.columns:
+                yield at, ""
+            elif isinstance(value, RichText):
+                parts = (
+                    " " * (text != text.strip()) if text.strip() and self._blends_in(style, colour) else text
+                    for text, colour in value.runs
+                )
+                if (rest := "".join(parts)) != str(value):
+                    yield at, rest.strip()
 
-    def _blends_in(self, cell: Any) -> bool:
-        pattern = getattr(cell.fill, "patternType", "gradient")
+    def _blends_in(self, style: int, colour: Any = None) -> bool:
+        cell = self.style(style)
+        text, pattern = _colour(colour or cell.font.color), getattr(cell.fill, "patternType", "gradient")
         if pattern is None:
-            return self._on_white and _colour(cell.font.color) == WHITE
-        return pattern == "solid" and _colour(cell.font.color) == _colour(cell.fill.fgColor) is not None
+            return self._on_white and text == WHITE
+        return pattern == "solid" and text == _colour(cell.fill.fgColor) is not None
 
 
 def _format_hides(number_format: str, is_text: bool) -> bool:

@@ -1,13 +1,13 @@
 """Which characters of a PDF page nobody sees.
 
-Drawing a page is slow, so it is drawn only where some text is pale, covered or in a layer. It is then drawn with that
-text and without it, and a character that changes no pixel is hidden.
+Drawing a page is slow, so it is drawn only where some text is pale, covered, clipped or in a layer. It is then drawn
+with that text and without it, and a character that changes no pixel is hidden.
 """
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from ctypes import addressof, c_float, c_int, c_uint
+from collections.abc import Iterable, Iterator, Sequence
+from ctypes import addressof, c_float, c_int, c_uint, pointer
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ FAINT = 16  # of 255: a smaller difference in colour is not seen
 MOST_DRAWINGS = 8  # of one page
 MOST_COMPARISONS = 20_000_000  # of a text with a shape, on one page
 THIN = 3  # points: a rule or an underline covers nothing
+_CLIPPED = -1  # in the place of a layer
 _NOT_DRAWN = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT)
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
@@ -29,7 +30,7 @@ class _Mark(NamedTuple):
     handle: Any
     order: int
     box: Box
-    colour: tuple[int, int, int]
+    colour: Sequence[int]
     layer: int = 0  # the same for texts that are shown and hidden together
 
 
@@ -39,8 +40,8 @@ def hidden_characters(page: Any, text: Any, layered: bool) -> list[int]:
     notes, redactions = _annotations(page)
     edges = page.get_bbox()
     # A line that only runs over the edge was not hidden by anyone.
-    on_page = _overlapping(drawn, [_Mark(None, 0, edges, (0, 0, 0))])
-    unseen, drawn = list(compress(drawn, ~on_page)), list(compress(drawn, on_page))
+    on_page = np.array([_meet(mark.box, edges) for mark in drawn], bool)
+    unseen, drawn = list(compress(drawn, (~on_page).tolist())), list(compress(drawn, on_page.tolist()))
     scans = [mark for mark in pictures if 2 * _area(mark.box) >= _area(edges)]
     # The words that OCR found lie unpainted over a picture of the page, or painted under it.
     under_scan = _overlapping(drawn, scans, later=True)
@@ -93,28 +94,33 @@ def hidden_characters(page: Any, text: Any, layered: bool) -> list[int]:
 def _marks(page: Any, layered: bool) -> tuple[list[_Mark], list[_Mark], list[_Mark], list[_Mark]]:
     """Painted text, unpainted text, shapes and pictures."""
     drawn, unpainted, shapes, pictures = found = [], [], [], []  # type: ignore[var-annotated]
-    edges, colour = [c_float() for _ in range(4)], [c_uint() for _ in range(4)]
+    edges, colour = (c_float * 4)(), (c_uint * 4)()
+    # A page has thousands of objects, and ctypes passes a pointer much sooner than it makes one.
+    to_edges = [pointer(c_float.from_buffer(edges, 4 * at)) for at in range(4)]
+    to_colour = [pointer(c_uint.from_buffer(colour, 4 * at)) for at in range(4)]
     fill, stroke = c_int(), c_int()
-    for order, (handle, kind, matrix, layer) in enumerate(_objects(page, None, 0, layered)):
-        raw.FPDFPageObj_GetBounds(handle, *edges)
-        box = edges[0].value, edges[1].value, edges[2].value, edges[3].value
-        box = matrix.on_rect(*box) if matrix else box
+    for order, (handle, kind, matrix, layer) in enumerate(_objects(page.raw, None, 0, layered)):
+        raw.FPDFPageObj_GetBounds(handle, *to_edges)
+        box: Any = matrix.on_rect(*edges) if matrix else edges[:]
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             mode = raw.FPDFTextObj_GetTextRenderMode(handle)
             if mode >= raw.FPDF_TEXTRENDERMODE_FILL_CLIP:  # letters cut out of a picture
                 continue
+            # PDFium drops a rectangular clip that cuts nothing off.
+            if not layer and raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(handle)) > 0:
+                layer = _CLIPPED
             outlined = mode in (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
         elif min(box[2] - box[0], box[3] - box[1]) < THIN:
             continue
         else:
             outlined = bool(raw.FPDFPath_GetDrawMode(handle, fill, stroke)) and not fill.value
-            if outlined and raw.FPDFPageObj_GetStrokeWidth(handle, edges[0]) and edges[0].value < THIN:
+            if outlined and raw.FPDFPageObj_GetStrokeWidth(handle, to_edges[0]) and edges[0] < THIN:
                 continue
-        if not (raw.FPDFPageObj_GetStrokeColor if outlined else raw.FPDFPageObj_GetFillColor)(handle, *colour):
-            colour[0].value, colour[1].value, colour[2].value, colour[3].value = 0, 0, 0, 255
-        mark = _Mark(handle, order, box, (colour[0].value, colour[1].value, colour[2].value), layer)
+        if not (raw.FPDFPageObj_GetStrokeColor if outlined else raw.FPDFPageObj_GetFillColor)(handle, *to_colour):
+            colour[:] = [0, 0, 0, 255]
+        mark = _Mark(handle, order, box, colour[:3], layer)
         if kind == raw.FPDF_PAGEOBJ_TEXT:
-            (unpainted if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or not colour[3].value else drawn).append(mark)
+            (unpainted if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or not colour[3] else drawn).append(mark)
         else:
             (pictures if kind == raw.FPDF_PAGEOBJ_IMAGE else shapes).append(mark)
     return found
@@ -153,6 +159,10 @@ def _annotations(page: Any) -> tuple[list[_Mark], list[Box]]:
                 notes.append(_Mark(None, sys.maxsize, box, (0, 0, 0)))
         raw.FPDFPage_CloseAnnot(annotation)
     return notes, redactions
+
+
+def _meet(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
 def _area(box: Box) -> float:

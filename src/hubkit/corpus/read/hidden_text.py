@@ -11,6 +11,7 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit, quoted
 
 WHITE, BLACK = "FFFFFF", "000000"
+SMALLEST_BOX = 2  # points: a lower or narrower text box shows nothing
 _WORD = re.compile(r"\w")
 
 

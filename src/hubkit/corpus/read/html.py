@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from lxml import etree
 
-from hubkit.corpus.read.css import StyleSheets
+from hubkit.corpus.read.css import StyleSheets, sheet_text
 from hubkit.corpus.read.files import SourceFile, whole_text
 from hubkit.corpus.read.hidden_text import Look, count_comments, remove_hidden
 from hubkit.corpus.read.limits import check_whole
@@ -26,6 +27,8 @@ _TAGS = {
     "footer button select textarea label dialog rt rp del noembed noframes datalist",
 }
 _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
+_NAMING = {"class", "id", "role", "epub:type"}
+_NOT_FURNITURE = {"h1", "h2", "h3", "h4", "h5", "h6", "body", "html"}
 _NEVER_PROSE = re.compile(
     r"(?:^|\s)(?:pagenum|pageno|pagebreak|headerlink|link-target|mw-editsection|fnanchor|noteref|sr-only|visually-hidden"
     r"|screen-reader-text|pg-boilerplate|sourcecode|programlisting)(?:\s|$)"
@@ -35,11 +38,20 @@ _FURNITURE = re.compile(
     r"|cookies?|consent|share|sharing|related|newsletter|ads?|advert|advertisement|publicidad|pagination|toc"
     r"|contentinfo|complementary|search|skip)(?![a-z])"
 )
+_NO_LETTERS = " \n\t\r\xa0|·>»/-"
 _SELF_CLOSED = re.compile(r"<(?!br|hr)([a-z][a-z0-9]{0,20})(\s[^<>]{0,2000})?/>")
 
 
 def read_html(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
-    yield html_prose(whole_text(file, settings), file.name, notes)
+    sheets = StyleSheets(file.name, lambda address: _sheet_beside(file, address))
+    yield html_prose(whole_text(file, settings), file.name, notes, sheets, ".")
+
+
+def _sheet_beside(page: SourceFile, address: str) -> str | None:
+    if (path := page.beside(unquote(re.split("[?#]", address)[0]))) is None:
+        return None
+    check_whole(page.name, path.stat().st_size)
+    return sheet_text(path.read_bytes())
 
 
 def html_prose(page: str, name: str, notes: Notes, sheets: StyleSheets | None = None, folder: str = "") -> str:
@@ -62,7 +74,7 @@ def html_prose(page: str, name: str, notes: Notes, sheets: StyleSheets | None = 
 
     def role_of(element: Element) -> Role:
         role = _ROLES.get(element.tag, Role.INLINE)
-        names = " ".join(element.get(key, "") for key in ("class", "id", "role", "epub:type")).lower()
+        names = " ".join([value for key, value in element.items() if key in _NAMING]).lower()
         # A wrapper's name ("has-sidebar") says nothing of the article inside it.
         minor = 2 * (letters[element] - linked[element]) < unlinked
         if _NEVER_PROSE.search(names) or _is_code(element):
@@ -85,16 +97,21 @@ def _letter_counts(root: Element) -> tuple[Counter[Element], Counter[Element]]:
     for _, element in etree.iterwalk(root):
         if _ROLES.get(element.tag) is Role.SKIPPED:
             continue
-        own = sum(len(text.strip(" \n\t\r\xa0|·>»/-")) for text in [element.text, *(c.tail for c in element)] if text)
-        letters[element] = own + sum(letters[child] for child in element)
-        is_link = element.tag == "a" and element.get("href") is not None
-        linked[element] = letters[element] if is_link else sum(linked[child] for child in element)
+        own, links = len((element.text or "").strip(_NO_LETTERS)), 0
+        for child in element:
+            own += letters.get(child, 0) + len((child.tail or "").strip(_NO_LETTERS))
+            links += linked.get(child, 0)
+        letters[element] = own
+        linked[element] = own if element.tag == "a" and element.get("href") is not None else links
     return letters, linked
 
 
 def _remove_hidden(root: Element, sheets: StyleSheets, folder: str, notes: Notes) -> None:
-    styled, page = sheets.looks(root, folder)
+    looks = sheets.looks(root, folder)
     etree.strip_elements(root, "head", "script", "style", with_tail=False)  # their text is no passage of the page
+    if looks is None:
+        return
+    styled, page = looks
     marked = root.xpath("//*[@aria-hidden='true']")
     # A page saved with a dialog open marks all the rest of itself so, though it is in plain view.
     most = root.xpath("string-length(normalize-space())") / 2 if marked else 0
@@ -116,7 +133,7 @@ def _is_code(element: Element) -> bool:
 def _is_furniture(element: Element, role: Role, names: str, letters: int, linked: int) -> bool:
     if element.tag == "header":
         return next(element.iterancestors("article", "main", "section"), None) is None
-    if role not in (Role.PARAGRAPH, Role.LINE) or re.fullmatch(r"h\d|body|html", element.tag):
+    if role not in (Role.PARAGRAPH, Role.LINE) or element.tag in _NOT_FURNITURE:
         return False
     # A section's id is made from its title, which may well be "The search".
     if element.tag not in ("section", "article") and "section" not in names and _FURNITURE.search(names):

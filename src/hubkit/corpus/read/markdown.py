@@ -35,7 +35,8 @@ def read_markdown(file: SourceFile, settings: ReadSettings, notes: Notes) -> Ite
         count_comments(notes, 1)
         return ""
 
-    text = _COMMENT.sub(without_comment, text)
+    if "<!--" in text or "]:" in text:
+        text = _COMMENT.sub(without_comment, text)
     # Each of these makes a few tokens, which are far heavier than XML's elements.
     check_whole(file.name, len(text), 5 * sum(map(text.count, "\n*_[`|>")))
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])

@@ -1,9 +1,10 @@
 """odt, without what Writer does not show."""
 
+import re
 from collections.abc import Iterator
 
 from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.hidden_text import BLACK, WHITE, Look, remove_hidden
+from hubkit.corpus.read.hidden_text import BLACK, SMALLEST_BOX, WHITE, Look, remove_hidden
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.markup import Element, Role, local_name, prose_with_notes
 from hubkit.corpus.read.notes import Notes
@@ -19,7 +20,8 @@ _ROLES = {
     **dict.fromkeys(["binary-data", "desc", "title", "forms"], Role.SKIPPED),
 }
 _NEVER_SHOWN = {"annotation", "deletion", "hidden-text", "hidden-paragraph", "covered-table-cell", "script"}
-_MAY_HIDE = "boolean(.//@*[local-name() = 'display' or local-name() = 'visibility'])"
+_MAY_HIDE = "boolean(.//@*[local-name() = 'display' or local-name() = 'visibility' or local-name() = 'anchor-type'])"
+_POINTS = {"in": 72, "cm": 28.35, "mm": 2.835, "pt": 1}
 _FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text", "a": "text"}
 _FAMILIES |= {name: name for name in ("section", "table", "table-row", "table-cell")}
 
@@ -103,8 +105,10 @@ class _Styles:
             return None
         if name == "note":
             return self.page
+        if "anchor-type" in given:  # a frame or a shape has its own fill
+            return None if _is_collapsed(element, given) else Look()
         if name not in _FAMILIES:
-            return Look() if "anchor-type" in given else look  # a frame or a shape has its own fill
+            return look
         style = self._style(_FAMILIES[name], given.get("style-name"))
         if "display" in style:
             if name == "table" and _is_off(style):
@@ -118,6 +122,12 @@ class _Styles:
         if name == "span" and background == f"#{BLACK}" and look.colour is None:
             return None  # a black highlight is meant to cover the words, though Writer may turn them white
         return look
+
+
+def _is_collapsed(box: Element, given: dict[str, str]) -> bool:
+    sides = (re.fullmatch(r"(\d*\.?\d{1,20})(in|cm|mm|pt)", given.get(side, "")[:30]) for side in ("width", "height"))
+    grows = any("min-height" in _attributes(inner) for inner in box.iterchildren("{*}text-box"))
+    return not grows and any(side and float(side[1]) * _POINTS[side[2]] < SMALLEST_BOX for side in sides)
 
 
 def _hides_paragraph(field: Element) -> bool:

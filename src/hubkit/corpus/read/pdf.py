@@ -21,7 +21,8 @@ from hubkit.corpus.read.settings import ReadSettings
 _HIDDEN = "\x00"
 _PASSAGE = re.compile(f"{_HIDDEN}[{_HIDDEN}\\s]*")
 _LINE = re.compile(f"[^\r\n{HYPHEN}]+{HYPHEN}?")
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LETTER, _DIGITS = re.compile(r"[^\W\d]"), re.compile(f"{DIGIT}+")
 
 
 def read_pdf(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
@@ -42,7 +43,7 @@ def read_pdf(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator
     except pdfium.PdfiumError:
         raise Unusable(file.name, "it is damaged, locked with a password, or not really a PDF") from None
     prose = page_prose(pages)
-    if not re.search(r"[^\W\d]", prose):
+    if not _LETTER.search(prose):
         raise Unusable(file.name, "it has no text, only pictures of pages; run OCR on it first")
     yield prose
 
@@ -85,7 +86,7 @@ def _lines(page: Any, text: str, number: int) -> Iterator[Line]:
 
 def _line(page: Any, words: str, position: int, number: int) -> Line:
     def box(offset: int, loose: bool = True) -> tuple[float, float, float, float]:
-        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(page, position + _units(words[:offset]))
+        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(page.raw, position + _units(words[:offset]))
         return page.get_charbox(index if index >= 0 else page.count_chars() - 1, loose=loose)
 
     def marked(digits: re.Match[str]) -> str:
@@ -93,10 +94,10 @@ def _line(page: Any, words: str, position: int, number: int) -> Line:
         return RAISED + digits[0] if ink_starts > bottom + 0.4 * height else digits[0]
 
     first, last = box(0), box(len(words) - 1)
-    letter = re.compile(r"[^\W\d]").search(words, len(words) // 2)
+    letter = _LETTER.search(words, len(words) // 2)
     _, bottom, _, top = max(first, last, box(letter.start() if letter else 0), key=lambda found: found[3] - found[1])
     height = max(top - bottom, 1)
-    shown = re.sub(f"{DIGIT}+", marked, words, count=10).translate(_LIGATURES)
+    shown = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _DIGITS.sub(marked, words, count=10))
     shown = " ".join(shown.replace(_HIDDEN, " ").split()) if _HIDDEN in shown else shown
     return Line(shown, number, first[0], last[2], bottom, height)
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -57,7 +58,7 @@ def read_json_lines(file: SourceFile, settings: ReadSettings, header: bool, note
             yield from _read_value(file, settings, notes)
             return
         lines = block.split("\n")
-        rows = _parse_together([line for line in lines if line], file.name)
+        rows = _parse_together(list(filter(None, lines)), file.name)
         if rows is None:
             rows = [row for number, line in enumerate(lines, first_line) for row in _parse_line(line, file, number)]
         if notes.places is not None:
@@ -198,9 +199,10 @@ def _frames(rows: list[dict[str, Any]], name: str, characters: int, notes: Notes
 
 
 def _column(name: str, values: list[Any]) -> pl.Series:
-    if set(map(type, values)) <= {str, type(None)}:
-        try:
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds <= {str}:
+        with suppress(UnicodeError):
             return pl.Series(name, values, pl.String)
-        except UnicodeError:
-            pass
+    elif kinds <= {int, float, bool}:  # one call of the encoder for them all
+        return pl.Series(name, _encode(values)[1:-1].split(", "), pl.String).replace("null", None)
     return pl.Series(name, [as_cell(value) for value in values], pl.String)

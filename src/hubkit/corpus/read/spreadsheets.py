@@ -5,11 +5,9 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, time
-from io import BytesIO
 from itertools import chain, groupby, islice
 from typing import Any
 
-import openpyxl
 import polars as pl
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
@@ -19,12 +17,13 @@ from hubkit.corpus.read.columns import TEXT_NAMES, lacks_header, names_the_text
 from hubkit.corpus.read.files import SourceFile, whole_bytes
 from hubkit.corpus.read.grids import SAMPLE_ROWS, Row, grid_frames, header_position
 from hubkit.corpus.read.hidden_cells import HiddenCells
-from hubkit.corpus.read.limits import MAX_COLUMNS, check_columns, check_whole
+from hubkit.corpus.read.limits import check_columns, check_whole
 from hubkit.corpus.read.notes import Notes, Omission
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.packages import open_package, read_part
 from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.workbooks import RichText, filled_cells, open_workbook
 from hubkit.errors import HubkitError
 
 LAST_ROW = 1_048_576  # Excel's own
@@ -42,7 +41,7 @@ def read_spreadsheet(file: SourceFile, settings: ReadSettings, header: bool, not
                 check_whole(file.name, len(data), max(run.count(b"<") - run.count(b"</") for run in runs))
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
-            book = openpyxl.load_workbook(BytesIO(whole_bytes(file, settings)), read_only=True, data_only=True)
+            book = open_workbook(whole_bytes(file, settings))
             sheets = {s.title: _Sheet(s, file.name, settings) for s in book.worksheets if s.sheet_state == "visible"}
             frames = {title: sheet.frames(header) for title, sheet in sheets.items()}
     except HubkitError:
@@ -88,8 +87,7 @@ class _Sheet:
 
     def __init__(self, sheet: Any, name: str, settings: ReadSettings) -> None:
         self.sheet, self.name, self.settings = sheet, name, settings
-        with sheet._get_source() as xml:
-            self.hidden = HiddenCells(xml.read())
+        self.hidden = HiddenCells(sheet)
         self.notes = Notes(places=[])
         self.hidden_headings: list[str] = []
         self.opening: dict[int, list[str]] = {}  # the first rows with their hidden cells, where the headings are
@@ -126,21 +124,21 @@ class _Sheet:
 
     def _rows(self) -> Iterator[Row]:
         """Each filled row, hidden or not, without its hidden cells."""
-        self.sheet.reset_dimensions()  # some programs record a size that is too small
-        for number, cells in enumerate(self.sheet.iter_rows(), 1):
+        for number, cells in filled_cells(self.sheet):
             if number > LAST_ROW:
                 raise HubkitError(f"{self.name} has more rows than a spreadsheet can hold: save it as CSV.")
-            if len(cells) > MAX_COLUMNS and any(cell.value is not None for cell in cells[MAX_COLUMNS:]):
-                check_columns(self.name, len(cells))
-            texts = [_shown(cell) for cell in cells[:MAX_COLUMNS]]
-            concealed = list(self.hidden.in_row(number, cells[:MAX_COLUMNS]))
+            check_columns(self.name, width := max(cells, default=0) + 1)
+            texts = [""] * width
+            for at, (value, style) in cells.items():
+                texts[at] = _shown(value, self.hidden.style(style))
+            concealed = list(self.hidden.in_row(number, cells))
             if not any(map(str.strip, texts)):
                 continue
             if len(self.opening) < SAMPLE_ROWS:
                 self.opening[number] = texts.copy()
-            for at in concealed:
+            for at, rest in concealed:
                 self.hidden_cells[at] += 1
-                texts[at] = ""
+                texts[at] = _shown(rest, None)
             if concealed and not any(map(str.strip, texts)):
                 self.hidden.rows.add(number)
             if self.hidden.columns:
@@ -170,18 +168,16 @@ class _Sheet:
         return heading if header or (heading not in below and len(set(below)) < len(below)) else ""
 
 
-def _shown(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, str):
-        return (as_cell(unescape(value)) or "").replace("\r\n", "\n")
+def _shown(value: Any, style: Any) -> str:
+    if isinstance(value, str | RichText):
+        text = str(value)
+        return ((as_cell(unescape(text)) or "") if "_x" in text else text).replace("\r\n", "\n")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     if isinstance(value, int | float):
-        if re.fullmatch("00+", cell.number_format or ""):  # a postcode keeps its zeros in its format
-            return f"{value:0{len(cell.number_format)}.0f}"
+        if re.fullmatch("00+", style.number_format or ""):  # a postcode keeps its zeros in its format
+            return f"{value:0{len(style.number_format)}.0f}"
         return str(value) if isinstance(value, int) else f"{value:.15g}"
     return str(value)
