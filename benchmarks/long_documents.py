@@ -34,7 +34,7 @@ LONG = ("modernbert", "reformer")
 
 def stock_loss(model, batch):
     labels = torch.full_like(batch["input_ids"], IGNORED).scatter(1, batch["positions"], batch["labels"])
-    return model(input_ids=batch["input_ids"], labels=labels).loss * batch["targets"].sum()
+    return model(input_ids=batch["input_ids"], labels=labels).loss * batch["label_counts"].sum()
 
 
 def step(arguments, architecture, length, side):

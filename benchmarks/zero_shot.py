@@ -23,7 +23,7 @@ from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.labellers import by_entailment
 from hubkit.evaluation.products import unreported
 from hubkit.evaluation.settings import EmbedSettings
-from hubkit.evaluation.subject import Subject
+from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.hub.fetch import locate
 from hubkit.tasks.baselines import baseline_predictions
 from hubkit.tasks.data import read_task
@@ -120,7 +120,7 @@ def speed(data, share):
 
     race("causal scores", some(32), scorer.sentence_scores, minicons, (4, 16))
 
-    loaded, words = Subject.open(ENTAILMENT).loaded, list(WORDS.values())
+    loaded, words = EvaluatedModel.open(ENTAILMENT).loaded, list(WORDS.values())
     labeller = by_entailment(loaded, ("Este texto trata de ", "."), words, None)
     peer = pipeline("zero-shot-classification", model=loaded.model, tokenizer=loaded.tokenizer, device="cpu")
 

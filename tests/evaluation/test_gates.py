@@ -13,7 +13,7 @@ from hubkit.evaluation.gates import judge, reloads
 from hubkit.evaluation.phrases import DETAILS
 from hubkit.evaluation.request import Request
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.evaluation.subject import Subject
+from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.measures.tasks import COPY
 from hubkit.tasks.metrics import scores
@@ -29,7 +29,7 @@ def test_each_kind_reloads_until_its_files_give_another_answer(kind, request, tm
         head, labels = HEADS[kind]
         config = transformers.AutoConfig.from_pretrained(folder, num_labels=labels)
         getattr(transformers, f"BertFor{head}")(config).save_pretrained(folder)
-    subject = Subject.open(folder)
+    subject = EvaluatedModel.open(folder)
     gate = reloads(subject)
     assert gate.passed and gate.detail == DETAILS[gate.detail_key].format(**gate.detail_values)
     torch.manual_seed(0)
@@ -72,7 +72,7 @@ def test_the_metrics_that_a_gate_may_name_are_those_that_tasks_measure():
 )
 def test_a_fine_tuning_that_cannot_be_pushed_fails_a_gate(result, failed, classifier_folder, tmp_path):
     model = make_model(tmp_path / "model")
-    measured, subject = model.manifest.measured, Subject.open(classifier_folder)
+    measured, subject = model.manifest.measured, EvaluatedModel.open(classifier_folder)
     measured.finetuning = measured.evaluation.tasks[0].model_copy(update=result)
     subject = replace(subject, loaded=replace(subject.loaded, artifact=model))
     gates = judge(subject, EvaluationMeasures(weights_sha256="0" * 64), beat_frequencies=True)

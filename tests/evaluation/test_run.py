@@ -12,7 +12,7 @@ from hubkit.evaluation.compare import compare_models
 from hubkit.evaluation.gates import beats_frequencies, meets, reloads
 from hubkit.evaluation.held_out import measure_words
 from hubkit.evaluation.run import evaluate
-from hubkit.evaluation.subject import Subject
+from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.measures.record import Input
 
 
@@ -77,7 +77,7 @@ def test_a_gate_that_cannot_be_judged_fails():
 
 
 def test_the_reload_gate_fails_where_the_files_give_another_answer_or_none(bert_folder, tmp_path):
-    subject = Subject.open(shutil.copytree(bert_folder, tmp_path / "model"))
+    subject = EvaluatedModel.open(shutil.copytree(bert_folder, tmp_path / "model"))
     config = json.loads((tmp_path / "model" / "config.json").read_bytes())
     for change in ({"hidden_act": "tanh"}, {"model_type": "unheard-of"}):
         (tmp_path / "model" / "config.json").write_text(json.dumps(config | change), encoding="utf-8")
@@ -88,7 +88,7 @@ def test_bits_per_byte_counts_the_same_words_and_bytes_under_any_tokenizer(bert_
     texts = ["la enfermera llegó " * 20, "mi madre " * 20]
     view = view_of(tmp_path, text=texts, variety=["es-ES", "es-MX"], source=["a", "a"])
     for folder, tokens in ((bert_folder, 4), (bytes_folder, 20)):
-        scorer = Subject.open(folder).scorer
+        scorer = EvaluatedModel.open(folder).scorer
         for parameter in scorer.model.parameters():
             parameter.data.zero_()  # every token is now equally likely
         costs = measure_words(scorer, view, "test", 1000)

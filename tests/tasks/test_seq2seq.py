@@ -14,7 +14,7 @@ from hubkit.artifact import Artifact, work_folder
 from hubkit.errors import HubkitError
 from hubkit.measures.tasks import COPY
 from hubkit.tasks import runs
-from hubkit.tasks.assess import Job, assess_task, warnings_of
+from hubkit.tasks.assess import FinetuneInputs, assess_task, warnings_of
 from hubkit.tasks.data import read_task
 from hubkit.tasks.seq2seq.batches import PairBatches, summed_loss
 from hubkit.tasks.seq2seq.models import load_base, new_model
@@ -124,7 +124,7 @@ def test_shared_weights_are_one_in_training_and_equal_in_the_file(tuned, kind):
 
 
 def test_a_new_character_takes_the_place_of_a_letter_that_the_data_lacks(tmp_path):
-    job = Job.open(make_t5(tmp_path / "t5", False), parallel_view(tmp_path), TaskSettings(steps=1))
+    job = FinetuneInputs.open(make_t5(tmp_path / "t5", False), parallel_view(tmp_path), TaskSettings(steps=1))
     tuner, model, number = job.tuner(), job.loaded.model, job.loaded.tokenizer.convert_tokens_to_ids
     assert not model.lm_head.weight.equal(model.shared.weight)  # resizing would have tied them
     assert all(table[number("í")].equal(table[number("g")]) for table in (model.shared.weight, model.lm_head.weight))
@@ -217,7 +217,7 @@ def test_sigterm_saves_and_a_time_budget_keeps_what_was_spent(encoder_folder, tm
 
 
 def test_a_time_budget_ends_the_run(encoder_folder, tmp_path):
-    job = Job.open(encoder_folder, parallel_view(tmp_path), TaskSettings(time=0.2, precision="fp32"))
+    job = FinetuneInputs.open(encoder_folder, parallel_view(tmp_path), TaskSettings(time=0.2, precision="fp32"))
     effort = job.tuner().run(runs.Trial(0)).effort
     assert effort.seconds >= 0.2 and 1 <= effort.kept_step <= effort.steps
 

@@ -7,7 +7,7 @@ from transformers import AutoTokenizer
 
 from hubkit.tasks.data import Example
 from hubkit.tasks.losses import answer_positions
-from hubkit.tasks.windows import Encoder
+from hubkit.tasks.windows import WindowCollator
 from hubkit.tasks.words import join_words, word_spans
 
 WORDS = st.lists(
@@ -22,7 +22,7 @@ def tokenizer(request, tmp_path_factory):
 
 def tagging_windows(tokenizer, words):
     text, spans = join_words(words)
-    return Encoder(tokenizer, "tagging", LENGTH).windows([Example(text, spans=spans)])
+    return WindowCollator(tokenizer, "tagging", LENGTH).windows([Example(text, spans=spans)])
 
 
 @pytest.mark.parametrize("sentence", ["Vive en Ñuñoa", "¿Vive en Lima, hoy?"])
@@ -44,7 +44,7 @@ def test_every_word_is_read_once_however_long_the_sentence(tokenizer, words):
 @given(first=WORDS, second=st.none() | WORDS)
 def test_no_token_of_a_long_text_or_pair_is_lost(tokenizer, first, second):
     texts = [" ".join(words) for words in (first, second) if words]
-    windows = Encoder(tokenizer, "pairs", LENGTH).windows([Example(*texts)])
+    windows = WindowCollator(tokenizer, "pairs", LENGTH).windows([Example(*texts)])
     assert max(len(window.ids) for window in windows) <= LENGTH
     seen = np.bincount(np.concatenate([window.ids for window in windows]), minlength=len(tokenizer))
     whole = tokenizer(*texts, split_special_tokens=True, verbose=False)["input_ids"]
@@ -52,7 +52,7 @@ def test_no_token_of_a_long_text_or_pair_is_lost(tokenizer, first, second):
 
 
 def test_a_short_pair_is_encoded_as_the_tokenizer_does(tokenizer):
-    encoder = Encoder(tokenizer, "pairs", LENGTH)
+    encoder = WindowCollator(tokenizer, "pairs", LENGTH)
     batch = encoder.batch(encoder.windows([Example("hoy fue", "la casa")]))
     assert all(batch[name][0].tolist() == values for name, values in tokenizer("hoy fue", "la casa").items())
 
@@ -62,7 +62,7 @@ def test_some_window_points_at_an_answer_anywhere_and_none_at_a_part(tokenizer, 
     context = "hoy " * before + "la casa en Lima" + " ayer" * after
     example = Example("que fue", context, spans=[(4 * before, 4 * before + 15)])
     pointed = set()
-    for window in Encoder(tokenizer, "qa", LENGTH).windows([example]):
+    for window in WindowCollator(tokenizer, "qa", LENGTH).windows([example]):
         first, last = answer_positions(window, example.spans, context)
         if first:
             pointed.add(tokenizer.decode(window.ids[first : last + 1]).strip().lower())

@@ -36,7 +36,7 @@ def test_a_pass_frames_every_block_parts_documents_and_drops_no_token(lengths, s
     for row in rows:
         assert any((ids + ids)[start : start + 6] == row[1:-1] for start in range(len(ids)))
     assert not set(batch["labels"].flatten().tolist()) & {SPECIAL.start, SPECIAL.end}
-    assert batch["targets"].tolist() == (batch["input_ids"] == SPECIAL.mask).sum(1).tolist()
+    assert batch["label_counts"].tolist() == (batch["input_ids"] == SPECIAL.mask).sum(1).tolist()
 
 
 def test_held_out_masks_are_fixed_whatever_the_batch_size(tiny_model, tiny_corpus, monkeypatch):

@@ -52,7 +52,7 @@ def test_two_texts_padded_together_keep_both_end_labels(pad):
     stream = TokenStream(np.array(stream_of([1, 3])), 200)
     batch = CausalBatches(stream, SpecialIds(END, END, pad, END), 8, 2, True, 0)(0)
     assert sorted(batch["labels"].tolist()) == [[5, END, IGNORED, IGNORED], [6, 7, 8, END]]
-    assert sorted(batch["targets"].tolist()) == [2, 4]
+    assert sorted(batch["label_counts"].tolist()) == [2, 4]
 
 
 @pytest.fixture(scope="module")

@@ -17,13 +17,13 @@ class Line(torch.nn.Linear):
 
 
 def squared_error(model, batch):
-    return (model(batch["inputs"]).squeeze(-1) ** 2 * (torch.arange(9) < batch["targets"][:, None])).sum()
+    return (model(batch["inputs"]).squeeze(-1) ** 2 * (torch.arange(9) < batch["label_counts"][:, None])).sum()
 
 
 def first_step(micro_batch=None, summed_loss=squared_error):
     """The gradient and loss that the loop computed, and those of the plain mean."""
     torch.manual_seed(0)
-    model, batch, seen = Line(4, 1), {"inputs": INPUTS, "targets": LENGTHS}, []
+    model, batch, seen = Line(4, 1), {"inputs": INPUTS, "label_counts": LENGTHS}, []
     mean = squared_error(model, batch) / LENGTHS.sum()
     expected = torch.autograd.grad(mean, model.weight)[0]
     plan = Schedule(1e-3, steps=1, micro_batch=micro_batch)
@@ -41,7 +41,7 @@ def test_running_out_of_memory_shrinks_the_micro_batch_and_keeps_the_gradient():
     sizes = []
 
     def cramped(model, batch):
-        sizes.append(len(batch["targets"]))
+        sizes.append(len(batch["label_counts"]))
         if sizes[-1] > 2 and len(sizes) != 2:  # one call gets through, and its gradient must not count twice
             raise torch.OutOfMemoryError
         return squared_error(model, batch)

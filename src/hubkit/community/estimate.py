@@ -89,14 +89,16 @@ def _pretraining(stage: ModelStage, trial: Artifact) -> tuple[float, int, float]
 
 def _finetuning_seconds(stage: FinetuneStage, bench: Workbench, steps_per_second: float) -> float:
     """Of every seed, and of the untrained baseline where one is asked for."""
-    from hubkit.tasks.assess import Job
+    from hubkit.models.hardware import isolated
+    from hubkit.tasks.assess import FinetuneInputs
 
     earlier = [*bench.recipe.models][:-1]
     start = bench.out / earlier[-1] if earlier else beside(bench.home, stage.from_model)
-    job = Job.open(
+    job = FinetuneInputs.open(
         start, bench.labelled(stage), stage.model_copy(update={"suite_folder": beside(bench.home, stage.suite_folder)})
     )
-    tuner = job.tuner()
+    with isolated():
+        tuner = job.tuner()
     steps = stage.steps or tuner.recipe.epochs * tuner.epoch_steps
     return (stage.time or steps / steps_per_second) * (job.settings.seeds or 1) * (1 + stage.untrained)
 

@@ -7,13 +7,13 @@ import torch
 
 from hubkit.evaluation.products import Report, tokens_a_batch
 from hubkit.models.reformer import is_plain_reformer
-from hubkit.tasks.windows import Encoder, Window
+from hubkit.tasks.windows import Window, WindowCollator
 
 SHORTEST_SHARE = 0.85  # of a batch's longest row; padding costs less than many small matrix products do
 
 
 def even_batches(
-    model: Any, encoder: Encoder, windows: Sequence[Window], report: Report
+    model: Any, encoder: WindowCollator, windows: Sequence[Window], report: Report
 ) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
     """Batches of (each row's example, the model's inputs). A window without tokens is left out."""
     # Padding changes what a stock Reformer hashes, whatever its mask says.

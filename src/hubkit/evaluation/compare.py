@@ -12,7 +12,7 @@ from hubkit.evaluation.held_out import measure_bits
 from hubkit.evaluation.intervals import Sample
 from hubkit.evaluation.request import Request
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.evaluation.subject import Subject
+from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.hub.fetch import locate
 from hubkit.measures.record import Estimate
 from hubkit.measures.tables import with_interval
@@ -63,7 +63,7 @@ def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:
     request = None
     measured: dict[str, list[tuple[Estimate, Sample | None]]] = {}
     for model in models:
-        subject = Subject.open(model)
+        subject = EvaluatedModel.open(model)
         request = request or Request.open(settings, subject)
         request.check_suits(subject)
         say(f"Measuring {subject.name}.")
@@ -76,7 +76,7 @@ def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:
     return Comparison(names if len(set(names)) == len(names) else [os.fspath(model) for model in models], figures)
 
 
-def _measure(subject: Subject, request: Request) -> Iterator[tuple[str, Estimate, Sample | None]]:
+def _measure(subject: EvaluatedModel, request: Request) -> Iterator[tuple[str, Estimate, Sample | None]]:
     if request.text:
         words = measure_bits(subject.language_model(), *request.text, request.settings)
         if words.unknown:

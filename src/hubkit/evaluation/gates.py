@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from hubkit.evaluation.figures import figures
 from hubkit.evaluation.phrases import gate
 from hubkit.evaluation.settings import THRESHOLD
-from hubkit.evaluation.subject import Subject
+from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.manifest import Measured
 from hubkit.measures.evaluation import EvaluationMeasures, Gate, HeldOut
 from hubkit.measures.tasks import COPY, TaskResult
@@ -25,7 +25,7 @@ _STRICTLY = {"dtype": torch.float32, "trust_remote_code": False}
 _BRIEFLY = {"max_new_tokens": 2, "do_sample": False}
 
 
-def judge(subject: Subject, measures: EvaluationMeasures, beat_frequencies: bool) -> list[Gate]:
+def judge(subject: EvaluatedModel, measures: EvaluationMeasures, beat_frequencies: bool) -> list[Gate]:
     made = subject.loaded.artifact.manifest.measured if subject.loaded.artifact else Measured()
     gates = [reloads(subject)]
     if beat_frequencies and subject.scorer and (measures.held_out or subject.loaded.artifact):
@@ -66,7 +66,7 @@ def meets(threshold: str, measured: dict[str, float]) -> Gate:
 
 
 @torch.inference_mode()
-def reloads(subject: Subject) -> Gate:
+def reloads(subject: EvaluatedModel) -> Gate:
     """Open the model's folder as a stranger would, and compare the answer with the one that hubkit gets."""
     # hubkit has taught this process's Auto classes its own architectures, so they prove nothing about a stranger's.
     is_plain = not is_stock(subject.loaded.model.config.model_type)
@@ -85,7 +85,7 @@ def reloads(subject: Subject) -> Gate:
     return gate(name, True, "reload_plain") if is_plain else gate(name, True, "reload_same", loader=loader)
 
 
-def _stock_logits(subject: Subject, auto_class: str, text: str) -> torch.Tensor:
+def _stock_logits(subject: EvaluatedModel, auto_class: str, text: str) -> torch.Tensor:
     folder, kind = str(subject.loaded.path), subject.kind
     if HEADS[kind].has_pipeline:
         pipeline = transformers.pipeline(HEADS[kind].hub_task, folder, device="cpu", **_STRICTLY)
@@ -98,7 +98,7 @@ def _stock_logits(subject: Subject, auto_class: str, text: str) -> torch.Tensor:
     return _logits(model, tokenizer, text, kind)
 
 
-def _own_logits(subject: Subject, text: str) -> torch.Tensor:
+def _own_logits(subject: EvaluatedModel, text: str) -> torch.Tensor:
     model, tokenizer = subject.loaded.model, subject.loaded.tokenizer
     if subject.kind != "masked":
         return _logits(model, tokenizer, text, subject.kind)
@@ -112,7 +112,7 @@ def _logits(model: Any, tokenizer: Any, text: str, kind: str) -> torch.Tensor:
     return torch.cat([output.start_logits, output.end_logits]) if kind == "qa" else output.logits
 
 
-def _plain_logits(subject: Subject, text: str) -> torch.Tensor:
+def _plain_logits(subject: EvaluatedModel, text: str) -> torch.Tensor:
     """With the layers that the model's card gives its readers."""
     folder, logits = subject.loaded.path, BY_MODEL_TYPE[subject.loaded.model.config.model_type].plain_logits
     assert logits is not None

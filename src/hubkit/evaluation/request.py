@@ -15,7 +15,7 @@ from hubkit.evaluation.probes.probe import Outcome, Probe
 from hubkit.evaluation.probes.read import open_probe, pack_probes
 from hubkit.evaluation.probes.sentiment import run_sentiment
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.evaluation.subject import Subject
+from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.measures.tasks import TaskResult
 from hubkit.tasks.suite import open_tasks
 
@@ -31,7 +31,7 @@ class Request:
     tasks: list[DatasetView]
 
     @classmethod
-    def open(cls, settings: EvaluationSettings, subject: Subject) -> "Request":
+    def open(cls, settings: EvaluationSettings, subject: EvaluatedModel) -> "Request":
         language = settings.language or subject.language
         if settings.data is None and not settings.probe and not settings.task and settings.gates is None:
             names = [name for name in USUAL_PROBES if name in pack_probes(language) and subject.scorer]
@@ -69,7 +69,7 @@ class Request:
                 )
         return cls(settings, text, probes, lexicon, tasks)
 
-    def check_suits(self, subject: Subject) -> None:
+    def check_suits(self, subject: EvaluatedModel) -> None:
         needs_encoder = self.tasks and subject.kind != "seq2seq"
         if self.text or needs_encoder or any(probe.kind != "sentiment" for probe in self.probes):
             subject.language_model()
@@ -87,7 +87,7 @@ class Request:
                     "make one with `hubkit finetune`."
                 )
 
-    def run_probe(self, subject: Subject, probe: Probe) -> Outcome:
+    def run_probe(self, subject: EvaluatedModel, probe: Probe) -> Outcome:
         if probe.kind == "sentiment":
             return run_sentiment(subject.loaded, probe, self.settings.positive_label)
         if probe.kind == "crows-pairs":
@@ -109,7 +109,7 @@ class Request:
             self.settings.positive_label if probe.kind == "sentiment" else None,
         ]
 
-    def run_task(self, subject: Subject, task: DatasetView) -> TaskResult:
+    def run_task(self, subject: EvaluatedModel, task: DatasetView) -> TaskResult:
         from hubkit.tasks.assess import assess_task  # it brings scikit-learn, which takes seconds to import
 
         corpus = self.text[0] if self.text else None

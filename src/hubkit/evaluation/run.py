@@ -16,7 +16,7 @@ from hubkit.evaluation.held_out import measure_text
 from hubkit.evaluation.request import Request
 from hubkit.evaluation.samples import TEMPERATURES, reason_to_withhold, write_samples
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.evaluation.subject import Subject
+from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.languages import pack_path
 from hubkit.measures.evaluation import EvaluationMeasures, Fill, Writing
 from hubkit.models.hardware import isolated
@@ -36,7 +36,7 @@ def evaluate(model: StrPath, **options: Any) -> EvaluationMeasures:
     A folder that hubkit made keeps the results in its manifest and card, beside earlier ones of the same weights.
     """
     settings = EvaluationSettings.parse(options)
-    subject = Subject.open(model)
+    subject = EvaluatedModel.open(model)
     artifact = subject.loaded.artifact if Path(model).is_dir() else None
     if artifact and (changed := artifact.changed_files()):
         raise HubkitError(f"{changed[0]} of {subject.name} changed after training: restore it, or train again.")
@@ -56,7 +56,7 @@ def evaluate(model: StrPath, **options: Any) -> EvaluationMeasures:
     return measures
 
 
-def _measure(subject: Subject, request: Request, measures: EvaluationMeasures) -> None:
+def _measure(subject: EvaluatedModel, request: Request, measures: EvaluationMeasures) -> None:
     """Add to `measures` each result that is missing or out of date."""
     settings, causal = request.settings, subject.kind == "causal"
 
@@ -86,7 +86,7 @@ def _measure(subject: Subject, request: Request, measures: EvaluationMeasures) -
         measures.fills = [_fill(subject.scorer, text) for text in texts]
 
 
-def _sample(subject: Subject, request: Request, measures: EvaluationMeasures, stored: bool) -> None:
+def _sample(subject: EvaluatedModel, request: Request, measures: EvaluationMeasures, stored: bool) -> None:
     """Samples that are stored will be published, so they are written only where they can be checked, or on request."""
     asked, done = request.settings.samples, measures.fingerprints.get("samples")
     if asked is False:

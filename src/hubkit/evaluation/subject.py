@@ -10,14 +10,14 @@ from hubkit.models.loading import Loaded, load_model, model_kind
 
 
 @dataclass(frozen=True)
-class Subject:
+class EvaluatedModel:
     reference: StrPath
     kind: Kind
     loaded: Loaded
     scorer: Scorer | None  # of a masked or causal model
 
     @classmethod
-    def open(cls, reference: StrPath) -> "Subject":
+    def open(cls, reference: StrPath) -> "EvaluatedModel":
         kind = model_kind(reference)
         if kind == "seq2seq" or kind in TASK_KINDS:
             return cls(reference, kind, load_model(reference, kind), None)

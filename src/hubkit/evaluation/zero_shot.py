@@ -20,7 +20,7 @@ from hubkit.evaluation.labellers import Labeller, by_entailment, by_filling
 from hubkit.evaluation.products import Report, unreported
 from hubkit.evaluation.sentences import tidy
 from hubkit.evaluation.settings import LABEL_SLOT, DatasetLabelSettings, LabelSettings
-from hubkit.evaluation.subject import Subject
+from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.languages import pack_path
 from hubkit.measures.record import Estimate
 from hubkit.models.hardware import isolated
@@ -148,7 +148,7 @@ def _score(view: DatasetView, split: str, given: list[str]) -> tuple[dict[str, E
 
 
 def _open_labeller(model: StrPath, settings: LabelSettings, words: list[str], language: str | None) -> Labeller:
-    subject = Subject.open(model)
+    subject = EvaluatedModel.open(model)
     if not (subject.scorer or subject.kind == "classifier"):
         raise HubkitError(f"{subject.name} cannot choose among labels: use an entailment, masked or causal model.")
     path = pack_path(settings.language or language or subject.language or "es", "labels.yaml")

@@ -101,7 +101,6 @@ def _keeping_freed_memory() -> Iterator[None]:
         # The old values cannot be read. These are the ones that glibc moves to by itself as large blocks are freed.
         for option, value in {_M_MMAP_MAX: 65536, _M_MMAP_THRESHOLD: 32 << 20, _M_TRIM_THRESHOLD: 64 << 20}.items():
             libc.mallopt(option, value)
-        libc.malloc_trim(0)
 
 
 class _LinearInOneDnn(TorchFunctionMode):

@@ -28,7 +28,7 @@ from hubkit.training.run import Run, Stopped
 
 
 @dataclass(frozen=True)
-class Job:
+class FinetuneInputs:
     """A model and a dataset that suit each other."""
 
     loaded: Loaded
@@ -37,7 +37,7 @@ class Job:
     language: str | None  # the model's
 
     @classmethod
-    def open(cls, model: StrPath, dataset: Any, settings: TaskSettings) -> "Job":
+    def open(cls, model: StrPath, dataset: Any, settings: TaskSettings) -> "FinetuneInputs":
         artifact = Artifact.find(locate(model, "model").path)
         language = artifact.manifest.language if artifact else None
         view = open_task(dataset, settings, language)
@@ -74,7 +74,7 @@ def assess_task(model: StrPath, dataset: Any, **options: Any) -> TaskResult:
 
     A model that hubkit has fine-tuned on parallel text is measured as it is.
     """
-    job = Job.open(model, dataset, TaskSettings.parse(options))
+    job = FinetuneInputs.open(model, dataset, TaskSettings.parse(options))
     own = job.loaded.artifact.manifest.measured.finetuning if job.loaded.artifact else None
     if own and own.task == "parallel":
         return _as_it_is(job, own)
@@ -163,7 +163,7 @@ def _means(runs: Sequence[Tested]) -> dict[str, dict[str, float]]:
     return means
 
 
-def _as_it_is(job: Job, own: TaskResult) -> TaskResult:
+def _as_it_is(job: FinetuneInputs, own: TaskResult) -> TaskResult:
     view = job.view
     if view.identity.sha256 == own.dataset.sha256:
         data = job.data()

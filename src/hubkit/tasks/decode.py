@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from hubkit.models.forward import task_logits
 from hubkit.tasks.data import Example
-from hubkit.tasks.windows import Encoder, Window
+from hubkit.tasks.windows import Window, WindowCollator
 
 TOKENS_IN_A_BATCH = 4096
 MAX_ANSWER_TOKENS = 50
@@ -24,7 +24,7 @@ class Decoded:
 
 
 def decode(
-    model: Any, encoder: Encoder, examples: Sequence[Example], windows: Sequence[Window], abstains: bool = False
+    model: Any, encoder: WindowCollator, examples: Sequence[Example], windows: Sequence[Window], abstains: bool = False
 ) -> list[Decoded]:
     seen: list[list[tuple[Window, np.ndarray]]] = [[] for _ in examples]
     for window, logits in zip(windows, _window_logits(model, encoder, windows), strict=True):
@@ -45,7 +45,7 @@ def decode(
     return decoded
 
 
-def _window_logits(model: Any, encoder: Encoder, windows: Sequence[Window]) -> list[np.ndarray]:
+def _window_logits(model: Any, encoder: WindowCollator, windows: Sequence[Window]) -> list[np.ndarray]:
     order = sorted(range(len(windows)), key=lambda number: -len(windows[number].ids))
     found, start, was_training = {}, 0, model.training
     model.eval()

@@ -13,7 +13,7 @@ from hubkit.measures.record import Input
 from hubkit.models.hardware import isolated, processes
 from hubkit.models.loading import save_model
 from hubkit.replacing import Replace
-from hubkit.tasks.assess import Job, run_seeds
+from hubkit.tasks.assess import FinetuneInputs, run_seeds
 from hubkit.tasks.overlap import pretraining_corpus
 from hubkit.tasks.settings import TaskSettings
 from hubkit.training.run import Paused, Run, drive, save_losses
@@ -32,7 +32,7 @@ def finetune(
     previous = Artifact.find(out)
     if previous and not previous.manifest.measured.finetuning:
         raise HubkitError(f"{previous.path} holds a pretrained model, which would be lost: choose another folder.")
-    job = Job.open(model, dataset, settings)
+    job = FinetuneInputs.open(model, dataset, settings)
     if previous and previous.path.samefile(job.loaded.path):
         raise HubkitError(f"{previous.path} is the model to start from, which would be lost: choose another folder.")
     corpus = pretraining_corpus(job.loaded, settings.corpus)
@@ -45,7 +45,7 @@ def finetune(
     return drive(partial(_finetune, job, corpus, inputs), out, job.settings, inputs, replace, began, overlap_counted)
 
 
-def _finetune(job: Job, corpus: Any, inputs: dict[str, Input], run: Run) -> Artifact | None:
+def _finetune(job: FinetuneInputs, corpus: Any, inputs: dict[str, Input], run: Run) -> Artifact | None:
     tuner = job.tuner()
     assessed = run_seeds(tuner, corpus, run)
     if not processes().is_main_process:

@@ -11,13 +11,13 @@ from torch.nn import functional
 from hubkit.models.forward import task_logits
 from hubkit.tasks.data import TaskData
 from hubkit.tasks.metrics.scores import ALL_ROWS, regression_scores
-from hubkit.tasks.windows import Encoder, Window
+from hubkit.tasks.windows import Window, WindowCollator
 
 MIN_ROWS_TO_CALIBRATE = 10
 
 
 class Objective:
-    def __init__(self, data: TaskData, encoder: Encoder) -> None:
+    def __init__(self, data: TaskData, encoder: WindowCollator) -> None:
         self.data, self.encoder = data, encoder
         self.number_of = {name: number for number, name in enumerate(data.labels)}
         # A regression is learnt in standard units, so that prices train as well as ratings.
@@ -28,12 +28,12 @@ class Objective:
         batch = self.encoder.batch(windows)
         if self.data.task != "tagging":
             labels = torch.tensor([self._target(window) for window in windows])
-            return {**batch, "labels": labels, "targets": torch.ones(len(windows))}
+            return {**batch, "labels": labels, "label_counts": torch.ones(len(windows))}
         tags = np.zeros(batch["read"].shape, np.int64)
         for row, window in enumerate(windows):
             names = self.data.train[window.example].target
             tags[row, window.read[::-1]] = [self.number_of[names[word]] for word in window.words[::-1]]
-        return {**batch, "labels": torch.from_numpy(tags), "targets": batch["read"].sum(1)}
+        return {**batch, "labels": torch.from_numpy(tags), "label_counts": batch["read"].sum(1)}
 
     def _target(self, window: Window) -> Any:
         example = self.data.train[window.example]

@@ -19,7 +19,7 @@ from hubkit.tasks.metrics.scores import entities, marks_entities
 from hubkit.tasks.seq2seq.models import load_seq2seq
 from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.settings import PredictSettings
-from hubkit.tasks.windows import MAX_LENGTH, Encoder
+from hubkit.tasks.windows import MAX_LENGTH, WindowCollator
 from hubkit.tasks.words import join_words, word_spans
 
 _TASK_OF_KIND: dict[Kind, Task] = {
@@ -58,7 +58,9 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     spans = word_spans(text) if task == "tagging" else []
     joined, joined_spans = join_words([text[start:end] for start, end in spans])
     example = Example(joined, spans=joined_spans) if task == "tagging" else Example(text, second)
-    encoder = Encoder(loaded.tokenizer, task, training.length if training else min(loaded.max_length, MAX_LENGTH))
+    encoder = WindowCollator(
+        loaded.tokenizer, task, training.length if training else min(loaded.max_length, MAX_LENGTH)
+    )
     [found] = decode(loaded.model, encoder, [example], encoder.windows([example]), bool(training and training.abstains))
     names = loaded.model.config.id2label
     if task == "qa":

@@ -25,7 +25,7 @@ from hubkit.tasks.metrics import scores
 from hubkit.tasks.metrics.scores import Scores
 from hubkit.tasks.runs import FinetuningMonitor, Trained, Trial, rows_at_once, schedule_of, train, window_length
 from hubkit.tasks.settings import BATCH_SIZE, TaskSettings
-from hubkit.tasks.windows import Encoder
+from hubkit.tasks.windows import WindowCollator
 
 WANTED_STEPS = 300  # a small dataset gets more epochs, to come nearer to this
 
@@ -49,7 +49,7 @@ class Tuner:
     def __init__(self, loaded: Loaded, data: TaskData, settings: TaskSettings) -> None:
         self.loaded, self.data, self.settings = loaded, data, settings
         self.hardware, size = choose_hardware(settings.precision), settings.batch_size or BATCH_SIZE
-        self.encoder = Encoder(loaded.tokenizer, data.task, window_length(loaded, settings))
+        self.encoder = WindowCollator(loaded.tokenizer, data.task, window_length(loaded, settings))
         self.train, self.validation, self.test = map(self.encoder.windows, (data.train, data.validation, data.test))
         if not (self.train and self.validation and self.test):
             raise HubkitError(f"A split of {data.identity.name} has only empty sentences: add tagged words to it.")

@@ -36,7 +36,7 @@ class Tokens:
     offsets: np.ndarray  # (tokens, 2)
 
 
-class Encoder:
+class WindowCollator:
     def __init__(self, tokenizer: Any, task: Task, length: int) -> None:
         self.tokenizer, self.task, self.length = tokenizer, task, length
         self._frames = {count: _frame(tokenizer, count) for count in (1, 2)}

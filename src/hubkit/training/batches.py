@@ -24,7 +24,7 @@ def mask_blocks(bodies: np.ndarray, special: SpecialIds, rate: float, random: np
     original, scored = np.take_along_axis(ids, positions, 1), np.take_along_axis(is_text, positions, 1)
     np.put_along_axis(ids, positions, np.where(scored, special.mask, original), 1)
     arrays = {"input_ids": ids, "positions": positions, "labels": np.where(scored, original, IGNORED)}
-    return {name: torch.from_numpy(array) for name, array in {**arrays, "targets": scored.sum(1)}.items()}
+    return {name: torch.from_numpy(array) for name, array in {**arrays, "label_counts": scored.sum(1)}.items()}
 
 
 @lru_cache(maxsize=2)
@@ -85,7 +85,7 @@ def next_token_rows(ids: np.ndarray, starts: np.ndarray, sizes: np.ndarray, pad:
     tokens = ids[(starts[:, None] + np.arange(-1, len(places))) % len(ids)].astype(np.int64)
     real = places < sizes[:, None]
     arrays = {"input_ids": np.where(real, tokens[:, :-1], pad), "labels": np.where(real, tokens[:, 1:], IGNORED)}
-    return {name: torch.from_numpy(array) for name, array in {**arrays, "targets": sizes}.items()}
+    return {name: torch.from_numpy(array) for name, array in {**arrays, "label_counts": sizes}.items()}
 
 
 def chunk_documents(ids: np.ndarray, end: int, length: int) -> tuple[np.ndarray, np.ndarray]:

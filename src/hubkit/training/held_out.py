@@ -83,12 +83,12 @@ def loss_and_accuracy(model: Any, batch: dict[str, Tensor]) -> tuple[float, floa
     was_training, loss, right = model.training, 0.0, 0
     model.eval()
     rows = max(1, TOKENS_AT_ONCE // batch["input_ids"].shape[1])
-    for start in range(0, len(batch["targets"]), rows):
+    for start in range(0, len(batch["label_counts"]), rows):
         part = {name: column[start : start + rows].to(model.device) for name, column in batch.items()}
         with onednn_linear(model.device):
             logits = batch_logits(model, part)
         loss += summed_cross_entropy(logits, part["labels"]).item()
         right += int((logits.argmax(-1) == part["labels"]).sum())
     model.train(was_training)
-    targets = max(1, int(batch["targets"].sum()))
+    targets = max(1, int(batch["label_counts"].sum()))
     return loss / targets, right / targets

@@ -14,7 +14,7 @@ from hubkit.errors import CheckFailed, HubkitError
 from hubkit.models.hardware import Hardware, isolated, processes
 from hubkit.progress import say, track
 
-Batch = dict[str, Tensor]  # rows first; `targets` holds each row's count of scored positions
+Batch = dict[str, Tensor]  # rows first; `label_counts` holds each row's count of scored positions
 SummedLoss = Callable[[Any, Batch], Tensor]
 
 LOSSES_SHOWN = 20
@@ -119,13 +119,13 @@ def _backward(
     model: Any, batch: Batch, summed_loss: SummedLoss, hardware: Hardware, state: State, micro_batch: int | None
 ) -> tuple[Tensor, int | None]:
     """Leave this process's share of the mean loss's gradient in the model; return that share, and the rows that fit."""
-    group, targets = processes(), max(1, int(batch["targets"].sum()))
+    group, targets = processes(), max(1, int(batch["label_counts"].sum()))
     own = {name: rows[group.process_index :: group.num_processes].to(hardware.device) for name, rows in batch.items()}
     while True:
         model.zero_grad()
-        total, size = torch.zeros((), device=hardware.device), micro_batch or max(1, len(own["targets"]))
+        total, size = torch.zeros((), device=hardware.device), micro_batch or max(1, len(own["label_counts"]))
         try:
-            for start in range(0, len(own["targets"]), size):
+            for start in range(0, len(own["label_counts"]), size):
                 with hardware.autocast():
                     loss = (
                         summed_loss(model, {name: rows[start : start + size] for name, rows in own.items()}) / targets

@@ -61,7 +61,7 @@ class PairBatches:
             **source_batch([self.sources[row] for row in rows], self.pad),
             "decoder_input_ids": padded([[self.start, *target[:-1]] for target in targets], self.pad),  # the one shift
             "labels": padded(targets, IGNORED),
-            "targets": torch.tensor([len(target) for target in targets]),
+            "label_counts": torch.tensor([len(target) for target in targets]),
         }
 
     def _shuffled(self, epoch: int) -> list[np.ndarray]:
