@@ -50,9 +50,9 @@ def build_dataset(
     similarity: float = ..., exclude: str | PathLike[str] | Sequence[str | PathLike[str]] = ..., redact: bool = ...,
     keep_column: str | PathLike[str] | Sequence[str | PathLike[str]] = ...,
     drop_column: str | PathLike[str] | Sequence[str | PathLike[str]] = ..., keep_folders: bool = ...,
-    consent_column: str | None = ..., license_column: str | None = ..., validation: float | None = ...,
-    test: float | None = ..., extends: str | PathLike[str] | None = ..., workers: int | None = ...,
-    cluster: str | None = ...,
+    consent_column: str | None = ..., consent_answer: str | PathLike[str] | Sequence[str | PathLike[str]] = ...,
+    license_column: str | None = ..., validation: float | None = ..., test: float | None = ...,
+    extends: str | PathLike[str] | None = ..., workers: int | None = ..., cluster: str | None = ...,
 ) -> Artifact:
     """Build a dataset folder from a source or a list of them: paths, URLs, Hub ids, `Source`s, dicts or Datasets."""
 

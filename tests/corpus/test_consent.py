@@ -44,6 +44,17 @@ UNCLEAR += [
     "I do not agree",
 ]
 UNCLEAR += ["Acepto si me pagan", "Desacuerdo", "Sí, si cambian los nombres", "Nahániri", "✗"]
+CONSENT += ["¿Quieres que tu historia aparezca en el corpus?", "¿Nos dejas compartirlo?", "¿Deseas participar?"]
+OTHER += ["¿Quieres compartir algo más?", "¿Puedes usar el guaraní en tu trabajo?", "¿Te dan permiso para salir?"]
+YES += ["Sí / Héẽ", "Sí, no hay problema", "He leído el aviso de privacidad y doy mi consentimiento", "Público"]
+YES += [
+    "Sí, pueden publicarlo",
+    "Sí, estoy de acuerdo",
+    "Yes, I consent to the publication of my story",
+    "Claro que sí",
+]
+UNCLEAR += ["Sí, para uso interno", "Autorizo uso en el aula", "Sí (retirado 3/4)", "Sí, con otro nombre", "Privado"]
+UNCLEAR += ["Acepto si se publica con mi nombre", "Sí, para investigación", "No hay problema", "texto", "No, gracias"]
 
 
 def test_headings_and_answers():
@@ -87,7 +98,7 @@ def test_a_row_without_a_clear_yes_is_out_counted_and_never_quoted(tmp_path, tas
     assert set(table(built)["text"]) == {prose(0), prose(3), prose(5)}
     assert (measures(built).rows_read, measures(built).dropped) == (6, {"no_consent": 3})
     assert measures(built).labels == (["a", "b"] if task else [])
-    assert f"no clear yes under {CONSENT[0]}: 3." in capsys.readouterr().err
+    assert f"no clear yes under {CONSENT[0]} “No” “”: 3." in capsys.readouterr().err
     assert prose(1)[:30] not in review(built, out=tmp_path / "review").page.read_text(encoding="utf-8")
 
 
@@ -105,7 +116,18 @@ def test_a_consent_column_is_named_or_denied(tmp_path):
         build(saved(tmp_path, "a.txt", prose(1)), tmp_path / "text", consent_column="p7")
 
 
-@pytest.mark.parametrize("heading", ["No autorizo su publicación", "Marca si NO quieres publicar", "Opt-out"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "No autorizo su publicación",
+        "Marca si NO quieres publicar",
+        "Opt-out",
+        "Consentimiento retirado",
+        "Autorización denegada",
+        "¿Te opones a la publicación?",
+        "¿Prefieres que quede privado?",
+    ],
+)
 def test_a_yes_that_refuses_is_not_taken_for_consent(tmp_path, heading):
     with pytest.raises(HubkitError, match="would refuse consent"):
         build_rows(tmp_path, [{"text": prose(1), heading: "Sí"}])
@@ -117,6 +139,56 @@ def test_consent_that_appears_late_in_a_file_covers_the_rows_before_it(tmp_path,
     with pytest.raises(HubkitError, match="which its first rows lack"):
         build_rows(tmp_path, rows)
     assert table(build_rows(tmp_path, rows, consent_column="consent"))["text"].to_list() == [prose(7)]
+
+
+def test_an_answer_is_a_yes_where_it_repeats_the_heading_or_is_declared_one(tmp_path):
+    heading, long = "Autorizo a la escuela, sin pago, a publicarlo", "Sí, autorizo a la Universidad"
+    rows = [{"text": prose(n), heading: answer} for n, answer in enumerate([heading, long, ""])]
+    assert table(build_rows(tmp_path, rows)).height == 1
+    assert table(build_rows(tmp_path, rows, consent_answer=long)).height == 2
+
+
+@pytest.mark.parametrize("refusal", ["No autorizo la publicación", "NO, no doy mi permiso", {"consent": False}])
+def test_a_refusal_counts_under_any_heading(tmp_path, refusal):
+    rows = [{"text": prose(n), "P5": cell} for n, cell in enumerate([refusal, "No", None, {"consent": True}])]
+    assert set(table(build_rows(tmp_path, rows))["text"]) == {prose(1), prose(2), prose(3)}
+
+
+def test_a_rating_is_not_consent(tmp_path):
+    assert table(build_rows(tmp_path, [{"text": prose(n), "aceptación": n} for n in range(1, 6)])).height == 5
+
+
+@pytest.mark.parametrize("task", [None, "classification"])
+def test_a_later_no_withdraws_a_yes(tmp_path, task):
+    rows = [{"text": prose(n % 3), "label": "ab"[n % 2], "Autorizo": "No" if n == 3 else "Sí"} for n in range(4)]
+    assert set(table(build_rows(tmp_path, rows, task=task))["text"]) == {prose(1), prose(2)}
+
+
+def test_a_no_for_a_published_row_stops_an_extension(tmp_path):
+    old = build_rows(tmp_path, [prose(1), prose(2)])
+    form = jsonl(tmp_path / "form.jsonl", [{"text": prose(1), "Autorizo": "No"}])
+    with pytest.raises(HubkitError, match="refuse consent for 1 rows"):
+        build(form, tmp_path / "new", extends=old)
+    assert table(build([old, form], tmp_path / "new"))["text"].to_list() == [prose(2)]
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        {"Autorizo su publicación solo para uso no comercial": "Sí"},
+        {"Autorizo su uso únicamente con fines de investigación": "Sí"},
+        {"Condiciones de uso": "Solo uso no comercial, pregunten a Marta"},
+    ],
+)
+def test_terms_that_name_no_licence_still_bind(tmp_path, terms):
+    with pytest.raises(HubkitError, match="1 as other_license"):
+        build_rows(tmp_path, [{"text": prose(1), **terms}])
+    built = build_rows(tmp_path, [{"text": prose(1), **terms}], license="other")
+    assert table(built)["license"].item() in ("other", "non-commercial")
+
+
+def test_a_source_whose_rows_share_a_licence_is_listed_under_it(tmp_path):
+    assert measures(build_rows(tmp_path, [{"text": prose(1), "Licencia": "CC0"}])).sources[0].license == "cc0-1.0"
 
 
 def test_hiding_the_consent_column_publishes_nobody(tmp_path):

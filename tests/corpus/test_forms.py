@@ -43,7 +43,7 @@ def test_labelled_data_drops_a_column_too(tmp_path):
     assert table(dataset).columns == ["text", "label", "source", "split"]
 
 
-@pytest.mark.parametrize("name", ["edat", "text", "source"])
+@pytest.mark.parametrize("name", ["edat", "text"])
 def test_a_column_that_cannot_be_dropped_is_refused(tmp_path, name):
     with pytest.raises(HubkitError, match=f"no column {name} to drop: those that can go are Edad."):
         build_rows(tmp_path, answers(Edad="31"), drop_column=name)
@@ -127,6 +127,23 @@ def test_a_language_with_no_pack_is_redacted_like_spanish(tmp_path):
     assert "searched for, and" not in (
         build_rows(tmp_path, rows, language="gn", redact=False).path / "README.md"
     ).read_text(encoding="utf-8")
+
+
+def test_dropping_source_leaves_only_the_name_given_to_the_source(tmp_path):
+    file = jsonl(tmp_path / "de Ana.jsonl", [prose(1), {"text": prose(2), "source": "Doña Ramona"}])
+    built = build({"path": file, "name": "Taller"}, tmp_path / "out", drop_column="source")
+    assert table(built)["source"].to_list() == ["Taller", "Taller"]
+
+
+def test_a_persons_column_is_never_guessed_to_be_the_text_or_the_label(tmp_path):
+    people = {"Nombre y apellido": "Ana María Gil Ortiz", "Dirección": "Calle Mayor uno, Soria"}
+    rows = [{**people, "Palabra": word} for word in ("jagua", "óga")]
+    assert set(table(build_rows(tmp_path, rows))["text"]) == {"jagua", "óga"}
+    with pytest.raises(HubkitError, match="give --text-column"):
+        build_rows(tmp_path / "none", [{**people, "Palabra": ""}])
+    rows = [{"texto": prose(n), "¿Autorizas?": ["Sí", "No"][n % 2]} for n in range(9)]
+    with pytest.raises(HubkitError, match="label"):
+        build_rows(tmp_path / "labelled", rows, task="classification")
 
 
 def test_a_country_is_known_by_its_whole_name():

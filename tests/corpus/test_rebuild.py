@@ -71,6 +71,23 @@ def test_other_rows_of_one_template_are_no_corrections(tmp_path):
         build_rows(tmp_path, rows[20:])
 
 
+def test_a_word_of_a_list_may_be_corrected(tmp_path):
+    words = ["jagua", "óga", "yvy", "kuarahy"]
+    build_rows(tmp_path, [*words, "mandio"])
+    assert table(build_rows(tmp_path, [*words, "mandi'o"])).height == 5
+    with pytest.raises(HubkitError, match="would lose 5 of the 5"):
+        build_rows(tmp_path, ["uno", "dos", "tres", "cuatro", "cinco"])
+
+
+def test_the_first_formats_chats_are_not_extended(tmp_path, monkeypatch):
+    chat = "".join(f"1/3/26, 9:0{n} - {who}: {prose(n, 6)}\n" for n, who in enumerate(["Eva Gil", "Luis Paz"] * 3))
+    with monkeypatch.context() as released:
+        released.setattr("hubkit.corpus.read.documents.read_conversation", lambda *_: None)
+        old = as_the_first_format(build(saved(tmp_path, "a.txt", chat), tmp_path / "old"))
+    with pytest.raises(HubkitError, match="holds an exported chat"):
+        build([], tmp_path / "new", extends=old)
+
+
 def test_another_language_is_refused(tmp_path, out):
     with pytest.raises(HubkitError, match=r"holds 30 rows in es, and this build is in gn: .*--extends.*--replace"):
         build(tmp_path / "textos", out, language="gn")

@@ -45,8 +45,9 @@ from hubkit.corpus.workers import WorkerLost, open_workers, results
 from hubkit.corpus.write import SHARDS_IN_A_FILE, Layout, Tally, write_part
 from hubkit.errors import HubkitError, extras_explained
 from hubkit.manifest import Manifest, Measured
-from hubkit.measures.dataset import DatasetMeasures
+from hubkit.measures.dataset import DatasetMeasures, own_columns
 from hubkit.measures.record import Input
+from hubkit.progress import say
 
 DROPPED = f"{LOCAL}/dropped.jsonl"
 _FILE_ORDER = f"{LOCAL}/file-order.json"
@@ -114,7 +115,12 @@ def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **option
             replace_file(draft.path / _FILE_ORDER, json.dumps([file_id(*pair) for pair in job.files()]))
             write_card(draft.seal(manifest, extends=earlier.artifact if earlier else None))
     report_left_out(measures)
-    return Artifact.open(out)
+    if chosen := [name for name in prepared.schema.names if name not in own_columns(settings.task)]:
+        say(f"These columns would be published too: {', '.join(chosen)}. Leave one out with --drop-column.")
+    built = Artifact.open(out)
+    if earlier and origins and built.manifest.about.consent:
+        say("The card's statement on consent now covers the new sources too: correct it if it is not true of them.")
+    return built
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import count
 from typing import Any, TypeVar
 
+from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.corpus.job import Job, Prepared, not_used
 from hubkit.corpus.personal.redact import redact_text
 from hubkit.corpus.personal.rules import searched_kinds
@@ -13,13 +14,13 @@ from hubkit.corpus.selection import CONVERSATION, NO_CONSENT, OTHER_LICENSE, Fin
 from hubkit.corpus.split import SPLITS
 from hubkit.corpus.varieties import language_of, standard_tag
 from hubkit.corpus.write import MOST_DOMAINS, SAMPLE_CHARACTERS, SAMPLES, Tally
-from hubkit.measures.dataset import DatasetMeasures, Size, SourceMeasures, SplitPlan
+from hubkit.measures.dataset import DatasetMeasures, SourceMeasures, SplitPlan
 
 Key = TypeVar("Key", str, int)
 
 
 def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> DatasetMeasures:
-    splits, by_origin, domains = tally.sizes_by("_split"), tally.sizes_by("_origin"), tally.sizes_by("domain")
+    splits, domains = tally.sizes_by("_split"), tally.sizes_by("domain")
     samples = {reason: list(texts) for reason, texts in prepared.measures.dropped_samples.items()}
     for reason, text in tally.samples:
         if reason not in ("test_overlap", NO_CONSENT, OTHER_LICENSE):  # a review must not quote those
@@ -42,7 +43,7 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
     measured = {
         "rules": rules_version(),
         "splits": {name: splits[name] for name in sorted(splits, key=lambda name: [*SPLITS, name].index(name))},
-        "sources": _sources(job, findings, by_origin),
+        "sources": _sources(job, findings, tally),
         "varieties": {tag: size for tag, size in tally.sizes_by("variety").items() if _is_variety(tag, job)},
         "domains": {_excerpt(name): domains[name] for name in domains if len(domains) <= MOST_DOMAINS},
         "rows_read": sum(size.rows for size in splits.values()) + dropped.total(),
@@ -67,7 +68,7 @@ def describe(job: Job, prepared: Prepared, plan: SplitPlan, tally: Tally) -> Dat
     return measures
 
 
-def _sources(job: Job, findings: list[Findings], sizes: dict[int, Size]) -> list[SourceMeasures]:
+def _sources(job: Job, findings: list[Findings], tally: Tally) -> list[SourceMeasures]:
     """An exported chat is named after its people, so it gets a number unless a person named it.
 
     A source that gave no row is not listed, since its name may be that of an unused file.
@@ -78,12 +79,14 @@ def _sources(job: Job, findings: list[Findings], sizes: dict[int, Size]) -> list
     for found in findings:
         files[found.origin] += found.files
         conversations[found.origin] += found.conversations
-    sources = []
+    sources, sizes = [], tally.sizes_by("_origin")
     for one in (origin for origin in job.origins if origin.number in sizes):
         exported = re.search("(?i)whatsapp|telegram|chat", one.about.name)
         private = not one.named and conversations[one.number] >= (1 if exported else files[one.number])
         name = next(numbered) if private else one.about.name
-        sources.append(one.about.model_copy(update={"name": name, "size": sizes[one.number]}))
+        stated = [terms for number, terms in tally.licensed if number == one.number]
+        own = stated[0] if len(stated) == 1 and stated[0] in HUB_LICENSES else one.about.license
+        sources.append(one.about.model_copy(update={"name": name, "size": sizes[one.number], "license": own}))
     return sources
 
 
@@ -134,6 +137,7 @@ def _added_to(old: DatasetMeasures, new: DatasetMeasures) -> DatasetMeasures:
         "repaired": both("repaired"),
         "redacted": None if new.redacted is None else both("redacted"),
         "boilerplate_lines": old.boilerplate_lines + new.boilerplate_lines,
-        "left_out": both("left_out"),
+        "left_out": both("left_out")
+        | _sorted(+Counter(column=max(one.left_out.get("column", 0) for one in (old, new)))),
     }
     return new.model_copy(update=added)

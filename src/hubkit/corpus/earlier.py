@@ -7,8 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from hubkit.artifact import Artifact
-from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.files import SourceFile, suffix_of
+from hubkit.corpus.read.formats import KNOWN
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.whatsapp import STAMP_OPENING, is_whatsapp
 from hubkit.corpus.selection import Findings, Selection, without_folders
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
 from hubkit.corpus.sources import Origin
@@ -48,8 +50,12 @@ class Earlier:
             for batch in self.view.batches(split):
                 frame = select(pl.DataFrame(batch)).with_columns(_split=pl.lit(split))
                 if self.measures.rules is None and not settings.keep_folders:  # format 1 published them unasked
-                    paths = {path: without_folders(path) for path in frame["source"].unique() if _in_archive(path)}
+                    paths = {path: without_folders(path) for path in frame["source"].unique() if _is_file_path(path)}
                     frame = frame.with_columns(pl.col("source").replace(paths))
+                if self.measures.rules is None and settings.speakers != "keep" and _holds_chats(frame["text"]):
+                    raise HubkitError(
+                        f"{name} holds an exported chat with its speakers' names: build it again from its sources."
+                    )
                 yield frame
         for (_, cause), rows in (+select.withheld).items():
             raise HubkitError(
@@ -58,8 +64,12 @@ class Earlier:
             )
 
 
-def _in_archive(path: str | None) -> bool:
-    return bool(path and "://" not in path and "/" in without_folders(path))
+def _is_file_path(source: str | None) -> bool:
+    return bool(source and "://" not in source and suffix_of(source) in KNOWN)
+
+
+def _holds_chats(texts: pl.Series) -> bool:
+    return is_whatsapp("\n".join(texts.filter(texts.str.contains(STAMP_OPENING)).head(100)), "")
 
 
 def open_earlier(reference: str, settings: DatasetSettings) -> Earlier:

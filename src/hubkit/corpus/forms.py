@@ -2,10 +2,10 @@
 
 import re
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from hubkit.corpus.licenses import source_license
+from hubkit.corpus.licenses import NON_COMMERCIAL, source_license
 from hubkit.corpus.names import fold
 from hubkit.languages import in_every_pack
 from hubkit.settings import Settings
@@ -17,10 +17,15 @@ _LONGEST_ANSWER = 1000  # characters
 
 class _Words(Settings):
     consent: str = ""  # in a heading that asks for it
+    permission: str = ""  # the same, in a heading that is short or also has a word of `publishing`
+    publishing: str = ""
     not_consent: str = ""  # in a heading that only mentions it, such as its date
     refusal: str = ""  # in a heading under which a yes means no
-    agreed: str = ""  # opens an answer that agrees
-    doubt: str = ""  # anywhere in an answer, makes it unclear
+    refused: str = ""  # a cell that refuses under any heading; matched by Polars, with its accents and punctuation
+    agreed: str = ""  # in an answer that agrees
+    plain: str = ""  # what else a clear yes may say
+    doubt: str = ""  # makes a licence unclear
+    terms: str = ""  # in a heading under which one licence shows that all cells are about licences
     license: str = ""  # in the heading of a column of licences
     public_domain: str = ""
     reserved: str = ""
@@ -34,7 +39,11 @@ class _Words(Settings):
 def _patterns() -> dict[str, re.Pattern[str]]:
     files = [read_yaml(path, _Words) for path in [Path(__file__).with_name("forms.yaml"), *in_every_pack("forms.yaml")]]
     either = {key: "|".join(filter(None, (getattr(file, key) for file in files))) for key in _Words.model_fields}
-    return {key: re.compile(rf"\b(?:{words})\b") for key, words in either.items()}
+    return {key: re.compile(words if key == "refused" else rf"\b(?:{words})\b") for key, words in either.items()}
+
+
+def refusing_cell() -> str:
+    return f"(?i){_patterns()['refused'].pattern}"
 
 
 def _words(text: str) -> str:
@@ -45,12 +54,16 @@ def _find(key: str, text: str) -> re.Match[str] | None:
     return _patterns()[key].search(_words(text))
 
 
+@lru_cache
 def heads_licenses(heading: str) -> bool:
     return bool(_find("license", heading))
 
 
+@lru_cache
 def asks_for_consent(heading: str) -> bool:
-    mentions = _find("consent", heading) or _find("refusal", heading)
+    # "¿Te dan permiso para salir?" is a question like any other.
+    permission = _find("permission", heading) and (len(_words(heading).split()) <= 3 or _find("publishing", heading))
+    mentions = permission or _find("consent", heading) or _find("refusal", heading)
     # A question or a sentence may hold any word, so only a short name is ruled out by one.
     only_mentions = len(heading.split()) <= 8 and _find("not_consent", heading)
     return bool(mentions) and not only_mentions and not heads_licenses(heading)
@@ -58,25 +71,43 @@ def asks_for_consent(heading: str) -> bool:
 
 def asks_for_refusal(heading: str) -> bool:
     """True for "No autorizo", and false for "Autorizo / No autorizo"."""
-    refusal, consent = _find("refusal", heading), _find("consent", heading)
-    return bool(refusal and not (consent and consent.start() < refusal.start()))
+    refusal, consent = _find("refusal", heading), [_find(key, heading) for key in ("consent", "permission")]
+    return bool(refusal and not any(found and found.start() < refusal.start() for found in consent))
 
 
-def is_clear_yes(answer: str) -> bool:
-    if answer.strip().removesuffix("\ufe0f") in set(_TICKS):
-        return True
-    if "?" in answer or len(answer) > _LONGEST_ANSWER or _find("doubt", answer):
+def is_clear_yes(answer: str, heading: str = "") -> bool:
+    """A yes and nothing but known, harmless words, since any other may be a condition."""
+    patterns, words = _patterns(), _words(answer)
+    if answer.strip().removesuffix("\ufe0f") in set(_TICKS) or (words == _words(heading) and " " in words):
+        return True  # a form's checkbox repeats its heading
+    if "?" in answer or answer.strip().startswith("-") or len(answer) > _LONGEST_ANSWER:
         return False
-    opening = re.split(r"[,.;:(!]| [-–—] ", answer.strip(" ¡"))[0]
-    found = _patterns()["agreed"].match(_words(opening))
-    # A mark such as "x" or "1" stands alone: "1/3/2026" and "y luego vemos" are no answers.
-    return bool(found and not answer.startswith("-") and (len(found[0]) > 1 or _words(answer) in (found[0], "1 0")))
+    if patterns["agreed"].fullmatch(words):
+        return True
+    # A mark such as "x" or "1" agrees only alone, and a "si" after other words is "if".
+    if re.search(r"\d| si ", words) or not any(len(found) > 1 for found in patterns["agreed"].findall(words)):
+        return False
+    asked = set() if _find("doubt", heading) else set(_words(heading).split())
+    return asked.issuperset(re.sub(f"{patterns['agreed'].pattern}|{patterns['plain'].pattern}", "", words).split())
 
 
 def names_a_license(text: str) -> bool:
     """Whether a cell is plainly about terms of use, under whatever heading."""
-    words = _words(text)
-    return bool(re.search(r"\b(cc ?(by|0|zero)|creative ?commons)\b", words) or _find("reserved", text))
+    return bool(re.search(r"\b(cc ?(by|0|zero)|creative ?commons)\b", _words(text)) or _find("reserved", text))
+
+
+def holds_licenses(heading: str, cells: list[str]) -> bool:
+    """By most of its cells, since one title in a table may be "Creative Commons"."""
+    if _find("terms", heading) and not asks_for_consent(heading):
+        return any(names_a_license(cell) or _find("nc", cell) for cell in cells)
+    return 2 * sum(map(names_a_license, cells)) > len(cells)
+
+
+def license_agreed_to(heading: str) -> str | None:
+    """ "Acepto publicarlo bajo CC BY-NC" states the terms of those who say yes."""
+    if _find("nc", heading):
+        return stated_license(heading) or NON_COMMERCIAL
+    return heading if _find("reserved", heading) else stated_license(heading) if names_a_license(heading) else None
 
 
 def stated_license(text: str) -> str | None:
@@ -90,6 +121,8 @@ def stated_license(text: str) -> str | None:
         rest = patterns[key].sub("", rest)
     if patterns["doubt"].search(rest) or patterns["reserved"].search(words):
         return None
+    if conditions == ["nc"] and not rest.strip():
+        return NON_COMMERCIAL
     if re.search(r"\bcc ?(0|zero)\b|publicdomain zero", words) or patterns["public_domain"].search(words):
         return None if conditions else "cc0-1.0" if re.search(r"\bcc ?0|zero", words) else "public-domain"
     version = re.search(r"(?<![\d.])([1-4])[.,]([05])\b", text)

@@ -1,15 +1,19 @@
 # The words of a form's consent and licence columns. A pack's forms.yaml has the same keys, and adds to these.
 # Each is a regular expression for whole words, in lower case and without accents or punctuation. Model-written.
-consent: >-
-  consent(?:s|ed)?|permission|authori[sz](?:e|ed|ation)|opt(?:ed)? in|(?:i|you) (?:accept|allow)|accepts? (?:the )?terms|agreed?$|agrees? (?:to|that|with the terms)|(?:can|may) (?:we|be) (?:\w+ ){0,3}(?:publish|share|use|include)\w*|(?:ok|okay|happy|willing|want) to (?:publish|share)|^publish(?:able)?$|consentiment(?:o)?|autoritz\w+|autorizacao|baimena?
+consent: 'consent(?:s|ed)?|opt(?:ed)? in|^agreed?$|^publish(?:able)?$|^privacy$|^visibility$|(?:can|may) (?:we|(?:it|this|your \w+) be) (?:\w+ ){0,3}(?:publish|share|use|include)\w*|(?:ok|okay|happy|willing|want|wish) to (?:publish|participate|take part|share (?:it|this|your))|consentiment(?:o)?|autoritz\w+|autorizacao|baimena?'
 not_consent: '^(?:date|time)|(?:date|time|timestamp|number|id|by|version|signature|signed at)$|newsletter|contacted|receive'
-refusal: '(?:not|don t|never) (?:to )?(?:consent|agree|authori[sz]e|accept|allow|want|wish|give|publish|share)|no (?:consent|permission)|opt(?:ed)? out|(?:withdr[ae]wn?|refused?|revoked?) (?:\w+ )?(?:consent|permission)|consent (?:withdrawn|refused|revoked)'
+refusal: '(?:not|don t|never) (?:to )?(?:consent|authori[sz]e|publish|share|(?:agree|accept|allow|want|wish|give) (?:\w+ ){0,5}(?:publi|shar|consent|permission)\w*)|no (?:consent|permission)|opt(?:ed)? out|(?:withdr[ae]wn?|refused?|revoked?) (?:\w+ )?(?:consent|permission)|(?:consent|permission) (?:withdrawn|refused|revoked|denied)|object to (?:\w+ )?publi\w+|(?:keep|stay|remain) (?:\w+ ){0,2}(?:private|confidential)|^confidential$'
 # The last are Guarani, Quechua, Aymara, Basque, Nahuatl, Portuguese and French.
-agreed: 'yes|y|true|1|1 0|x|ok|okay|checked|granted|given|of course|(?:i )?(?:agree|accept|consent|authori[sz]e|allow)d?|i (?:give|grant)|hee|ari|jisa|bai|quema|kema|sim|oui'
+agreed: 'yes|y|true|1|1 0|x|ok|okay|checked|granted|given|public|of course|(?:i )?(?:do )?(?:agree|accept|consent|authori[sz]e|allow)d?|i (?:give|grant)|hee|ari|jisa|bai|quema|kema|sim|oui'
 doubt: 'no|not|don t|never|but|only|except|unless|if|without|provided|as long|maybe|perhaps|later|first|pending|partly|partially|nao|non|nahaniri|mana|ez'
+permission: 'permission|authori[sz](?:e|ed|ation)|(?:i|you) (?:accept|allow|agree)|accepts? (?:the )?terms'
+publishing: 'publi\w+|shar(?:e|ed|ing)|used?|corpus|dataset|data|texts?|story|answers?|responses?|terms|conditions|policy|study|research|project|participat\w+|licen[cs]e|cc|creative commons'
+refused: '^\W*(?:no\W+)?(?:i )?(?:do not|don.t) (?:consent|authori[sz]e|publish|give (?:my )?(?:consent|permission))|"\w*(?:consent|autoriz)\w*" ?: ?(?:false|0|"no|"false)'
+plain: 'i|we|you|to|the|of|and|that|it|is|be|can|may|my|this|with|do|have|read|understood|please|publi\w+|shar(?:e|ed)|use[d]?|text|story|answers?|data|terms|conditions|consent|permission|name|no problem'
+terms: 'terms|conditions|rights|copyright'
 license: '^(?:(?:text|content|data|row) )?licen[cs]es?(?: (?:id|name|type|url))?$|(?:which|what|choose (?:a|the)) licen[cs]e|^(?:llicencia|licenca|lizentzia)$'
 public_domain: 'public domain'
-reserved: 'all rights reserved'
+reserved: 'all rights reserved|only for|(?:use|purposes) only'
 by: 'by|attribution'
 nc: 'nc|non? ?commercial'
 sa: 'sa|share ?alike'

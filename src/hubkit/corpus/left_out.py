@@ -36,6 +36,7 @@ def explain_withheld(omitted: Iterable[Omitted]) -> None:
         if part.kind == NO_CONSENT:
             say(
                 f"Rows of {part.file} that were left out, with no clear yes under {part.place}: {part.number:,}. "
+                "If one of those answers is a yes, name it with --consent-answer. "
                 "If that column is not about consent, give --consent-column another, or none."
             )
         else:

@@ -7,6 +7,7 @@ from pathlib import Path
 from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.errors import HubkitError
 
+NON_COMMERCIAL = "non-commercial"  # a row's terms, where it names no licence
 _SPELLINGS = {"cc0": "cc0-1.0", "apache-2": "apache-2.0", "apache2": "apache-2.0", "odbl-1.0": "odbl"}
 _NO_CONDITIONS = {"public-domain", "cc0-1.0", "pddl", "unlicense", "wtfpl"}
 _ATTRIBUTION = re.compile(
@@ -60,7 +61,7 @@ def conflict(source: str, dataset: str) -> str | None:
         return "requires credit to its authors" if dataset in _NO_CONDITIONS else None
     if "-nd-" in source:
         return "forbids publishing changed versions"
-    if source.startswith("cc-by-nc-"):
+    if source.startswith("cc-by-nc-") or source == NON_COMMERCIAL:
         return None if dataset.startswith("cc-by-nc-") or dataset == "other" else "forbids commercial use"
     return None if dataset == "other" else "has terms that hubkit cannot compare with another licence's"
 

@@ -10,7 +10,7 @@ from hubkit.corpus.keys import exact_key
 from hubkit.corpus.labelled.read import LABEL_COLUMN, read_labelled
 from hubkit.corpus.overlap import comparable
 from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.selection import Findings, Selection, check_named_columns
+from hubkit.corpus.selection import NO_CONSENT, Findings, Selection, check_named_columns
 from hubkit.corpus.shards import INDEX, Shard, first_reason, public_columns
 from hubkit.corpus.words import spaced_words
 from hubkit.errors import HubkitError
@@ -61,11 +61,12 @@ def prepare_labelled(job: Job, task: Task) -> Prepared:
 def _indexed(frame: pl.DataFrame, task: Task, job: Job) -> pl.DataFrame:
     texts = [comparable(frame[name]) for name in INPUTS[task]]
     overlap = overlapping(frame, texts, job.excluded) if job.excluded else np.zeros(frame.height, np.bool_)
+    withdrawn = frame["_key"].is_in(frame.filter(_drop=NO_CONSENT)["_key"].implode())
     # A set that is all `train` was never split.
     was_split = (frame["_split"] != "train").any()
     return frame.with_columns(
         _split=pl.col("_split") if was_split else pl.lit(None, pl.String),
-        _drop=frame["_drop"].fill_null(first_reason({"test_overlap": overlap})),
+        _drop=frame["_drop"].fill_null(first_reason({NO_CONSENT: withdrawn.to_numpy(), "test_overlap": overlap})),
         _bytes=pl.col("_key").str.len_bytes().cast(pl.Int64) - (len(texts) - 1),
         _words=np.sum([spaced_words(column) for column in texts], axis=0),
         _key=exact_key(pl.col("_key")),

@@ -55,9 +55,10 @@ def measure_loss(old: Artifact, shards: list[Shard], task: Task | None) -> Loss:
     """A row is not lost where the build dropped it for a named reason, or where its file holds a correction of it."""
     read = pl.concat(shard.read("verdict")["_key"] for shard in shards).sort()
     old_keys = [pl.Series(dtype=pl.UInt64)]
-    missing, gained = Counter[str](), Counter[str]()
+    held, missing, gained = Counter[str](), Counter[str](), Counter[str]()
     for rows in _old_rows(old):
         old_keys.append(rows["key"])
+        held.update(dict(rows["file"].value_counts().iter_rows()))
         missing.update(dict(rows.filter(~_among(rows["key"], read))["file"].value_counts().iter_rows()))
     before = pl.concat(old_keys).sort()
     if not missing:
@@ -73,7 +74,10 @@ def measure_loss(old: Artifact, shards: list[Shard], task: Task | None) -> Loss:
     common = known.filter(known.is_duplicated())  # rows made from one template share these, and are no corrections
     for rows in _old_rows(old) if gained else ():
         rows = rows.filter(~_among(rows["key"], read), pl.col("file").is_in([*gained]))
-        corrected.update(rows["file"].filter(_mostly_among(rows["text"], known, common)))
+        # A dictionary's entry has too few words to compare, so it counts where the rest of its file is as it was.
+        short = pl.col("text").str.count_matches(r"\S+") <= 3
+        short &= pl.col("file").is_in([file for file in missing if 4 * missing[file] <= held[file]])
+        corrected.update(rows.filter(short | _mostly_among(rows["text"], known, common))["file"])
     lost = (missing - (corrected & gained)).total()
     return Loss(lost, related=2 * (len(before) - lost) > min(len(before), kept))
 
@@ -104,9 +108,9 @@ def _word_pairs(texts: pl.Series) -> pl.DataFrame:
     return pl.DataFrame({"pair": pairs, "row": rows}).unique()
 
 
-def _mostly_among(texts: pl.Series, known: pl.Series, common: pl.Series) -> np.ndarray:
+def _mostly_among(texts: pl.Series, known: pl.Series, common: pl.Series) -> pl.Series:
     """Which texts have at least half of their uncommon pairs of words among the `known`. Both series are sorted."""
     own = _word_pairs(texts)
     own = own.filter(~_among(own["pair"], common))
     found = np.bincount(own["row"].filter(_among(own["pair"], known)), minlength=len(texts))
-    return (found > 0) & (2 * found >= np.bincount(own["row"], minlength=len(texts)))
+    return pl.Series((found > 0) & (2 * found >= np.bincount(own["row"], minlength=len(texts))))

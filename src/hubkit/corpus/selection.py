@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import partial
 
 import polars as pl
 
@@ -13,12 +13,12 @@ from hubkit.corpus import forms
 from hubkit.corpus.licenses import check_combination, conflict
 from hubkit.corpus.names import fold
 from hubkit.corpus.personal.columns import personal_columns
-from hubkit.corpus.personal.redact import without_personal_names
+from hubkit.corpus.personal.redact import redact_text, without_personal_names
 from hubkit.corpus.read.archives import ARCHIVES
 from hubkit.corpus.read.columns import find_column
 from hubkit.corpus.read.files import SourceFile, suffix_of
 from hubkit.corpus.read.formats import TABLES
-from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.notes import Notes, Omission
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
 from hubkit.corpus.sources import Origin
 from hubkit.corpus.varieties import language_of, variety_in_cell
@@ -28,7 +28,8 @@ from hubkit.measures.record import Record
 
 NO_CONSENT, OTHER_LICENSE = "no_consent", "other_license"
 CONVERSATION = "conversation"  # in place of its file's name
-_CELLS_SAMPLED = 50
+_CELLS_SAMPLED = 200
+_ANSWERS_QUOTED = 4
 _HIDDEN_CELLS = re.compile(r"column [A-Z]+ \((.+)\)", re.DOTALL)
 
 
@@ -68,7 +69,8 @@ class Selection:
     group_column: str | None = None
     frames: int = 0
     consent: list[str] = field(default_factory=list)  # the columns that ask for it
-    withheld: Counter[tuple[str, str]] = field(default_factory=Counter)  # rows, by reason and cause
+    withheld: Counter[tuple[str, str]] = field(default_factory=Counter)  # rows, by reason and column
+    answers: dict[tuple[str, str], dict[str, None]] = field(default_factory=dict)  # a few of their cells
 
     def __call__(self, frame: pl.DataFrame) -> pl.DataFrame:
         """The frame with `_origin`, `_drop` and hubkit's own columns, and without those that nobody chose."""
@@ -80,7 +82,10 @@ class Selection:
         added = {"_origin": pl.lit(origin.number, pl.Int32), "_drop": pl.lit(None, pl.String)}
         if group := find_column(given, self.group_column):
             added["_group_value"] = pl.col(group)
-        if (shown := self._shown_name()) != self.file.name:
+        if "source" in settings.drop_column:
+            unnamed = self.notes.conversation and not origin.named
+            added["source"] = pl.lit(CONVERSATION if unnamed else origin.about.name)
+        elif (shown := self._shown_name()) != self.file.name:
             added["source"] = pl.col("source").replace(self.file.name, shown)
         frame = frame.with_columns(**added)
         side = [name for name in given if name not in own_columns(settings.task)]
@@ -96,14 +101,18 @@ class Selection:
     def finish(self) -> None:
         name, wanted, findings = self.file.name, self.origin.settings.consent_column, self.findings
         if wanted not in (None, NO_COLUMN) and self.frames and not self.consent and self.file.suffix in TABLES:
-            raise HubkitError(f"{name} has no column {wanted} for consent: add it, or list that source apart.")
+            raise HubkitError(
+                f"{name} has no column {wanted} for consent: add it, or give each source its own with --sources."
+            )
         for heading in (cells[1] for part in self.notes.removed_parts if (cells := _HIDDEN_CELLS.search(part.place))):
             if self._asks_for_consent(heading) or self._heads_licenses(heading):
                 raise HubkitError(f"{name} hides its column {heading}, which says what may be published: show it.")
         findings.files += bool(self.frames)
         findings.conversations += bool(self.frames and self.notes.conversation)
         findings.unused |= self.notes.unused
-        parts = [*self.notes.removed_parts, *((reason, cause, rows) for (reason, cause), rows in self.withheld.items())]
+        parts = list(self.notes.removed_parts)
+        for (reason, column), rows in self.withheld.items():
+            parts.append(Omission(reason, f"{column} {' '.join(self.answers[reason, column])}".strip(), rows))
         for found, omissions in ((findings.skipped_rows, self.notes.skipped_rows), (findings.omitted, parts)):
             found += [Omitted(kind=kind, file=name, place=place, number=n) for kind, place, n in omissions if n]
 
@@ -137,16 +146,19 @@ class Selection:
 
     def _asks_for_consent(self, heading: str) -> bool:
         wanted = self.origin.settings.consent_column
-        return wanted != NO_COLUMN and (fold(heading) == fold(wanted or "\0") or _asks_for_consent(heading))
+        return wanted != NO_COLUMN and (fold(heading) == fold(wanted or "\0") or forms.asks_for_consent(heading))
 
     def _heads_licenses(self, heading: str) -> bool:
         wanted = self.origin.settings.license_column
-        return wanted != NO_COLUMN and (fold(heading) == fold(wanted or "\0") or _heads_licenses(heading))
+        return wanted != NO_COLUMN and (fold(heading) == fold(wanted or "\0") or forms.heads_licenses(heading))
 
     def _with_consent(self, frame: pl.DataFrame, side: list[str]) -> pl.DataFrame:
         name, wanted = self.file.name, self.origin.settings.consent_column
+        texts = [column for column in side if frame.schema[column] == pl.String]
         named = find_column(side, wanted) if wanted != NO_COLUMN else None
-        columns = [named] if named else [column for column in side if self._asks_for_consent(column)]
+        columns = (
+            [named] if named else [one for one in texts if self._asks_for_consent(one) and not _is_rating(frame[one])]
+        )
         if columns and self.frames and not self.consent and not wanted:
             raise HubkitError(
                 f"{name} asks for consent in the column {columns[0]}, which its first rows lack: "
@@ -161,11 +173,19 @@ class Selection:
             if forms.asks_for_refusal(column):
                 raise HubkitError(
                     f"In {name}, a yes under {column} would refuse consent: "
-                    "add a column in which yes means publish, and name it with --consent-column."
+                    "add a column in which yes means publish, and name it with --consent-column, "
+                    "or give that option none."
                 )
-            agreed = _by_answer(frame[column], lambda answer: "yes" if forms.is_clear_yes(answer) else None)
-            frame = self._withhold(frame, agreed.is_null(), NO_CONSENT, column)
+            agreed = _by_answer(frame[column], partial(self._agreement, column))
+            frame = self._withhold(frame, agreed.is_null(), NO_CONSENT, column, frame[column])
+        for column in texts if not wanted else ():
+            refused = frame[column].str.contains(forms.refusing_cell()).fill_null(False)
+            frame = self._withhold(frame, refused, NO_CONSENT, column, frame[column])
         return frame
+
+    def _agreement(self, column: str, answer: str) -> str | None:
+        declared = fold(answer) in map(fold, self.origin.settings.consent_answer)
+        return answer if declared or forms.is_clear_yes(answer, column) else None
 
     def _with_licenses(self, frame: pl.DataFrame, side: list[str]) -> pl.DataFrame:
         settings = self.origin.settings
@@ -173,10 +193,9 @@ class Selection:
             return frame.drop("license", strict=False)
         candidates = [name for name in [*side, "license"] if frame.schema.get(name) == pl.String]
         stated = [frame[name] for name in candidates if self._heads_licenses(name) or _holds_licenses(frame[name])]
-        # "Acepto publicar bajo CC BY-NC" states the licence of those who say yes.
-        for heading in filter(forms.names_a_license, self.consent):
-            if self.origin.about.license == settings.license and (named := forms.stated_license(heading)):
-                stated.append(pl.repeat(named, frame.height, eager=True).alias(heading))
+        for heading in self.consent:
+            if terms := forms.license_agreed_to(heading):
+                stated.append(pl.repeat(terms, frame.height, eager=True).alias(heading))
         columns = []
         for cells in stated:
             # Words that are no known licence are terms all the same, which only the licence `other` can carry.
@@ -185,14 +204,22 @@ class Selection:
                 if fold(cells.name) == "license" and forms.stated_license(name):
                     check_combination([(f"A row of {self.file.name}", name)], settings.license)
             unfit = _by_answer(ids, lambda name: conflict(name, settings.license)).is_not_null()
-            causes = ids.filter(unfit & frame["_drop"].is_null()).str.head(60).unique(maintain_order=True).head(5)
-            frame = self._withhold(frame, unfit, OTHER_LICENSE, f"{cells.name}: {'; '.join(causes)}")
-            columns.append(ids)
+            frame = self._withhold(frame, unfit, OTHER_LICENSE, cells.name, ids)
+            # In a form, such words may be anything, and nobody chose to publish them.
+            columns.append(ids if fold(cells.name) == "license" else _by_answer(ids, _known_license))
         return frame.with_columns(license=pl.coalesce(columns)) if columns else frame
 
-    def _withhold(self, frame: pl.DataFrame, rows: pl.Series, reason: str, cause: str) -> pl.DataFrame:
+    def _withhold(
+        self, frame: pl.DataFrame, rows: pl.Series, reason: str, column: str, cells: pl.Series | None = None
+    ) -> pl.DataFrame:
         rows = rows & frame["_drop"].is_null()
-        self.withheld[reason, cause] += int(rows.sum())
+        if not rows.any():
+            return frame
+        self.withheld[reason, column] += int(rows.sum())
+        quoted = self.answers.setdefault((reason, column), {})
+        if cells is not None and len(quoted) < _ANSWERS_QUOTED:
+            answers = cells.filter(rows).fill_null("").unique(maintain_order=True).head(_ANSWERS_QUOTED - len(quoted))
+            quoted |= dict.fromkeys(f"“{redact_text(answer)[:200]}”" for answer in answers)
         return frame.with_columns(frame["_drop"].set(rows, reason))
 
     def _chosen(self, frame: pl.DataFrame, side: list[str]) -> pl.DataFrame:
@@ -216,20 +243,24 @@ class Selection:
         return renamed
 
 
-_asks_for_consent = lru_cache(forms.asks_for_consent)
-_heads_licenses = lru_cache(forms.heads_licenses)
-
-
 def _by_answer(cells: pl.Series, meaning: Callable[[str], str | None]) -> pl.Series:
     answers = cells.cast(pl.String).drop_nulls().unique(maintain_order=True)
     meanings = pl.Series(list(map(meaning, answers)), dtype=pl.String)
     return cells.cast(pl.String).replace_strict(answers, meanings, default=None, return_dtype=pl.String)
 
 
+def _known_license(terms: str) -> str:
+    return forms.stated_license(terms) or "other"
+
+
 def _holds_licenses(cells: pl.Series) -> bool:
-    """By most of its cells, since one title in a table may be "Creative Commons"."""
-    filled = cells.filter(cells != "").head(_CELLS_SAMPLED).str.head(200)
-    return 2 * sum(map(forms.names_a_license, filled)) > len(filled)
+    return forms.holds_licenses(cells.name, cells.filter(cells != "").head(_CELLS_SAMPLED).str.head(200).to_list())
+
+
+def _is_rating(cells: pl.Series) -> bool:
+    """Acceptability from 1 to 5 is no consent."""
+    numbers = cells.filter(cells != "").cast(pl.Float64, strict=False)
+    return bool(not numbers.has_nulls() and (numbers > 2).any())
 
 
 def check_named_columns(origins: Sequence[Origin], findings: Sequence[Findings], settings: DatasetSettings) -> None:
@@ -246,7 +277,7 @@ def check_named_columns(origins: Sequence[Origin], findings: Sequence[Findings],
 
     side = [name for name in columns() if name not in own_columns(settings.task)]
     for wanted in settings.drop_column:
-        if not any(matches(name, [wanted]) for name in side):
+        if wanted != "source" and not any(matches(name, [wanted]) for name in side):
             raise HubkitError(f"There is no column {wanted} to drop: those that can go are {', '.join(side) or '-'}.")
     check([*settings.keep_column, settings.variety_column, settings.consent_column, settings.license_column], columns())
     if not settings.task:  # labelled data takes them by number too, and checks them as it reads

@@ -83,6 +83,7 @@ class DatasetSettings(LabelledSettings):
     consent_column: str | None = Field(
         None, description="The column in which writers gave consent, or none; found by its heading if not given."
     )
+    consent_answer: Names = Field([], description="An answer that gives consent, beside a plain yes; repeatable.")
     license_column: str | None = Field(
         None, description="The column that gives each row's licence, or none; found by its heading if not given."
     )

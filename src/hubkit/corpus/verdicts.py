@@ -6,9 +6,11 @@ import numpy as np
 import polars as pl
 
 from hubkit.corpus.duplicates import BANDS, near_copies, repeats
+from hubkit.corpus.selection import NO_CONSENT
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import Shard
 from hubkit.corpus.words import Counts, Hashes
+from hubkit.errors import HubkitError
 
 _REASONS = [None, "exact_duplicate", "near_duplicate"]
 # The lowest rank stays, and among equals the first row: a published row, then one that was given as held out.
@@ -17,6 +19,7 @@ _PUBLISHED, _RANK_OF_SPLIT, _ORDINARY, _DROPPED = 0, {"test": 1, "validation": 2
 
 def write_verdicts(old: list[Shard], new: list[Shard], settings: DatasetSettings) -> None:
     """Write each shard's `verdict`: its index, with the copies of other rows dropped. No `old` row is."""
+    withdrawn = _copies_of_refused(old, new)
     shards = old + new
     ranks, signed = zip(*(_ranks(shard, number < len(old)) for number, shard in enumerate(shards)), strict=True)
     starts = np.cumsum([0, *map(len, ranks)])
@@ -30,13 +33,35 @@ def write_verdicts(old: list[Shard], new: list[Shard], settings: DatasetSettings
     spared &= copies == 0
     for shard, start, end in zip(shards, starts, starts[1:], strict=False):
         reasons = pl.Series(_REASONS, dtype=pl.String).gather(copies[start:end])
-        shard.write("verdict", shard.read("index").with_columns(pl.col("_drop").fill_null(reasons)))
+        shard.write(
+            "verdict",
+            shard.read("index").with_columns(
+                _drop=pl.when(withdrawn).then(pl.lit(NO_CONSENT)).otherwise(pl.col("_drop").fill_null(reasons))
+            ),
+        )
     if spared.any() and not settings.group_column:
         keys = [
             _column(shard, "_key")[spared[start:end]]
             for shard, start, end in zip(shards, starts, starts[1:], strict=False)
         ]
         _keep_together(shards, pl.Series(np.concatenate(keys)))
+
+
+def _copies_of_refused(old: list[Shard], new: list[Shard]) -> pl.Expr:
+    """Whoever sends a text again with a no has withdrawn their yes."""
+    refusals = (pl.col("_drop") == NO_CONSENT) & (pl.col("_bytes") > 0)
+    refused = pl.concat(
+        pl.read_ipc(shard.file("index"), columns=["_key", "_drop", "_bytes"]).filter(refusals) for shard in old + new
+    )["_key"]
+    copy = pl.col("_key").is_in(refused.implode()) & pl.col("_drop").is_null()
+    if refused.is_empty():
+        return pl.lit(False)
+    if published := sum(shard.read("index").filter(copy).height for shard in old):
+        raise HubkitError(
+            f"The sources refuse consent for {published:,} rows of the dataset that they extend: "
+            "give it as a source instead of --extends, and they are left out."
+        )
+    return copy
 
 
 def _copies(

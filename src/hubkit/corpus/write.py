@@ -39,6 +39,7 @@ class Tally:
     sizes: Counter[tuple[str, Any, str]] = field(default_factory=Counter)  # by (column, value, unit)
     dropped: Counter[str] = field(default_factory=Counter)
     redacted: Counter[str] = field(default_factory=Counter)
+    licensed: Counter[tuple[int, str]] = field(default_factory=Counter)  # rows, by `_origin` and their licence
     lengths: Counter[int] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
     samples: list[tuple[str, str]] = field(default_factory=list)  # (reason, text)
@@ -110,6 +111,10 @@ def _tally(kept: pl.DataFrame, dropped: pl.DataFrame, layout: Layout) -> Tally:
         sums = sums.drop_nulls().sort(column)
         for row in (sums.head(MOST_DOMAINS + 1) if column in ("domain", "license") else sums).iter_rows(named=True):
             tally.sizes.update({(column, row[column], unit): row[unit] for unit in Size.model_fields})
+    if "license" in kept.columns:
+        tally.licensed.update(
+            {(one, name): rows for one, name, rows in kept.group_by("_origin", "license").len().rows()}
+        )
     text = _text(kept, layout)
     characters = kept.select(text.str.len_chars().clip(1).alias("n")).to_series()
     for zeros, count in characters.bitwise_leading_zeros().value_counts().iter_rows():

@@ -14,7 +14,7 @@ from hubkit.corpus.labelled.table import (
     Table,
     with_other_columns,
 )
-from hubkit.corpus.read.columns import find_text_column
+from hubkit.corpus.read.columns import find_text_column, never_guessed
 from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
@@ -65,7 +65,7 @@ def _label_column(table: Table, task: Task, settings: LabelledSettings, text: st
     taken = [column for column in (text, table.find(SPLIT_NAMES), table.find(["source"])) if column]
     if column := table.find(names, taken):
         return column
-    free = table.frame.drop(taken, strict=False)
+    free = table.frame.drop([*taken, *never_guessed(table.frame) - {*taken}], strict=False)
     if task == "regression":
         likely = [cells.name for cells in free.iter_columns() if _numbers(cells).is_not_null().any()]
     else:
@@ -115,7 +115,9 @@ def _two_texts(table: Table, first: str | None, second: str | None, taken: Colle
             return one, other
     free = table.frame.drop([column for column in (first, second, *taken) if column], strict=False).head(1000)
     needed = 2 - bool(first) - bool(second)
-    prose = [cells.name for cells in free.iter_columns() if cells.str.contains(r"\p{L}").any()]
+    prose = [
+        cells.name for cells in free.drop(never_guessed(free)).iter_columns() if cells.str.contains(r"\p{L}").any()
+    ]
     if len(prose) > needed:
         prose = [name for name in prose if free[name].str.contains(r"\S \S|[\p{Han}\p{Thai}]").any()]
     if len(prose) != needed:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from hubkit.corpus.names import distinct_names
 from hubkit.corpus.personal.find import MOST_PASSES, Span, find_spans, merge_spans, placeholder, replace_spans
-from hubkit.corpus.read.columns import distinct_names
 
 _HOME = r"^(?:file://)?(?:/home|/Users|/?[A-Za-z]:[/\\]Users)[/\\][^/\\\n]+([/\\])"
 _PROSE = {"text", "text_pair", "target", "question", "context"}

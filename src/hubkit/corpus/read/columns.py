@@ -1,11 +1,13 @@
 """Naming a table's columns, and finding the one that holds the text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
+from hubkit.corpus.forms import asks_for_consent
 from hubkit.corpus.names import fold
+from hubkit.corpus.personal.columns import may_be_personal, personal_columns
 from hubkit.corpus.read.limits import Unusable
 from hubkit.errors import HubkitError
 
@@ -17,16 +19,6 @@ _FIGURES = r"^[\s+-]*\d[\d\s.,:/-]*$"  # a number, a date or a time
 _STOPS = (".", "!", "。", "…")
 CLEAR_LEAD = 3  # times the words of the next column
 LONGEST_NAME = 200  # characters shown; a form's question must be whole, to be typed after an option
-
-
-def distinct_names(names: Iterable[str]) -> list[str]:
-    taken: dict[str, None] = {}
-    for position, given in enumerate(names, 1):
-        name = given.strip() or f"column_{position}"
-        while name in taken:
-            name = f"{name}_{position}"
-        taken[name] = None
-    return list(taken)
 
 
 def find_column(columns: Sequence[str], wanted: str | None) -> str | None:
@@ -44,16 +36,26 @@ def find_text_column(frame: pl.DataFrame, name: str, wanted: str | None) -> str:
     ranked = sorted(words, key=lambda column: -words[column])
     if wanted:
         raise HubkitError(f"{name} has no column {wanted}: give --text-column one of {listed(ranked)}.")
-    prose = [column for column in ranked if words[column] >= PROSE_WORDS]
-    candidates = prose or [column for column in ranked if words[column]]
-    if not candidates:
+    filled = [column for column in ranked if words[column]]
+    if not filled:
         raise Unusable(name, "none of its columns holds text")
+    private = never_guessed(frame)
+    prose = [column for column in filled if words[column] >= PROSE_WORDS and column not in private]
+    candidates = prose or [column for column in filled if column not in private]
+    if not candidates:
+        raise HubkitError(f"The text column of {name} is unclear: give --text-column one of {listed(filled)}.")
     best = candidates[0]
     if len(candidates) == 1 or (prose and words[best] >= CLEAR_LEAD * words[candidates[1]]):
         return best
     if [column for column in candidates if fold(column) in LIKELY_NAMES] == [best]:
         return best
     raise HubkitError(f"The text column of {name} is unclear: give --text-column one of {listed(candidates)}.")
+
+
+def never_guessed(frame: pl.DataFrame) -> set[str]:
+    """The columns about a person or their consent, which become the text or the label only when named."""
+    short = {name for name in frame.columns if len(name.split()) <= PROSE_WORDS and may_be_personal(name)}
+    return {*short, *personal_columns(frame.head(1000), frame.columns), *filter(asks_for_consent, frame.columns)}
 
 
 def _mean_words(frame: pl.DataFrame) -> dict[str, float]:

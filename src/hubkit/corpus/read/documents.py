@@ -7,12 +7,11 @@ import numpy as np
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from hubkit.corpus.names import fold
+from hubkit.corpus.names import distinct_names, fold
 from hubkit.corpus.read.columns import (
     TEXT_NAMES,
     UNNAMED,
     above_sentences,
-    distinct_names,
     find_text_column,
     lacks_header,
     names_the_text,

@@ -11,8 +11,8 @@ from typing import Any
 
 import polars as pl
 
-from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import distinct_names, known_names, names_the_text
+from hubkit.corpus.names import distinct_names, fold
+from hubkit.corpus.read.columns import known_names, names_the_text
 from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, check_columns, row_too_long
 from hubkit.corpus.read.notes import Notes

@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hubkit.corpus.read.columns import distinct_names
+from hubkit.corpus.names import distinct_names
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, check_columns, check_expansion, row_too_long
 from hubkit.corpus.read.notes import Notes

@@ -10,8 +10,8 @@ from typing import Any
 
 import polars as pl
 
-from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import PROSE_WORDS, TEXT_NAMES, distinct_names, listed
+from hubkit.corpus.names import distinct_names, fold
+from hubkit.corpus.read.columns import PROSE_WORDS, TEXT_NAMES, listed
 from hubkit.corpus.read.files import SourceFile, line_blocks, open_text, whole_text
 from hubkit.corpus.read.limits import BLOCK, FRAME, MAX_ROW, Unusable, check_columns, check_whole, row_too_long
 from hubkit.corpus.read.notes import Notes

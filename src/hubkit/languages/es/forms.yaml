@@ -1,13 +1,17 @@
 # The words of a form's consent and licence columns. corpus/forms.py explains the keys. Model-written.
-consent: >-
-  consentimiento|consient[eoa][sn]?|consintio|autoriz(?:o|as?|an|amos|acion|ad[oa]|ar)|acept(?:o|as?|an|amos|acion)|permiso|permit(?:o|es?|is)|de acuerdo (?:\w+ ){0,8}(?:publi|compart|difund|us[eoa]|termino|condicion)\w*|(?:podemos|puedo|puede[ns]?|quieres?|deseas?) (?:\w+ ){0,4}(?:publi(?:car|cad|que)|compartir|compart[ai]d|difundi|usar|utilizar|incluir)\w*|^publica(?:r|ble)$|cedo|cesion de derechos
+consent: 'consentimiento|consient[eoa][sn]?|consintio|autorizo|^publica(?:r|ble)$|^privacidad$|^visibilidad$|cesion de derechos|(?:podemos|se puede|puede ser|nos (?:dejas?|permites?)) (?:\w+ ){0,4}(?:publi(?:car|cad|que)|compart|difundi|usa|utiliza|inclui)\w*|(?:quieres?|deseas?|te gustaria) (?:publicar\w*|compartirl[oa]|compartir [ts]us?|participar|que (?:\w+ ){0,4}(?:publi(?:que|cad)|compart|aparezca|inclu|use|difund)\w*)'
 not_consent: '^(?:fecha|hora|numero|n|firma|version)|(?:fecha|por)$|boletin|recibir|contacten|contactad[oa]'
-refusal: 'no (?:l[oae] |se |me |te )?(?:autoriz|acept|consient|permit|quier|dese|publi|compart|doy|das?\b|est(?:oy|as?) de acuerdo)\w*|sin (?:consentimiento|autorizacion|permiso)|(?:retir|revoc|nieg|rechaz)\w+ (?:\w+ )?(?:consentimiento|autorizacion|permiso)'
-agreed: 'si$|s$|si (?:l[oa] )?(?:autorizo|acepto|consiento|permito|quiero|deseo|doy|estoy|claro|por supuesto|puede[ns]?|de acuerdo)|verdadero|vale|claro|por supuesto|(?:yo )?(?:l[oa] )?(?:autorizo|acepto|consiento|permito)|doy (?:mi )?(?:permiso|consentimiento|autorizacion)|autoriza(?:d[oa])?|acepta(?:d[oa])?|(?:estoy )?(?:totalmente )?de acuerdo|conforme|otorgado|concedido'
+refusal: 'no (?:l[oae] |se |me |te )?(?:autoriz|consient|publi|compart|(?:acept|permit|quier|dese|doy|das?|est(?:oy|as?) de acuerdo)\w* (?:\w+ ){0,5}(?:publi|compart|difu|us[eoa]|permiso|consentimiento|autorizacion|termino|particip)|acepto$)\w*|sin (?:consentimiento|autorizacion|permiso)|(?:retir|revoc|nieg|rechaz)\w+ (?:\w+ ){0,2}(?:consentimiento|autorizacion|permiso)|(?:consentimiento|autorizacion|permiso) (?:retir|revoc|deneg|neg|rechaz|anul)\w+|opo\w+ a (?:\w+ ){0,3}(?:publi|compart|us[eoa])\w*|(?:quede|sea|mantener\w*|manten\w+) (?:\w+ ){0,3}(?:privad[oa]|confidencial)|^confidencial$'
+agreed: 'si|s|verdadero|vale|claro|por supuesto|public[oa]|(?:yo )?(?:l[oa] )?(?:autorizo|acepto|consiento|permito|quiero|deseo)|doy|autoriza(?:d[oa])?|acepta(?:d[oa])?|(?:estoy )?(?:totalmente )?de acuerdo|conforme|otorgado|concedido'
 doubt: 'nunca|ni|pero|solo|solamente|unicamente|excepto|salvo|menos|sin|siempre|cuando|mientras|condicion|aunque|quiza|quizas|tal vez|depende|pendiente|despues|luego|antes|parcial\w*|en parte|si (?:me|se|cambia|quita|borra)\w*'
+permission: 'autoriz(?:as?|an|amos|acion|ad[oa]|ar)|acept(?:o|as?|an|amos|acion)|permiso|permit(?:o|es?|is)|(?:estas?|estoy) de acuerdo|cedo'
+publishing: 'compart\w+|difu\w+|us(?:o|ar|arl[oa]|en?)|utili[zc]\w+|inclu\w+|datos|textos?|historias?|relatos?|respuestas?|grabacion|terminos|condiciones|politica|privacidad|estudio|investigacion|proyecto|particip\w+|licencia|derechos'
+refused: '^\W*(?:no\W+)?no (?:l[oa] )?(?:autorizo|consiento|publicar|publiquen|doy (?:mi )?(?:permiso|consentimiento|autorizaci)|(?:acepto|quiero|deseo) que se publi)'
+plain: 'yo|a|al|el|la|lo|los|las|de|del|en|y|e|que|se|sea|ser|su|sus|mi|mis|este|esta|con|para|he|leido|entendido|entiendo|aviso|privacidad|politica|terminos|condiciones|publi\w+|compart\w+|difu\w+|us(?:o|e|en|ar|arl[oa])|puede[ns]?|texto|historia|relato|respuestas?|datos|corpus|participar|nombre|permiso|consentimiento|autorizacion|gracias|gusto|mucho|adelante|no hay problema|sin problemas?'
+terms: 'condiciones|terminos|derechos'
 license: '^(?:tipo de )?licencias?(?: (?:de uso|de publicacion|elegida|de(?:l| la| los| tu) (?:texto|obra|dato|contenido)s?))?$|(?:que|cual|(?:elige|elija|escoge|selecciona)(?: una| la)?) licencia|^derechos de (?:autor|uso)$'
 public_domain: 'dominio publico'
-reserved: '(?:todos los )?derechos reservados'
+reserved: '(?:todos los )?derechos reservados|(?:solo|solamente|unicamente|exclusivamente) (?:para|con fines)|uso interno'
 by: 'atribucion|reconocimiento'
 nc: 'no ?comercial(?:es)?|sin (?:uso|fines) comercial(?:es)?'
 sa: 'compartir ?igual|licenciamiento reciproco'

@@ -754,8 +754,6 @@ messages:
     "Otras partes que se dejaron fuera, enumeradas en {0}/omitted.json: {1}."
   "These columns were left out: {0}. To publish one, name it with --keep-column.":
     "Estas columnas quedaron fuera: {0}. Para publicar una, nómbrala con --keep-column."
-  "Rows of {0} that were left out, with no clear yes under {1}: {2:,}. If that column is not about consent, give --consent-column another, or none.":
-    "Filas de {0} que quedaron fuera por no tener un sí claro en {1}: {2}. Si esa columna no trata del consentimiento, indica otra con --consent-column, o none."
   "Rows of {0} that were left out, as the dataset's licence does not meet theirs ({1}): {2:,}. To include them, choose a --license that does. If that column gives no licence, add --license-column none.":
     "Filas de {0} que quedaron fuera porque la licencia del conjunto no cumple la suya ({1}): {2}. Para incluirlas, elige con --license una que la cumpla. Si esa columna no indica licencias, añade --license-column none."
   "{0} holds {1:,} rows in {2}, and this build is in {3}: choose another folder, give that language and --extends {4}, or let it go with --replace.":
@@ -764,14 +762,10 @@ messages:
     "Este conjunto de {0} filas perdería {1} de las {2} de {3}: nombra todas sus fuentes, ya que --extends no admite datos etiquetados, o descártalas con --replace."
   "This build of {0:,} rows would lose {1:,} of the {2:,} in {3}, which its sources no longer hold: add to that dataset with --extends {4}, or let it go with --replace.":
     "Este conjunto de {0} filas perdería {1} de las {2} de {3}, que ya no están en sus fuentes: amplía aquel con --extends {4}, o descártalas con --replace."
-  "{0} has no column {1} for consent: add it, or list that source apart.":
-    "{0} no tiene la columna de consentimiento {1}: añádela, o describe esa fuente por separado."
   "{0} hides its column {1}, which says what may be published: show it.":
     "{0} oculta su columna {1}, que dice qué se puede publicar: muéstrala."
   "{0} asks for consent in the column {1}, which its first rows lack: name it with --consent-column to leave those rows out.":
     "{0} pide consentimiento en la columna {1}, que falta en sus primeras filas: nómbrala con --consent-column para dejar fuera esas filas."
-  "In {0}, a yes under {1} would refuse consent: add a column in which yes means publish, and name it with --consent-column.":
-    "En {0}, un sí en {1} negaría el consentimiento: añade una columna en la que sí signifique publicar, y nómbrala con --consent-column."
   "it was attached to a chat; to include it, give it as a source":
     "iba adjunto a un chat; para incluirlo, indícalo como fuente"
   "notices, headers and messages without words": "avisos, encabezados y mensajes sin palabras"
@@ -834,6 +828,20 @@ messages:
   "This {0} is unrelated to the one in {1}.": "Este {0:kinds} no tiene relación con el de {1}."
   "This would drop sources of {0}: {1}.": "Esto quitaría fuentes de {0}: {1}."
   "This folder lacks {0:,} of the rows in {1}.": "A esta carpeta le faltan {0} de las filas de {1}."
+  "{0} holds an exported chat with its speakers' names: build it again from its sources.":
+    "{0} contiene un chat exportado con los nombres de sus hablantes: vuelve a crearlo desde sus fuentes."
+  "The sources refuse consent for {0:,} rows of the dataset that they extend: give it as a source instead of --extends, and they are left out.":
+    "Las fuentes niegan el consentimiento para {0} filas del conjunto que amplían: dalo como fuente en lugar de con --extends, y quedarán fuera."
+  "Rows of {0} that were left out, with no clear yes under {1}: {2:,}. If one of those answers is a yes, name it with --consent-answer. If that column is not about consent, give --consent-column another, or none.":
+    "Filas de {0} que quedaron fuera por no tener un sí claro en {1}: {2}. Si alguna de esas respuestas es un sí, nómbrala con --consent-answer. Si esa columna no trata del consentimiento, indica otra con --consent-column, o none."
+  "These columns would be published too: {0}. Leave one out with --drop-column.":
+    "También se publicarían estas columnas: {0}. Deja una fuera con --drop-column."
+  "The card's statement on consent now covers the new sources too: correct it if it is not true of them.":
+    "Lo que la ficha dice del consentimiento abarca ahora también las fuentes nuevas: corrígelo si no es cierto para ellas."
+  "{0} has no column {1} for consent: add it, or give each source its own with --sources.":
+    "{0} no tiene la columna de consentimiento {1}: añádela, o indica la de cada fuente con --sources."
+  "In {0}, a yes under {1} would refuse consent: add a column in which yes means publish, and name it with --consent-column, or give that option none.":
+    "En {0}, un sí en {1} negaría el consentimiento: añade una columna en la que sí signifique publicar y nómbrala con --consent-column, o da a esa opción el valor none."
 
 # What --help shows.
 help:
@@ -1265,6 +1273,8 @@ help:
   "Whether its speakers get pseudonyms.": "Si sus hablantes reciben seudónimos."
   "Replace what the Hub has, even a later version or someone else's files.":
     "Reemplaza lo que hay en el Hub, aunque sea una versión posterior o archivos ajenos."
+  "An answer that gives consent, beside a plain yes; repeatable.":
+    "Una respuesta que da el consentimiento, además de un sí claro; se puede repetir."
 
 # Clauses that stand inside a message.
 parts:

@@ -40,7 +40,7 @@ columns:
   - kind: name
     by_cells: true
     cells: full_name
-    heading: '^(?:(?:participante|informante|estudiante|docente|paciente|cliente|responsable|firma|contacto)|(?:alumn|entrevistad|encuestad|voluntari|usuari)[oa]|(?:entrevistad|encuestad|profes|tut)ora?)(?: a)?$'
+    heading: '^(?:(?:participante|informante|hablante|estudiante|docente|paciente|cliente|responsable|firma|contacto)|(?:alumn|entrevistad|encuestad|voluntari|usuari)[oa]|(?:entrevistad|encuestad|profes|tut)ora?)(?: a)?$'
   - {kind: address, cells: line, heading: 'domicilio|direccion (?:particular|de (?:[ts]u )?(?:casa|residencia))'}
   - {kind: address, ambiguous: true, cells: line, heading: 'direccion|calle'}
 rules:
