@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +26,13 @@ from hubkit.folders import work_folder as work_folder
 from hubkit.manifest import FORMAT_VERSION, FileRecord, Kind, Manifest
 from hubkit.measures.dataset import DatasetMeasures
 from hubkit.measures.record import Input
+from hubkit.messages import Message, msg, packed
 from hubkit.progress import say
 from hubkit.summary import summary
 
 MANIFEST = "hubkit.json"
 _VERSIONS = f"{LOCAL}/versions.json"
+_MESSAGES = f"{LOCAL}/messages.json"  # the id and values of each English text in the local measures
 _NOT_CONTENT = {LOCAL, ".git", ".gitattributes", ".DS_Store"}  # a folder with nothing else counts as empty
 
 
@@ -44,6 +47,13 @@ def json_sha256(value: Any) -> str:
 
 def digest_of(files: Mapping[str, FileRecord]) -> str:
     return json_sha256({name: record.sha256 for name, record in files.items()})
+
+
+def _with_ids(messages: dict[str, str], saved: dict[str, Any]) -> dict[str, Any]:
+    """The keys and values of unused files, and the places of omissions."""
+    if "place" in saved and "number" in saved:
+        return saved | {"place": messages.get(str(saved["place"]), saved["place"])}
+    return {messages.get(key, key): messages.get(str(value), value) for key, value in saved.items()}
 
 
 def _local_measures() -> dict[str, str]:
@@ -62,7 +72,9 @@ class Artifact:
     def open(cls, path: StrPath) -> "Artifact":
         artifact = cls.find(path)
         if artifact is None:
-            raise HubkitError(f"{os.fspath(path)} is not a folder that hubkit made (it has no {MANIFEST}).")
+            raise HubkitError(
+                "{path} is not a folder that hubkit made (it has no {manifest}).", os.fspath(path), MANIFEST
+            )
         return artifact
 
     @classmethod
@@ -75,16 +87,21 @@ class Artifact:
         try:
             fields = json.loads(file.read_bytes())
             if fields["format_version"] > FORMAT_VERSION:
-                raise HubkitError(f"{file} was written by a later hubkit: upgrade to open it.")
+                raise HubkitError("{file} was written by a later hubkit: upgrade to open it.", file)
             manifest = Manifest.model_validate(fields)
         except (ValidationError, ValueError, KeyError, TypeError, RecursionError):
-            raise HubkitError(f"{file} is damaged: restore it, or build into another folder.") from None
+            raise HubkitError("{file} is damaged: restore it, or build into another folder.", file) from None
         for name in [*manifest.files, *manifest.card_files]:
             if name.startswith("/") or ".." in name.split("/") or "\\" in name or ":" in name:
-                raise HubkitError(f"{file} names a file outside its folder ({name}), so it cannot be trusted.")
+                raise HubkitError(
+                    "{file} names a file outside its folder ({name}), so it cannot be trusted.", file, name
+                )
+        messages: dict[str, str] = {}
+        with suppress(OSError, ValueError, TypeError, RecursionError):
+            messages |= json.loads((Path(path) / _MESSAGES).read_bytes())
         for name, local in _local_measures().items() if manifest.measured.dataset else ():
             with suppress(OSError, ValueError, RecursionError):  # they only illustrate a review
-                value = json.loads((Path(path) / local).read_bytes())
+                value = json.loads((Path(path) / local).read_bytes(), object_hook=partial(_with_ids, messages))
                 DatasetMeasures.__pydantic_validator__.validate_assignment(manifest.measured.dataset, name, value)
         return cls(Path(path), manifest)
 
@@ -131,6 +148,10 @@ class Artifact:
         if measures := self.manifest.measured.dataset:
             for name, local in _local_measures().items():
                 replace_file(self.path / local, to_json(getattr(measures, name)).decode())
+            texts = [*measures.unused_files, *measures.unused_files.values(), *(one.place for one in measures.omitted)]
+            replace_file(
+                self.path / _MESSAGES, json.dumps({text: packed(text) for text in texts if isinstance(text, Message)})
+            )
         replace_file(self.path / MANIFEST, self.manifest.model_dump_json(indent=1) + "\n")
 
 
@@ -151,9 +172,16 @@ def check_destination(out: StrPath, kind: Kind) -> None:
     target = Path(out)
     previous = Artifact.find(target)
     if previous is None and target.exists() and not (target.is_dir() and _is_empty(target)):
-        raise HubkitError(f"{target} already holds files that hubkit did not make: choose a new or empty folder.")
+        raise HubkitError(
+            "{target} already holds files that hubkit did not make: choose a new or empty folder.", target
+        )
     if previous is not None and previous.manifest.kind != kind:
-        raise HubkitError(f"{target} holds a {previous.manifest.kind}: choose another folder for the {kind}.")
+        raise HubkitError(
+            "{target} holds a {kind}: choose another folder for the {other_kind}.",
+            target,
+            msg(previous.manifest.kind),
+            msg(kind),
+        )
 
 
 def _is_empty(folder: Path) -> bool:
@@ -224,6 +252,6 @@ def writing(out: StrPath, kind: Kind, inherit: bool = True) -> Iterator[Draft]:
             with in_use_explained(out):
                 exchange(target, new, leaving, MANIFEST)
             if kept:
-                say(f"The cards and answers of the replaced {kind} are kept in {Path(out) / kept}.")
+                say("The cards and answers of the replaced {kind} are kept in {folder}.", msg(kind), Path(out) / kept)
         finally:
             shutil.rmtree(new, ignore_errors=True)

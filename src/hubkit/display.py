@@ -1,11 +1,11 @@
 """Results as tables, which a terminal prints and a notebook shows. Whatever a cell holds stays text."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from html import escape
 from typing import Any, NamedTuple, TypeVar
 
-from hubkit.messages import translate
+from hubkit.messages import msg, numeral, translate
 
 MOST_ROWS = 100
 Row = TypeVar("Row")
@@ -16,16 +16,9 @@ class Table(NamedTuple):
 
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
-    worded: Collection[int] = ()  # the columns that hold hubkit's own words
 
-    def translated(self) -> tuple[Sequence[str], list[list[str]]]:
-        # The header is translated whole, so that a column named after a person's folder keeps its name.
-        names = translate(" | ".join(self.header), "headers").split(" | ")
-        rows = [
-            [translate(str(cell), "cells") if at in self.worded else str(cell) for at, cell in enumerate(row)]
-            for row in self.rows
-        ]
-        return names if len(names) == len(self.header) else self.header, rows
+    def translated(self) -> tuple[list[str], list[list[str]]]:
+        return [*map(translate, self.header)], [[*map(translate, row)] for row in self.rows]
 
 
 class Rows(list[Row]):
@@ -36,12 +29,14 @@ class Rows(list[Row]):
             return None
         rows: list[Any] = self[:MOST_ROWS]
         names = [field.name for field in fields(rows[0]) if any(getattr(row, field.name) is not None for row in rows)]
-        more = [translate(f"And {len(self) - len(rows):,} more rows.")] if len(self) > len(rows) else []
+        more = (
+            [translate(msg("And {count:,} more [row|rows].", len(self) - len(rows)))] if len(self) > len(rows) else []
+        )
         return as_html(Table(names, [[_cell(getattr(row, name)) for name in names] for row in rows]), *more)
 
 
 def _cell(value: object) -> object:
-    return f"{value:.4g}" if isinstance(value, float) else "" if value is None else value
+    return numeral(value, ".4g") if isinstance(value, float) else "" if value is None else value
 
 
 def as_html(*blocks: Table | str) -> str:

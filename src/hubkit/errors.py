@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hubkit.messages import translate
+from hubkit.messages import msg, translate
 
 _EXTRA_OF = {
     **dict.fromkeys(["accelerate", "evaluate", "scipy", "sklearn", "tokenizers", "torch", "transformers"], "train"),
@@ -23,9 +23,16 @@ class HubkitError(Exception):
 
     exit_code = 2
 
+    def __init__(self, template: object = "", /, *values: object) -> None:
+        self.message = msg(template, *values)
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return str(self.message)
+
     def _render_traceback_(self) -> list[str]:
         """A notebook shows this in place of a traceback."""
-        return [translate(f"Error: {self}")]
+        return [translate(msg("Error: {error}", self))]
 
 
 class CheckFailed(HubkitError):
@@ -45,7 +52,9 @@ def extras_explained() -> Iterator[None]:
             raise
         extra = _EXTRA_OF[package]
         raise HubkitError(
-            f'This needs the {extra} extra ({package} is missing): in the hubkit clone, run pip install ".[{extra}]".'
+            'This needs the {extra} extra ({package} is missing): in the hubkit clone, run pip install ".[{extra}]".',
+            extra,
+            package,
         ) from error
 
 
@@ -60,13 +69,19 @@ def system_faults_explained() -> Iterator[None]:
         if not isinstance(error, OSError) or error.errno is None:
             raise
         if error.filename is None:
-            raise HubkitError(f"The system stopped this ({error.strerror}): correct that and run it again.") from error
+            raise HubkitError(
+                "The system stopped this ({reason}): correct that and run it again.", msg(error.strerror)
+            ) from error
         # Each system has its own way to report that a file stands where a folder is needed.
         if isinstance(error, NotADirectoryError | FileExistsError | FileNotFoundError):
             files = [path for path in (Path(error.filename), *Path(error.filename).parents) if path.is_file()]
             if files:
-                raise HubkitError(f"{files[0]} is a file, where a folder is needed: choose another path.") from error
-        raise HubkitError(f"{error.filename} cannot be used ({error.strerror}): check the path.") from error
+                raise HubkitError(
+                    "{file} is a file, where a folder is needed: choose another path.", files[0]
+                ) from error
+        raise HubkitError(
+            "{filename} cannot be used ({reason}): check the path.", error.filename, msg(error.strerror)
+        ) from error
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

@@ -37,8 +37,9 @@ def in_use_explained(path: StrPath) -> Iterator[None]:
         yield
     except PermissionError:
         raise HubkitError(
-            f"{os.fspath(path)} cannot be replaced: close any program that has it open, check that you may write "
-            "there, and run this again."
+            "{path} cannot be replaced: close any program that has it open, check that you may write there, and run "
+            "this again.",
+            os.fspath(path),
         ) from None
 
 
@@ -77,7 +78,7 @@ def exclusive(out: StrPath, purpose: str = "lock", wait: float = 0) -> Iterator[
     try:
         lock.acquire()
     except Timeout:
-        raise HubkitError(f"Another hubkit is writing {os.fspath(out)}: wait for it to finish.") from None
+        raise HubkitError("Another hubkit is writing {folder}: wait for it to finish.", os.fspath(out)) from None
     try:
         yield
     finally:

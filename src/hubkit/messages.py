@@ -1,28 +1,113 @@
-"""Messages in the user's language.
+"""Messages that are English in files, `--json` and `str(error)`, and in the reader's language on the screen.
 
-The source holds plain English, and so do manifests and `--json`. A message is translated as it is shown, by matching
-it against the templates of the pack's `messages.yaml`. `docs/languages.md` describes that file.
+The translations are the `.po` files of each pack. `docs/languages.md` says how to write a message and update them.
 """
 
+import json
 import locale
 import os
 import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import islice
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from numbers import Real
+from string import Formatter
+from typing import Any, Self
 
-from hubkit.languages import pack_path
+from hubkit.languages.catalogues import Plural, catalogue, localised
 
-PLACEHOLDER = re.compile(r"\{(\d+)(?::([^{}]*))?\}")
-_NUMBER = re.compile(r"(?<!\d)(?<!\d,)\d+(,\d{3})*(\.\d+)?")
-# Past these, trying every reading of a message would take too long, and it stays in English.
-_MOST_REPEATS = 30  # of a template's words
-_MOST_READINGS = 5000
+_FORMS = re.compile(r"\[([^][|]*)\|([^][|]*)\]")
 
-Catalogue = dict[str, dict[str, str]]  # by section, each English template's translation
+
+class Message(str):
+    """English text that keeps its id and its values, from which it is worded again in another language."""
+
+    id: str
+    values: dict[str, Any]
+    domain = "messages"
+    template: str | None = None  # the English with its placeholders, so that the values are translated even without it
+
+    @classmethod
+    def of(cls, english: str, id: str, values: Mapping[str, Any], domain: str = "messages") -> Self:
+        """A text that is already worded in English, as by a file or a library, with the id that translates it."""
+        message = cls(english)
+        message.id, message.values, message.domain = id, dict(values), domain
+        return message
+
+    def translated(self, language: str) -> str:
+        template = catalogue(language, self.domain).get(self.id, self.template)
+        if template is None or not self.values:
+            return template or str(self)
+        values = {
+            name: value.translated(language) if isinstance(value, Message) else localised(value, language)
+            for name, value in self.values.items()
+        }
+        try:
+            return (template.form(self.values["count"]) if isinstance(template, Plural) else template).format(**values)
+        except (LookupError, ValueError, TypeError, AttributeError):  # a translator's slip must not hide the message
+            return str(self)
+
+
+def msg(template: object, /, *values: object) -> str:
+    """The values fill the named placeholders in order, and `{count}` chooses in each `[row|rows]`.
+
+    With no values, the text is its own id, and its braces are literal.
+    """
+    if not values:
+        known = _kept(template)
+        return known if isinstance(known, Message) else Message.of(str(template), str(template), {})
+    one, other = plural_forms(str(template))
+    named = dict(zip(placeholders(other), map(_kept, values), strict=True))
+    english = one if named.get("count") == 1 else other
+    message = Message.of(english.format(**named), one, named)
+    message.template = english
+    return message
+
+
+def joined(separator: str, parts: Iterable[object]) -> str:
+    """`str.join`, which would forget that the parts are messages."""
+    values = list(parts)
+    return msg(separator.join(f"{{part{at}}}" for at in range(len(values))), *values)
+
+
+def numeral(value: float, spec: str = ",") -> str:
+    """A number by itself, as in a table's cell."""
+    return msg(f"{{value:{spec}}}", value)
+
+
+def plural_forms(template: str) -> tuple[str, str]:
+    return _FORMS.sub(r"\1", template), _FORMS.sub(r"\2", template)
+
+
+@cache
+def placeholders(template: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for _, name, _, _ in Formatter().parse(template) if name))
+
+
+def _kept(value: object) -> object:
+    """What can go to another process, and into JSON. An error stands for its message."""
+    if isinstance(value, BaseException) and value.args:
+        said = getattr(value, "message", value.args[0])
+        return said if isinstance(said, Message) else str(value)
+    if isinstance(value, Real) and not isinstance(value, int | float):  # NumPy's
+        return int(value) if hasattr(value, "__index__") else float(value)
+    return value if isinstance(value, str | int | float) else str(value)
+
+
+def packed(value: Any) -> Any:
+    """A message as one string that `unpacked` restores. Its mark is NUL, which no name of a file or a sheet holds."""
+    if not isinstance(value, Message):
+        return value
+    return "\0" + json.dumps([value, value.id, {name: packed(inner) for name, inner in value.values.items()}])
+
+
+def unpacked(value: Any) -> Any:
+    if isinstance(value, str) and value.startswith("\0"):
+        with suppress(ValueError, TypeError, AttributeError):
+            english, id, values = json.loads(value[1:])
+            return Message.of(english, str(id), {name: unpacked(inner) for name, inner in values.items()})
+    return value
 
 
 def user_language() -> str:
@@ -37,78 +122,6 @@ def user_language() -> str:
     return code if len(code) in (2, 3) else "en"
 
 
-def translate(text: str, section: str = "messages") -> str:
-    """`text` in the user's language, or as it is where the catalogue has no template for it."""
-    path = pack_path(user_language(), "messages.yaml")
-    return _best_reading(path, section, text).text if path else text
-
-
-@cache
-def read_catalogue(path: Path) -> Catalogue:
-    import yaml
-
-    return yaml.load(path.read_bytes(), Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-
-
-@dataclass(frozen=True)
-class _Reading:
-    explained: int  # how many characters of the English are the templates' own
-    text: str
-
-
-@lru_cache(maxsize=4096)
-def _best_reading(path: Path, section: str, text: str) -> _Reading:
-    entries = read_catalogue(path).get(section, {})
-    if text in entries and not PLACEHOLDER.search(text):
-        return _Reading(len(text), entries[text])
-    fitting = (
-        (translation, values, specs, sum(map(len, pieces)))
-        for pieces, specs, translation in _templates(path, section)
-        if text.startswith(pieces[0]) and all(0 < text.count(piece) <= _MOST_REPEATS for piece in pieces if piece)
-        for values in _values(text, len(pieces[0]), pieces[1:], specs)
-    )
-    ways = list(islice(fitting, _MOST_READINGS))
-    readings = {_fill(path, *way) for way in ways} if len(ways) < _MOST_READINGS else set()
-    most = max((reading.explained for reading in readings), default=0)
-    best = [reading for reading in readings if reading.explained == most]
-    # Where a person's text repeats a template's words, the two cannot be told apart, and English is at least right.
-    return best[0] if len(best) == 1 else _Reading(0, text)
-
-
-@cache
-def _templates(path: Path, section: str) -> list[tuple[list[str], list[str], str]]:
-    """For each entry with placeholders: the words around them, their formats, and the translation."""
-    entries = read_catalogue(path).get(section, {}).items()
-    cut = [(PLACEHOLDER.split(english), translation) for english, translation in entries]
-    return [(parts[::3], parts[2::3], translation) for parts, translation in cut if len(parts) > 1]
-
-
-def _values(text: str, start: int, pieces: list[str], specs: list[str]) -> Iterator[list[str]]:
-    """Every way to read `text`, from `start`, as a value, the first of `pieces`, another value, and so on."""
-    if not pieces:
-        yield from [[]] if start == len(text) else []
-        return
-    last = len(pieces) == 1
-    for end in range(max(start, len(text) - len(pieces[0])) if last else start, len(text) + 1):
-        # Two values with nothing between them never part before a letter.
-        parted = text.startswith(pieces[0], end) if pieces[0] else not text[end : end + 1].isalpha()
-        if parted and (specs[0] != "," or _NUMBER.fullmatch(text, start, end)):
-            for rest in _values(text, end + len(pieces[0]), pieces[1:], specs[1:]):
-                yield [text[start:end], *rest]
-
-
-def _fill(path: Path, translation: str, values: list[str], specs: list[str], explained: int) -> _Reading:
-    def value(placeholder: re.Match[str]) -> str:
-        nonlocal explained
-        number, section = int(placeholder[1]), placeholder[2]
-        if specs[number] == ",":
-            explained += 1  # so that it wins over an entry that takes any text there
-            return values[number].replace(",", read_catalogue(path).get("numbers", {}).get(",", ","))
-        if not section:
-            return values[number]
-        inner = _best_reading(path, section, values[number])
-        explained += inner.explained
-        return inner.text
-
-    text = PLACEHOLDER.sub(value, translation)
-    return _Reading(explained, text)
+def translate(text: object) -> str:
+    """A message in the user's language. Anything else is somebody's own text, and stays as it is."""
+    return text.translated(user_language()) if isinstance(text, Message) else str(text)

@@ -16,7 +16,7 @@ from hubkit.errors import CheckFailed, HubkitError
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.measures.about import About
 from hubkit.measures.evaluation import EvaluationMeasures
-from hubkit.messages import user_language
+from hubkit.messages import msg, user_language
 from hubkit.progress import say
 from hubkit.recipe import SECTION_OF, DatasetStage, FinetuneStage, ModelMaking, ModelStage, PushStage, Recipe
 from hubkit.run_settings import RunSettings
@@ -124,7 +124,10 @@ class Workbench:
             if failed := [gate for gate in found[-1].gates if not gate.passed]:
                 folder, gate = self.out / name, failed[0]
                 raise CheckFailed(
-                    f"The model in {folder} failed the gate {gate.name}, so nothing is pushed. {gate.detail}"
+                    "The model in {folder} failed the gate {gate}, so nothing is pushed. {detail}",
+                    folder,
+                    msg(gate.name),
+                    gate.worded_detail,
                 )
         return found[0]
 
@@ -155,7 +158,7 @@ def run_recipe(recipe: StrPath, **options: Any) -> RunResult:
     stages, home = read_yaml(file, Recipe), file.parent
     out = settings.out or Path("out") / file.stem
     if settings.push and stages.push is None:
-        raise HubkitError(f"{file} has no push section: add one that names the repos, as org/name.")
+        raise HubkitError("{file} has no push section: add one that names the repos, as org/name.", file)
     if stages.models:
         _ = hubkit.train  # looked up now, so that a missing extra is reported before any work
 
@@ -207,7 +210,9 @@ def refuse_blocked(names: Collection[str], out: Path) -> None:
     for name in names:
         report = check_card(out / name, language=user_language())
         if blocking := [finding for finding in report.findings if finding.blocking]:
-            raise CheckFailed(f"Nothing was pushed, since {out / name} cannot be published. {blocking[0]}")
+            raise CheckFailed(
+                "Nothing was pushed, since {folder} cannot be published. {blocking}", out / name, blocking[0]
+            )
 
 
 def push_all(targets: Mapping[str, str], out: Path, options: dict[str, Any]) -> "dict[str, Pushed]":
@@ -215,6 +220,6 @@ def push_all(targets: Mapping[str, str], out: Path, options: dict[str, Any]) -> 
     refuse_blocked(targets.keys() - {"dataset"}, out)
     pushed = {}
     for name, repo_id in targets.items():
-        say(f"Pushing {out / name} to {repo_id}.")
+        say("Pushing {folder} to {repo}.", out / name, repo_id)
         pushed[name] = hubkit.push(out / name, repo_id, **options)
     return pushed

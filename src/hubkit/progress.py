@@ -11,7 +11,7 @@ from typing import Protocol
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from hubkit.messages import translate
+from hubkit.messages import joined, msg, translate
 
 SECONDS_BETWEEN_LOG_LINES = 20
 SECONDS_BETWEEN_NOTEBOOK_LINES = 1
@@ -26,8 +26,8 @@ def _console() -> Console:
     return Console(stderr=True, force_jupyter=False, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
-def say(message: str) -> None:
-    _console().print(translate(message))
+def say(template: str, /, *values: object) -> None:
+    _console().print(translate(msg(template, *values)))
 
 
 @contextmanager
@@ -94,7 +94,7 @@ def _lines(description: str, total: float, start: float, seconds: float, show: C
         if now - last_line >= seconds and start < completed <= total:
             last_line = now
             left = timedelta(seconds=round((now - began) * (total - completed) / (completed - start)))
-            line = f"{translate(description)}: {translate(f'{completed / total:.0%}, {left} left')}"
-            show(f"{line}, {translate(note)}" if note else line)
+            line = msg("{description}: {share:.0%}, {time} left", description, completed / total, left)
+            show(translate(joined(", ", [line, note]) if note else line))
 
     return update

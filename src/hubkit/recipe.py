@@ -11,6 +11,7 @@ from hubkit.errors import HubkitError
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.hub.settings import PushSettings
 from hubkit.measures.about import About
+from hubkit.messages import msg
 from hubkit.settings import Settings
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tokenizer.settings import TokenizerSettings
@@ -107,60 +108,71 @@ class Recipe(Settings):
         ready = [stage.data for stage in (self.trim, model) if stage]
         if not ready and tuned:
             if tuned.dataset:
-                raise ValueError("With no model or trim section, put finetune.dataset at the top, as dataset")
+                raise ValueError(msg("With no model or trim section, put finetune.dataset at the top, as dataset"))
             ready = [tuned.data]
         if sum(source is not None for source in [self.dataset, *ready]) != 1:
-            raise ValueError("A recipe takes its texts from one place: a dataset section, or one data setting")
+            raise ValueError(msg("A recipe takes its texts from one place: a dataset section, or one data setting"))
         if self.tokenizer and model and any(getattr(model, name) for name in _FIX_THE_VOCABULARY):
             raise ValueError(
-                "With a tokenizer section, the model takes no tokenizer, from, teacher, kind or vocab_size"
+                msg("With a tokenizer section, the model takes no tokenizer, from, teacher, kind or vocab_size")
             )
         if self.tokenizer and (self.trim or (tuned and not model)):
-            raise ValueError("A trimmed or fine-tuned model keeps its own tokenizer: remove the tokenizer section")
+            raise ValueError(msg("A trimmed or fine-tuned model keeps its own tokenizer: remove the tokenizer section"))
         if self.trim and model:
             _check_goes_on(model)
         if model and model.causal and (tuned or self.tasks or self.evaluation.task):
-            raise ValueError("Only encoders are fine-tuned on tasks: remove the objective, or the tasks and finetune")
+            raise ValueError(
+                msg("Only encoders are fine-tuned on tasks: remove the objective, or the tasks and finetune")
+            )
         if tuned:
             self._check_finetune(tuned)
         if not (model or self.trim) and (self.tasks or self.evaluation.model_fields_set):
-            advice = "; those of a fine-tuned model go under finetune.evaluation" * bool(tuned)
-            raise ValueError(f"Tasks and evaluation need a model section{advice}")
+            advice = msg("; those of a fine-tuned model go under finetune.evaluation") if tuned else ""
+            raise ValueError(msg("Tasks and evaluation need a model section{advice}", advice))
         for name, stage in self.tasks.items():
             if stage.task is None:
-                raise ValueError(f"tasks.{name} needs a task, such as classification")
+                raise ValueError(msg("tasks.{name} needs a task, such as classification", name))
         if self.push:
             self._check_targets(self.push.targets())
         return self
 
     def _check_finetune(self, stage: FinetuneStage) -> None:
         if (stage.from_model is None) != bool(self.trim or self.model):
-            raise ValueError("Fine-tuning starts from one model: finetune.from, or a model or trim section")
+            raise ValueError(msg("Fine-tuning starts from one model: finetune.from, or a model or trim section"))
         if stage.data and stage.dataset:
-            raise ValueError("Fine-tuning takes its rows from one place: finetune.data, or finetune.dataset")
+            raise ValueError(msg("Fine-tuning takes its rows from one place: finetune.data, or finetune.dataset"))
         labelled = None if stage.data else stage.dataset or self.dataset
         if labelled and labelled.task is None:
-            raise ValueError("Fine-tuning needs labelled rows: give its dataset a task, or name one in finetune.data")
+            raise ValueError(
+                msg("Fine-tuning needs labelled rows: give its dataset a task, or name one in finetune.data")
+            )
 
     def _check_targets(self, targets: dict[str, str]) -> None:
         made = [name for name, section in SECTION_OF.items() if getattr(self, section)]
         if not targets:
-            raise ValueError("The push section needs a dataset or a model, as org/name")
+            raise ValueError(msg("The push section needs a dataset or a model, as org/name"))
         for name in targets.keys() - made:
-            raise ValueError(f"push.{name} needs a {SECTION_OF[name]} section; this recipe can push {', '.join(made)}")
+            raise ValueError(
+                msg(
+                    "push.{name} needs a {section} section; this recipe can push {made}",
+                    name,
+                    SECTION_OF[name],
+                    ", ".join(made),
+                )
+            )
         repos = [repo_id.lower() for name, repo_id in targets.items() if name in MODELS]
         if len(set(repos)) < len(repos):
-            raise ValueError("Two models of the push section have the same repo: give each its own")
+            raise ValueError(msg("Two models of the push section have the same repo: give each its own"))
 
 
 def _check_goes_on(model: ModelStage) -> None:
     if model.from_model:
-        raise ValueError("The model goes on from the trimmed one: remove model.from")
+        raise ValueError(msg("The model goes on from the trimmed one: remove model.from"))
     given = model.model_dump(exclude_unset=True, include=set(TrainSettings.model_fields))
     try:
         TrainSettings.parse(given | {"from_model": "trimmed"})
     except HubkitError as error:
-        raise ValueError(str(error)) from None
+        raise ValueError(msg(error)) from None
 
 
 def write_schema(path: Path) -> None:

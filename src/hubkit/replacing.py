@@ -7,6 +7,7 @@ from typing import Any, Literal
 from hubkit.artifact import Artifact, StrPath
 from hubkit.errors import HubkitError
 from hubkit.measures.record import Input
+from hubkit.messages import joined, msg
 
 Replace = bool | Literal["finished"]  # a recipe replaces its finished models, and never a paused run
 
@@ -16,14 +17,19 @@ def input_hashes(inputs: Mapping[str, Input]) -> dict[str, str]:
 
 
 def changed_inputs(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    return [role.replace("_", " ") for role in {**then, **now} if then.get(role) != now.get(role)]
+    return [msg(role.replace("_", " ")) for role in {**then, **now} if then.get(role) != now.get(role)]
 
 
 def changed_settings(then: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
     """A setting that an earlier release did not record counts as switched off."""
     before, after = ({name: value for name, value in one.items() if value is not None} for one in (then, now))
     return [
-        f"setting {name} ({before.get(name, 'unset')} then, {after.get(name, 'unset')} now)"
+        msg(
+            "setting {name} ({before} then, {after} now)",
+            name,
+            before.get(name, msg("unset")),
+            after.get(name, msg("unset")),
+        )
         for name in {**before, **after}
         if (before.get(name) or None) != (after.get(name) or None)
     ]
@@ -40,13 +46,15 @@ def reusable(
     changes += changed_settings(found.manifest.settings, settings)
     if changes and not replace:
         raise HubkitError(
-            f"{os.fspath(out)} was made with another {'; '.join(changes)}: choose another folder, or add --replace."
+            "{folder} was made with another {changes}: choose another folder, or add --replace.",
+            os.fspath(out),
+            joined("; ", changes),
         )
     if changes:
         return None
     files = found.changed_files()
     if not replace and (edited := [name for name in files if (found.path / name).exists()]):
         raise HubkitError(
-            f"{found.path / edited[0]} changed after hubkit wrote it: choose another folder, or add --replace."
+            "{path} changed after hubkit wrote it: choose another folder, or add --replace.", found.path / edited[0]
         )
     return None if files else found

@@ -4,11 +4,14 @@ import difflib
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any, Self, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails, PydanticKnownError
 
 from hubkit.errors import HubkitError
+from hubkit.messages import Message, joined, msg
 
 
 def path_as_text(value: Any) -> Any:
@@ -25,17 +28,17 @@ def _with_units(units: Mapping[str, float], examples: str) -> BeforeValidator:
         if re.fullmatch(r"\d+(\.\d+)?", text):
             return float(text)
         if not re.fullmatch(f"(?:{term})+", text):
-            raise ValueError(f"{value!r} is not written like {examples}")
+            raise ValueError(msg("{value} is not written like {examples}", repr(value), examples))
         return round(sum(float(number) * units[unit] for number, unit in re.findall(term, text)), 3)
 
     return BeforeValidator(parse, json_schema_input_type=str | float)
 
 
 Seconds = Annotated[
-    float, Field(gt=0), _with_units({"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}, "90s, 10m or 1h30m")
+    float, Field(gt=0), _with_units({"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}, msg("90s, 10m or 1h30m"))
 ]
-Count = Annotated[int, Field(gt=0), _with_units({"k": 1e3, "m": 1e6, "b": 1e9}, "500k, 20M or 2B")]
-Bytes = Annotated[int, Field(gt=0), _with_units({"b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9}, "200MB or 2GB")]
+Count = Annotated[int, Field(gt=0), _with_units({"k": 1e3, "m": 1e6, "b": 1e9}, msg("500k, 20M or 2B"))]
+Bytes = Annotated[int, Field(gt=0), _with_units({"b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9}, msg("200MB or 2GB"))]
 
 
 class Settings(BaseModel):
@@ -51,6 +54,21 @@ class Settings(BaseModel):
             raise HubkitError(first_problem(cls, error)[1]) from None
 
 
+def _reason(problem: ErrorDetails) -> str:
+    """What a validator of ours raised, or Pydantic's words under the id of their template."""
+    context = problem.get("ctx", {})
+    if problem["type"] == "value_error":
+        return msg(context["error"])
+    values = {name: f"{value:.15g}" if isinstance(value, float) else str(value) for name, value in context.items()}
+    first, _, last = values.get("expected", "").rpartition(" or ")
+    if first:
+        values["expected"] = msg("{first} or {last}", first, last)
+    with suppress(KeyError):  # only pydantic-core's own errors have one
+        known = PydanticKnownError(problem["type"], context or None)  # type: ignore[arg-type]
+        return Message.of(problem["msg"], known.message_template, values)
+    return problem["msg"]
+
+
 def first_problem(model: type[BaseModel], error: ValidationError) -> tuple[tuple[int | str, ...], str]:
     """Where the first mistake is, and one sentence about it."""
     # A misspelt key also makes its right spelling missing, and the misspelling is the cause.
@@ -60,12 +78,15 @@ def first_problem(model: type[BaseModel], error: ValidationError) -> tuple[tuple
     if problem["type"] == "extra_forbidden":
         known = _keys_at(model, location[:-1])
         close = difflib.get_close_matches(str(location[-1]), known, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"the settings here are {', '.join(known)}."
-        return location, f"There is no setting {name}: {hint}"
+        hint = (
+            msg("did you mean {close}?", close[0]) if close else msg("the settings here are {known}.", ", ".join(known))
+        )
+        return location, msg("There is no setting {name}: {hint}", name, hint)
     if problem["type"] == "missing":
-        return location, f"The setting {name} is required and has no default."
-    reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
-    return location, f"The setting {name} is wrong: {reason}." if name else f"{reason}."
+        return location, msg("The setting {name} is required and has no default.", name)
+    reason = _reason(problem)
+    sentence = reason if reason.endswith(".") else joined("", [reason, "."])
+    return location, msg("The setting {name} is wrong: {reason}", name, sentence) if name else sentence
 
 
 def _keys_at(annotation: Any, location: tuple[int | str, ...]) -> list[str]:

@@ -37,7 +37,10 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
         raise HubkitError(
-            f"{path} cannot be read as {encoding} text at line {line}: mend it, and save it as UTF-8."
+            "{path} cannot be read as {encoding} text at line {line}: mend it, and save it as UTF-8.",
+            path,
+            encoding,
+            line,
         ) from None
     except (UnicodeError, LookupError):
-        raise HubkitError(f"{path} cannot be read as {encoding} text: save it as UTF-8.") from None
+        raise HubkitError("{path} cannot be read as {encoding} text: save it as UTF-8.", path, encoding) from None

@@ -9,6 +9,7 @@ from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
 
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 from hubkit.settings import first_problem
 from hubkit.text_files import read_text
 
@@ -21,25 +22,27 @@ Model = TypeVar("Model", bound=BaseModel)
 def read_yaml(path: Path, model: type[Model]) -> Model:
     """Validate a file against a model; a mistake is reported with its line."""
     if not path.is_file():
-        raise HubkitError(f"There is no file {path}: check the path.")
+        raise HubkitError("There is no file {path}: check the path.", path)
     if path.stat().st_size > MAX_BYTES:
-        raise HubkitError(f"{path} is over the {MAX_BYTES // 10**6} MB limit for a YAML file.")
+        raise HubkitError("{path} is over the {limit} MB limit for a YAML file.", path, MAX_BYTES // 10**6)
     text = read_text(path)
     try:
         _refuse_bombs(text, path)
         document = YAML(typ="safe", pure=True).load(text)
     except (YAMLError, ValueError) as error:  # an impossible date or number is a ValueError
         mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else str(path)
+        place = msg("{path}, line {line}", path, mark.line + 1) if mark else str(path)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
-        raise HubkitError(f"{place}: this is not valid YAML ({problem}).") from None
+        raise HubkitError("{place}: this is not valid YAML ({problem}).", place, problem) from None
     if not isinstance(document, dict):
-        raise HubkitError(f"{path} must hold `key: value` lines.")
+        raise HubkitError("{path} must hold `key: value` lines.", path)
     try:
         return model.model_validate(document)
     except ValidationError as error:
         location, sentence = first_problem(model, error)
-        raise HubkitError(f"{path}, line {_line_of(YAML().load(text), location)}: {sentence}") from None
+        raise HubkitError(
+            "{path}, line {line}: {sentence}", path, _line_of(YAML().load(text), location), sentence
+        ) from None
 
 
 def beside(home: Path, reference: Any) -> Any:
@@ -55,11 +58,13 @@ def _refuse_bombs(text: str, path: Path) -> None:
     depth = 0
     for event in YAML(typ="safe", pure=True).parse(text):
         depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
-        place = f"{path}, line {event.start_mark.line + 1}"
+        place = msg("{path}, line {line}", path, event.start_mark.line + 1)
         if depth > MAX_DEPTH:
-            raise HubkitError(f"{place}: the file is nested deeper than the limit of {MAX_DEPTH} levels.")
+            raise HubkitError("{place}: the file is nested deeper than the limit of {limit} levels.", place, MAX_DEPTH)
         if isinstance(event, AliasEvent):
-            raise HubkitError(f"{place}: YAML aliases are not read, so write the value out, or quote a leading *.")
+            raise HubkitError(
+                "{place}: YAML aliases are not read, so write the value out, or quote a leading *.", place
+            )
 
 
 def _line_of(node: Any, location: tuple[int | str, ...]) -> int:

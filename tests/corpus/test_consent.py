@@ -167,7 +167,7 @@ def test_a_later_no_withdraws_a_yes(tmp_path, task):
 def test_a_no_for_a_published_row_stops_an_extension(tmp_path):
     old = build_rows(tmp_path, [prose(1), prose(2)])
     form = jsonl(tmp_path / "form.jsonl", [{"text": prose(1), "Autorizo": "No"}])
-    with pytest.raises(HubkitError, match="refuse consent for 1 rows"):
+    with pytest.raises(HubkitError, match="refuse consent for 1 row of"):
         build(form, tmp_path / "new", extends=old)
     assert table(build([old, form], tmp_path / "new"))["text"].to_list() == [prose(2)]
 

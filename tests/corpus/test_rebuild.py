@@ -29,7 +29,7 @@ def test_a_forgotten_extends_is_refused_with_the_counts(tmp_path, out, cli):
     command = ["dataset", "build", jsonl(tmp_path / "c.jsonl", [prose(99)]), "--language", "es", "--license", "mit"]
     refused = cli(*command, "--out", out)
     assert refused.returncode == 2 and table(out).height == 30
-    assert all(words in refused.stderr for words in ("of 1 rows", "lose 30 of the 30", "--extends", "--replace"))
+    assert all(words in refused.stderr for words in ("of 1 row ", "lose 30 of the 30", "--extends", "--replace"))
     assert cli(*command, "--out", out, "--extends", out).returncode == 0
     assert table(out).height == 31 and says_consent(out)
     assert "lose 30 of the 31" in cli(*command, "--out", out).stderr
@@ -156,7 +156,7 @@ def test_a_new_version_does_not_carry_what_the_first_format_leaked(tmp_path):
     assert table(build([], tmp_path / "new", extends=old))["source"].to_list() == ["a.zip/a.txt"]
     rows = [{"text": prose(n), "Autorizo": answer} for n, answer in enumerate(["sí", "no"])]
     old = as_the_first_format(build_rows(tmp_path, rows, keep_column="*", consent_column="none"))
-    with pytest.raises(HubkitError, match="1 rows that may not be published, by their column Autorizo"):
+    with pytest.raises(HubkitError, match="1 row that may not be published, by its column Autorizo"):
         build([], tmp_path / "other", extends=old)
     assert table(build(old, tmp_path / "other"))["text"].to_list() == [prose(0)]
 

@@ -17,7 +17,7 @@ def test_the_pages_files_add_portuguese(tmp_path, hubkit_command):
     package = shutil.copytree(Path(hubkit.__file__).parent, tmp_path / "clone" / "src" / "hubkit")
     shutil.copytree(ROOT / "templates", tmp_path / "clone" / "templates")
     (package / "languages" / "pt").mkdir(exist_ok=True)
-    for block in blocks(PAGE, "yaml"):
+    for block in [*blocks(PAGE, "yaml"), *blocks(PAGE, "po")]:
         (package / "languages" / block.split()[1]).write_text(block, encoding="utf-8")
     path = os.pathsep.join([str(package.parent), os.environ["PYTHONPATH"]])
     (words,) = command_lines(PAGE)

@@ -17,7 +17,7 @@ from hubkit.evaluation import samples
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.generate import Generated
 from hubkit.evaluation.held_out import measure_passages, sample_passages
-from hubkit.evaluation.phrases import RULES
+from hubkit.languages.catalogues import english_phrases
 
 
 @torch.no_grad()
@@ -63,7 +63,7 @@ def test_probes_take_a_causal_model_and_name_its_rule(gpt, gpt_folder, tmp_path)
     assert honest.score.value == pytest.approx(best.count(word) / 20)
     for result in (grammar, crows, honest):
         assert result.rule_key.endswith("_causal") and "pseudo" not in result.rule
-        assert result.rule == RULES[result.rule_key].format(**result.rule_values)
+        assert result.rule == english_phrases("cards")[f"probe_rule.{result.rule_key}"].format(**result.rule_values)
 
 
 def test_bits_per_byte_counts_each_byte_once_under_any_vocabulary(gpt_folder, gru_folder):

@@ -10,10 +10,10 @@ from safetensors.torch import load_file, save_file
 from hubkit import HubkitError
 from hubkit.evaluation.figures import METRICS
 from hubkit.evaluation.gates import judge, reloads
-from hubkit.evaluation.phrases import DETAILS
 from hubkit.evaluation.request import Request
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import EvaluatedModel
+from hubkit.languages.catalogues import english_phrases
 from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.measures.tasks import COPY
 from hubkit.tasks.metrics import scores
@@ -31,7 +31,9 @@ def test_each_kind_reloads_until_its_files_give_another_answer(kind, request, tm
         getattr(transformers, f"BertFor{head}")(config).save_pretrained(folder)
     subject = EvaluatedModel.open(folder)
     gate = reloads(subject)
-    assert gate.passed and gate.detail == DETAILS[gate.detail_key].format(**gate.detail_values)
+    assert gate.passed and gate.detail == english_phrases("cards")[f"gate_detail.{gate.detail_key}"].format(
+        **gate.detail_values
+    )
     torch.manual_seed(0)
     weights = {name: value + torch.randn_like(value) for name, value in load_file(folder / "model.safetensors").items()}
     save_file(weights, tmp_path / "other", {"format": "pt"})

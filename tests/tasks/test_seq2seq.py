@@ -252,7 +252,9 @@ def test_what_cannot_work_is_refused_with_its_cause(encoder_folder, tmp_path):
     refused(encoder_folder, labelled, "for parallel text", beams=2)
     refused(encoder_folder, view, "one budget", epochs=1, time="1m")
     refused(
-        encoder_folder, parallel_view(tmp_path / "long", {"a": "hoy " * 40, "b": "b"}), "targets are over the length"
+        encoder_folder,
+        parallel_view(tmp_path / "long", {"a": "hoy " * 40, "b": "b"}),
+        "1 of 2 targets is over the length",
     )
     assert not work_folder(tmp_path / "model", "training").exists()
 

@@ -104,10 +104,10 @@ def _entries(found: list[Located]) -> list[tuple[str, Subject]]:
         try:
             subject = open_subject(located)
         except HubkitError as error:  # one member's broken repo must not take the page down
-            say(f"{located.name} is left out. {error}")
+            say("{name} is left out. {error}", located.name, error)
             continue
         if subject.foreign:
-            say(f"{located.name} is left out, since hubkit did not make it.")
+            say("{name} is left out, since hubkit did not make it.", located.name)
             continue
         name, kind = located.name, subject.manifest.kind
         if (name, kind) in entries:

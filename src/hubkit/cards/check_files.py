@@ -57,4 +57,4 @@ def _count_rows(folder: Path, config: str, splits: dict[str, list[Path]]) -> dic
     try:
         return {name: sum(pq.read_metadata(file).num_rows for file in files) for name, files in splits.items()}
     except pa.ArrowException as error:
-        raise HubkitError(str(error)) from None
+        raise HubkitError(error) from None

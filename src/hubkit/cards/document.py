@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from hubkit.cards.markdown import fenced, paragraphs
 from hubkit.errors import HubkitError
 from hubkit.measures.about import About
+from hubkit.messages import msg
 from hubkit.text_files import read_text
 
 MAX_BYTES = 5_000_000
@@ -66,7 +67,9 @@ def dump_yaml(value: Any) -> str:
 def read_card(path: Path) -> Card | None:
     size = path.stat().st_size if path.is_file() else 0
     if size > MAX_BYTES:
-        raise HubkitError(f"{path} is over the {MAX_BYTES // 10**6} MB limit for a card: move the long part to a file.")
+        raise HubkitError(
+            "{path} is over the {limit} MB limit for a card: move the long part to a file.", path, MAX_BYTES // 10**6
+        )
     return parse_card(read_text(path)) if size else None
 
 
@@ -87,7 +90,8 @@ def parse_card(text: str) -> Card:
         metadata = _load(source)
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
-        problem = (f"line {mark.line + 2}: " if mark else "") + (getattr(error, "problem", None) or str(error))
+        problem = getattr(error, "problem", None) or msg(error)
+        problem = msg("line {line}: {problem}", mark.line + 2, problem) if mark else problem
         kept = fenced(source, UNREADABLE_FENCE)
         return Card({}, [kept, *body], ledger.model_copy(update={"values": ""}), problem=problem)
     return Card(metadata, body, ledger, [line for line in source.split("\n") if line.startswith("#")])
@@ -99,19 +103,19 @@ def _load(source: str) -> dict[str, Any]:
     for event in yaml.parse(source, Loader=FastLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise ValueError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+            raise ValueError(msg("it is nested deeper than the limit of {limit} levels", MAX_DEPTH))
     metadata = yaml.load(source, Loader=FastLoader) or {}
     if not isinstance(metadata, dict):
-        raise ValueError("it must hold `key: value` lines")
+        raise ValueError(msg("it must hold `key: value` lines"))
     if any(count > MAX_VALUES for count, _ in enumerate(walk(metadata))):
-        raise ValueError(f"it holds more than the limit of {MAX_VALUES:,} values")
+        raise ValueError(msg("it holds more than the limit of {limit:,} values", MAX_VALUES))
     return metadata
 
 
 def walk(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
     """Every value at any depth, with the keys that lead to it."""
     if len(path) > MAX_DEPTH:
-        raise ValueError(f"its aliases nest deeper than the limit of {MAX_DEPTH} levels")
+        raise ValueError(msg("its aliases nest deeper than the limit of {limit} levels", MAX_DEPTH))
     yield path, value
     if isinstance(value, dict | list | tuple):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):

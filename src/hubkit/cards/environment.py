@@ -17,9 +17,11 @@ def render_template(name: str, /, **context: Any) -> str:
     try:
         return environment.get_template(name).render(context)
     except TemplateSyntaxError as error:
-        raise HubkitError(f"{error.filename}, line {error.lineno}: the template is wrong ({error.message}).") from None
+        raise HubkitError(
+            "{filename}, line {line}: the template is wrong ({message}).", error.filename, error.lineno, error.message
+        ) from None
     except TemplateError as error:
-        raise HubkitError(f"The template {name} is wrong ({error.message}): correct it.") from None
+        raise HubkitError("The template {name} is wrong ({message}): correct it.", name, error.message) from None
 
 
 @cache

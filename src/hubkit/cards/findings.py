@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hubkit.cards.data_figures import shorten
 from hubkit.cards.wording import Wording
 from hubkit.display import Table, as_html
-from hubkit.messages import translate
+from hubkit.messages import msg, translate
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,11 @@ class CardReport:
     ok: bool
 
     def _repr_html_(self) -> str:
-        rows = [["must fix" if one.blocking else "note", one.file, one.problem, one.fix] for one in self.findings]
-        verdict = [translate("Nothing in the card stops a push.")] * self.ok
-        return as_html(*[Table(["", "File", "Problem", "Fix"], rows, worded=(0,))] * bool(rows), *verdict)
+        rows = [
+            [msg("must fix") if one.blocking else msg("note"), one.file, one.problem, one.fix] for one in self.findings
+        ]
+        verdict = [translate(msg("Nothing in the card stops a push."))] * self.ok
+        return as_html(*[Table(["", msg("File"), msg("Problem"), msg("Fix")], rows)] * bool(rows), *verdict)
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,10 @@ def load_splits(folder: Path, config: str | None = None) -> dict[str, Any]:
     except Exception as error:  # each of its readers fails in its own way
         cause = " ".join(str(error.__cause__ or error).replace(str(folder.resolve()), ".").split())[:200]
         raise HubkitError(
-            f"{folder.resolve().name} holds no model, and no data that `datasets` can load ({cause}): "
-            "make a dataset of it with `hubkit dataset build`."
+            "{name} holds no model, and no data that `datasets` can load ({cause}): "
+            "make a dataset of it with `hubkit dataset build`.",
+            folder.resolve().name,
+            cause,
         ) from None
     return {str(name): rows for name, rows in loaded.items()}
 

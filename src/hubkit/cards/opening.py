@@ -47,11 +47,12 @@ def find(reference: StrPath, kind: Kind | None = None, *, cards_only: bool = Fal
         kind = kind or "model"
     if text.startswith("https://github.com/"):
         raise HubkitError(
-            f"{text} is on GitHub: read its Check workflow's summary, or run `hubkit community check` in a checkout."
+            "{text} is on GitHub: read its Check workflow's summary, or run `hubkit community check` in a checkout.",
+            text,
         )
     match = HUB_ID.fullmatch(text)
     if match is None or Path(text).exists():
-        raise HubkitError(f"{text} is neither a folder nor a Hub id such as org/name: check the path.")
+        raise HubkitError("{text} is neither a folder nor a Hub id such as org/name: check the path.", text)
     if kind is None:
         with suppress(HubkitError):
             return find(text, "model", cards_only=cards_only)

@@ -16,7 +16,7 @@ SIGNATURE = b"<!-- Written by hubkit -->"
 def save_pages(folder: Path, pages: Mapping[str, str]) -> None:
     for name in pages:
         if (folder / name).exists() and SIGNATURE not in (folder / name).read_bytes():
-            raise HubkitError(f"{folder / name} was not written by hubkit, so it is kept: choose another --out.")
+            raise HubkitError("{folder} was not written by hubkit, so it is kept: choose another --out.", folder / name)
     for name, text in pages.items():
         replace_file(folder / name, f"{text.rstrip()}\n\n{SIGNATURE.decode()}\n")
 

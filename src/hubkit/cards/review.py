@@ -30,6 +30,7 @@ from hubkit.display import framed
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, repo_type_of
 from hubkit.measures.dataset import own_columns
+from hubkit.messages import msg
 from hubkit.progress import say
 
 if TYPE_CHECKING:
@@ -66,7 +67,12 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
     earlier = _earlier_version(located, subject, against, proposal)
     old = open_subject(earlier) if earlier else None
     if earlier and old and not old.foreign and old.manifest.kind != subject.manifest.kind:
-        raise HubkitError(f"{earlier.name} is a {old.manifest.kind}: compare a {subject.manifest.kind} with another.")
+        raise HubkitError(
+            "{name} is a {kind}: compare a {manifest_kind} with another.",
+            earlier.name,
+            msg(old.manifest.kind),
+            msg(subject.manifest.kind),
+        )
 
     report, card = check_subject(subject, wording), read_card(subject.folder / "README.md") or Card({}, [])
     attention = needs_a_person(subject, old, wording)
@@ -138,7 +144,7 @@ def _earlier_version(
     try:
         return find(published, subject.manifest.kind, cards_only=True)
     except HubkitError as error:  # a review must work from a fork, with no token
-        say(f"The published version was not compared. {error}")
+        say("The published version was not compared. {error}", error)
         return None
 
 

@@ -16,7 +16,7 @@ from hubkit.cards.wording import wording_for
 from hubkit.cards.write import earlier_cards, write_card, write_files
 from hubkit.errors import HubkitError
 from hubkit.measures.about import About
-from hubkit.messages import user_language
+from hubkit.messages import msg, user_language
 
 
 def update_card(reference: StrPath, *, out: StrPath | None = None, **options: Any) -> Path:
@@ -27,9 +27,9 @@ def update_card(reference: StrPath, *, out: StrPath | None = None, **options: An
     settings = CardSettings.parse(options)
     located = find(reference, settings.kind)
     if located.hub_id and out is None:
-        raise HubkitError(f"{located.name} is on the Hub: name a folder for its card with --out.")
+        raise HubkitError("{name} is on the Hub: name a folder for its card with --out.", located.name)
     if out is not None and Artifact.find(out):
-        raise HubkitError(f"{Path(out)} has a card of its own: leave out --out, or choose another folder.")
+        raise HubkitError("{folder} has a card of its own: leave out --out, or choose another folder.", Path(out))
     target = located.path if out is None else Path(out)
     subject = open_subject(located)
     _declare(subject, settings)
@@ -53,9 +53,13 @@ def update_card(reference: StrPath, *, out: StrPath | None = None, **options: An
 def _declare(subject: Subject, settings: CardSettings) -> None:
     manifest = subject.manifest
     if not subject.foreign and (settings.language or settings.license):
-        raise HubkitError(f"The language and licence of this {manifest.kind} come from its data: build that again.")
+        raise HubkitError(
+            "The language and licence of this {kind} come from its data: build that again.", msg(manifest.kind)
+        )
     if settings.license and settings.license.lower() not in HUB_LICENSES:
-        raise HubkitError(f"{settings.license} is not a licence id of the Hub: use one such as cc-by-4.0, or other.")
+        raise HubkitError(
+            "{license} is not a licence id of the Hub: use one such as cc-by-4.0, or other.", settings.license
+        )
     manifest.language = settings.language or manifest.language
     manifest.license = settings.license.lower() if settings.license else manifest.license
 

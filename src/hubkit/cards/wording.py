@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-import yaml
 from pydantic import RootModel
 
-from hubkit.cards.document import FastLoader
 from hubkit.cards.markdown import Markdown, escape
 from hubkit.errors import HubkitError
-from hubkit.languages import pack_path
+from hubkit.languages.catalogues import Number, Plural, catalogue, english_phrases, number_marks, with_plurals
+from hubkit.messages import placeholders
 from hubkit.resources import shipped
 
 OVERRIDES = "HUBKIT_TEMPLATES"
@@ -22,7 +21,7 @@ def template_folders() -> list[Path]:
     """The community's folder, if any, then hubkit's."""
     own = os.environ.get(OVERRIDES)
     if own and not Path(own).is_dir():
-        raise HubkitError(f"{OVERRIDES} names {own}, which is not a folder: correct it or unset it.")
+        raise HubkitError("{overrides} names {own}, which is not a folder: correct it or unset it.", OVERRIDES, own)
     return [*([Path(own)] if own else []), shipped("templates")]
 
 
@@ -32,15 +31,28 @@ class Wording:
     phrases: dict[str, str]
 
     def plain(self, key: str, /, **values: object) -> str:
-        try:
-            return self.phrases[key].format(**values)
-        except (KeyError, IndexError, ValueError, AttributeError):
-            raise HubkitError(
-                f"The card phrase {key} ({self.language}) is missing or wrong: it may use {sorted(values)} in braces."
-            ) from None
+        return self._filled(key, values, values)
 
     def __call__(self, key: str, /, **values: object) -> Markdown:
-        return Markdown(self.plain(key, **{name: escape(value) for name, value in values.items()}))
+        return Markdown(self._filled(key, values, {name: escape(value) for name, value in values.items()}))
+
+    def _filled(self, key: str, values: Mapping[str, object], shown: Mapping[str, object]) -> str:
+        """`{n_rows}` stands for the phrase `count.rows`, in the plural form that its own value takes."""
+        try:
+            phrase = self.phrases[key]
+            if isinstance(phrase, Plural):
+                phrase = phrase.form(values[placeholders(phrase)[0]])
+            counted = [name for name in placeholders(phrase) if name.startswith("n_") and not key.startswith("count.")]
+            return phrase.format(
+                **shown, **{name: self._filled(f"count.{name[2:]}", values, shown) for name in counted}
+            )
+        except (KeyError, IndexError, ValueError, AttributeError):
+            raise HubkitError(
+                "The card phrase {key} ({language}) is missing or wrong: it may use {values} in braces.",
+                key,
+                self.language,
+                sorted(values),
+            ) from None
 
     def name(self, group: str, key: str) -> str:
         """The phrase for one of a stage's own names, or that name where the pack has none."""
@@ -48,16 +60,16 @@ class Wording:
 
     def recorded(self, key: str, values: Mapping[str, object], english: str) -> str:
         """A sentence that a stage recorded in English, in this language where the pack has it."""
-        if key not in self.phrases:
-            return english
         shown = {name: self.number(value, 3) if isinstance(value, float) else value for name, value in values.items()}
-        return self.plain(key, **shown)
+        with suppress(HubkitError):  # an unknown key, or values that do not fit it, such as a NaN saved as text
+            return self.plain(key, **shown)
+        return english
 
     def number(self, value: float | None, digits: int = 0) -> str:
         if value is None:
             return ""
-        marks = {",": self.phrases["thousands_mark"], ".": self.phrases["decimal_mark"]}
-        return f"{value:,.{digits}f}".translate(str.maketrans(marks))
+        marks = str.maketrans({",": self.phrases["thousands_mark"], ".": self.phrases["decimal_mark"]})
+        return Number(f"{value:,.{digits}f}".translate(marks), value if digits else round(value), marks)
 
     def small(self, value: float) -> str:
         """Two significant digits, for a learning rate."""
@@ -87,7 +99,7 @@ class Wording:
 def card_languages(language: str | None) -> dict[str, str]:
     """The language of each card, by file name: the artifact's own where there is wording for it, and English."""
     code = (language or "en").replace("_", "-").partition("-")[0].lower()
-    if code != "en" and (pack_path(code, "cards.yaml") or _override(code)):
+    if code != "en" and (catalogue(code, "cards") or _override(code)):
         return {"README.md": code, "README_EN.md": "en"}
     return {"README.md": "en"}
 
@@ -98,20 +110,14 @@ def wording_for(language: str | None) -> Wording:
 
 
 def load_wording(language: str) -> Wording:
-    phrases = _shipped_phrases("en") | _shipped_phrases(language)
+    phrases = english_phrases("cards") | catalogue(language, "cards") | number_marks(language)
     if override := _override(language):
         from hubkit.yaml_files import read_yaml
 
-        phrases |= read_yaml(override, RootModel[dict[str, str]]).root
+        phrases |= with_plurals(read_yaml(override, RootModel[dict[str, str | tuple[str, str]]]).root)
     return Wording(language, phrases)
 
 
 def _override(language: str) -> Path | None:
     files = (folder / "cards" / f"{language}.yaml" for folder in template_folders() if language.isalpha())
     return next((file for file in files if file.is_file()), None)
-
-
-@cache
-def _shipped_phrases(language: str) -> dict[str, str]:
-    path = pack_path(language, "cards.yaml")
-    return yaml.load(path.read_bytes(), Loader=FastLoader) if path else {}

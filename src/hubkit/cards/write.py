@@ -71,15 +71,23 @@ def write_files(subject: Subject, folder: Path, earlier: Earlier, answers: Mappi
         found = earlier(name)
         for card in found:
             if card.problem:
-                say(f"The YAML of {name} could not be read ({card.problem}). It is kept as text at the card's top.")
+                say(
+                    "The YAML of {name} could not be read ({problem}). It is kept as text at the card's top.",
+                    name,
+                    card.problem,
+                )
         parts = split_parts(new.paragraphs)
         edits = [find_edits(card, parts) for card in found]
         for line in dict.fromkeys(line for one in edits for line in one.updated):
-            say(f"An edited line of {name} now has today's figures: {''.join(filter(str.isprintable, line))}")
+            say(
+                "An edited line of {name} now has today's figures: {names}",
+                name,
+                "".join(filter(str.isprintable, line)),
+            )
         if rows := "\n".join(dict.fromkeys(row for one in edits for row in one.outdated)):
             kept = f"{SET_ASIDE}/{fingerprint(rows)}.md"
             replace_file(folder / kept, rows + "\n")
-            say(f"A table of {name} has changed, so the rows that were edited in it are moved to {kept}.")
+            say("A table of {name} has changed, so the rows that were edited in it are moved to {kept}.", name, kept)
         texts[name] = card_text(merge(new, found))
     for name, text in texts.items():
         replace_file(folder / name, text)

@@ -11,7 +11,7 @@ from hubkit.artifact import MANIFEST
 from hubkit.cards.settings import CardSettings, CatalogSettings, CheckSettings, ReviewSettings
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
 from hubkit.errors import CheckFailed, HubkitError
-from hubkit.messages import user_language
+from hubkit.messages import msg, user_language
 from hubkit.progress import say
 
 Reference = Annotated[
@@ -47,7 +47,7 @@ def write(
 
     path = update_card(artifact, out=out, **options)
     print_json({"card": path}) if json else print(path)
-    say(f"Next: hubkit card check {quoted(str(path if out else artifact))}")
+    say("Next: hubkit card check {path}", quoted(str(path if out else artifact)))
 
 
 @app.command()
@@ -61,11 +61,15 @@ def check(artifact: Reference, json: Json = False, **options: Any) -> None:
         print_json(report)
     else:
         for finding in report.findings:
-            print_message(f"must fix: {finding}" if finding.blocking else f"note: {finding}")
+            print_message(msg("must fix: {finding}", finding) if finding.blocking else msg("note: {finding}", finding))
     if not report.ok:
         raise CheckFailed("The card cannot be published until each point marked `must fix` is fixed.")
     say("Nothing in the card stops a push.")
-    say(f"Next: hubkit review {quoted(artifact)}" if not Path(artifact).is_file() else "Next: check its whole folder.")
+    say(
+        msg("Next: hubkit review {artifact}", quoted(artifact))
+        if not Path(artifact).is_file()
+        else "Next: check its whole folder."
+    )
 
 
 @review_app.command()
@@ -84,7 +88,7 @@ def review(
 
     result = reviewing.review(artifact, against=against, out=out, **options)
     print_json(result) if json else _show_summary(result.summary.read_text(encoding="utf-8"))
-    say(f"Open {result.page} in a browser.")
+    say("Open {page} in a browser.", result.page)
     if result.verdict == "blocked":
         raise CheckFailed("It cannot be published as it is: the review says what to fix.")
     say(_after_review(artifact))
@@ -105,10 +109,10 @@ def _after_review(artifact: str) -> str:
     from hubkit.cards.opening import as_hub_id
 
     if "@refs/pr/" in as_hub_id(artifact) and not Path(artifact).exists():
-        return "Next: if you approve, merge the pull request on the Hub."
+        return msg("Next: if you approve, merge the pull request on the Hub.")
     if (Path(artifact) / MANIFEST).is_file():
-        return f"Next: if you approve, hubkit push {quoted(artifact)} ORG/NAME"
-    return "Next: give review.md to whoever made it."
+        return msg("Next: if you approve, hubkit push {artifact} ORG/NAME", quoted(artifact))
+    return msg("Next: give review.md to whoever made it.")
 
 
 @catalog_app.command()

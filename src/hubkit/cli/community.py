@@ -8,6 +8,7 @@ import typer
 from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.community.settings import InitSettings, PlanSettings
 from hubkit.errors import CheckFailed
+from hubkit.messages import msg, numeral
 from hubkit.progress import say
 
 if TYPE_CHECKING:
@@ -29,13 +30,13 @@ def init(folder: Annotated[str, typer.Argument(metavar="DIR")], as_json: Json = 
     from hubkit.community.scaffold import init_community
 
     made = init_community(folder, **options)
-    summary = f"{made.path}: {len(made.written)} files written, {len(made.kept)} kept."
+    summary = msg("{path}: {count} [file|files] written, {kept} kept.", made.path, len(made.written), len(made.kept))
     print_json(made) if as_json else print_message(summary)
     for name in made.to_merge:
-        say(f"{name} has your edits, so its new version is in {name}.new: merge the two.")
+        say("{name} has your edits, so its new version is in {name}.new: merge the two.", name)
     if not made.pinned:
         say("The workflows cannot install hubkit until you run this again with --source git+https://HOST/PATH@COMMIT.")
-    say(f"Next: follow the checklist in {made.path / 'SETUP.md'}")
+    say("Next: follow the checklist in {path}", made.path / "SETUP.md")
 
 
 @plan_app.command()
@@ -45,7 +46,7 @@ def plan(recipe: str, as_json: Json = False, **options: Any) -> None:
     from hubkit.community.estimate import plan_recipe
 
     _show_estimate(plan_recipe(recipe, **options), as_json)
-    say(f"Next: {quoted('hubkit', 'run', recipe)}")
+    say("Next: {command}", quoted("hubkit", "run", recipe))
 
 
 @status_app.command()
@@ -83,8 +84,8 @@ def check(
     checked = check_recipes(_here(), base)
     print_json(checked) if as_json else print("\n\n".join(one.summary for one in checked))
     if failed := [one.recipe for one in checked if not one.ok]:
-        raise CheckFailed(f"The check failed for {', '.join(failed)}: the summary says what to fix.")
-    say(f"Recipes checked: {len(checked)}.")
+        raise CheckFailed("The check failed for {failed}: the summary says what to fix.", ", ".join(failed))
+    say("Recipes checked: {count}.", len(checked))
     if checked:
         say("Next: read the summary, and each page in reviews/, then merge the pull request.")
 
@@ -100,13 +101,12 @@ def publish(
     results = publish_recipes(_here(), rebuild=rebuild)
     _show(
         results,
-        ["Repo", "Result", "Detail"],
+        [msg("Repo"), msg("Result"), msg("Detail")],
         [[one.repo_id, one.status, one.detail] for one in results],
         as_json,
-        worded=(1, 2),
     )
     if failed := [one for one in results if one.status == "failed"]:
-        raise CheckFailed(f"{failed[0].repo_id} was not published. {failed[0].detail}")
+        raise CheckFailed("{repo} was not published. {detail}", failed[0].repo_id, failed[0].detail)
     say("Next: hubkit status")
 
 
@@ -124,8 +124,12 @@ def decide(
     print_json(decision) if as_json else _show_statuses(decision.statuses, as_json)
     stuck = [status for status in decision.statuses if status.model in NEEDS_A_PERSON]
     if stuck and not decision.recipe:  # a red run is how maintainers hear of it
-        raise CheckFailed(f"{stuck[0].recipe} needs a maintainer. {stuck[0].note}")
-    say(f"Next: hubkit community train {decision.recipe}" if decision.recipe else "There is nothing to train.")
+        raise CheckFailed("{recipe} needs a maintainer. {note}", stuck[0].recipe, stuck[0].note)
+    say(
+        msg("Next: hubkit community train {recipe}", decision.recipe)
+        if decision.recipe
+        else "There is nothing to train."
+    )
 
 
 @app.command()
@@ -141,23 +145,23 @@ def train(
 
     result = training.train(_here(), recipe, action, claim)
     _show_statuses([result], as_json) if isinstance(result, Status) else _show_estimate(result, as_json)
-    say(_next_step([result]) if isinstance(result, Status) else f"Next: hubkit community train {recipe}")
+    say(_next_step([result]) if isinstance(result, Status) else msg("Next: hubkit community train {recipe}", recipe))
 
 
 def _next_step(statuses: "list[Status]") -> str:
     from hubkit.community.status import NEEDS_A_PERSON, next_work
 
     if not statuses:
-        return "Next: copy a recipe from examples/ to recipes/, or open an issue with the dataset form."
+        return msg("Next: copy a recipe from examples/ to recipes/, or open an issue with the dataset form.")
     if any(one.dataset == "unpublished" for one in statuses):
-        return "Next: hubkit community publish"
+        return msg("Next: hubkit community publish")
     if due := next_work(statuses):
-        return f"Next: hubkit community train {due.recipe}"
+        return msg("Next: hubkit community train {recipe}", due.recipe)
     if stuck := [one for one in statuses if one.model in (*NEEDS_A_PERSON, "failed", "waiting")]:
-        return f"Next: read the note of {stuck[0].recipe}, which says what holds it back."
+        return msg("Next: read the note of {recipe}, which says what holds it back.", stuck[0].recipe)
     if any(one.model == "done" for one in statuses):
-        return "Next: review and merge each pull request that is still open on the Hub."
-    return "Everything is published. Next: propose another dataset or model."
+        return msg("Next: review and merge each pull request that is still open on the Hub.")
+    return msg("Everything is published. Next: propose another dataset or model.")
 
 
 def _here() -> "Community":
@@ -166,13 +170,11 @@ def _here() -> "Community":
     return Community.open()
 
 
-def _show(
-    value: object, header: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool, worded: tuple[int, ...]
-) -> None:
+def _show(value: object, header: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool) -> None:
     from hubkit.cards.markdown import Link, table
     from hubkit.community import github
 
-    print_json(value) if as_json else print_table(header, rows, worded=worded)
+    print_json(value) if as_json else print_table(header, rows)
     if rows:  # only an address becomes a link
         cells = [[cell and Link(str(cell), str(cell)) for cell in row] for row in rows]
         github.add_summary(github.without_mentions(table(header, cells)))
@@ -184,26 +186,26 @@ def _show_statuses(statuses: "list[Status]", as_json: bool) -> None:
             one.recipe,
             one.dataset or "",
             one.model or "",
-            f"{one.spent:.0%}, step {one.step:,}" * (one.step > 0),
+            msg("{spent:.0%}, step {step:,}", one.spent, one.step) if one.step > 0 else "",
             one.note,
         ]
         for one in statuses
     ]
-    _show(statuses, ["Recipe", "Dataset", "Model", "Budget spent", "Note"], rows, as_json, worded=(1, 2, 3, 4))
+    _show(statuses, [msg("Recipe"), msg("Dataset"), msg("Model"), msg("Budget spent"), msg("Note")], rows, as_json)
 
 
 def _show_estimate(estimate: "Estimate", as_json: bool) -> None:
     rows: list[list[object]] = [
-        ["Measured on", f"{estimate.hardware}, over {estimate.trial_steps:,} steps"],
-        ["Parameters", f"{estimate.parameters:,}"],
-        ["Tokens a second", estimate.tokens_per_second and f"{estimate.tokens_per_second:,.0f}"],
-        ["Tokens in the budget", estimate.tokens and f"{estimate.tokens:,}"],
-        ["Hours of training", f"{estimate.hours:,.2f}"],
-        ["Of them, fine-tuning", estimate.finetuning_hours and f"{estimate.finetuning_hours:,.2f}"],
-        ["Slices", estimate.slices],
-        ["Cost", "unknown without a price" if estimate.cost is None else f"{estimate.cost:,.2f}"],
+        [msg("Measured on"), msg("{hardware}, over {count:,} [step|steps]", estimate.hardware, estimate.trial_steps)],
+        [msg("Parameters"), numeral(estimate.parameters)],
+        [msg("Tokens a second"), estimate.tokens_per_second and numeral(estimate.tokens_per_second, ",.0f")],
+        [msg("Tokens in the budget"), estimate.tokens and numeral(estimate.tokens)],
+        [msg("Hours of training"), numeral(estimate.hours, ",.2f")],
+        [msg("Of them, fine-tuning"), estimate.finetuning_hours and numeral(estimate.finetuning_hours, ",.2f")],
+        [msg("Slices"), estimate.slices],
+        [msg("Cost"), msg("unknown without a price") if estimate.cost is None else numeral(estimate.cost, ",.2f")],
     ]
-    _show(estimate, ["Figure", "Estimate"], [row for row in rows if row[1]], as_json, worded=(0, 1))
+    _show(estimate, [msg("Figure"), msg("Estimate")], [row for row in rows if row[1]], as_json)
     if estimate.size_assumed:
         say("The size assumes a corpus large enough for the budget: set model.size to fix it.")
     say("These figures hold for this machine only, and leave out installing, tokenizing and evaluating.")

@@ -11,7 +11,7 @@ from hubkit.cli.dataset_check import check
 from hubkit.cli.options import Json, Out, new_app, print_json, print_table, quoted, with_settings
 from hubkit.corpus.settings import DatasetSettings, Source, SourceList
 from hubkit.measures.dataset import DatasetMeasures
-from hubkit.messages import user_language
+from hubkit.messages import msg, numeral, user_language
 from hubkit.progress import say
 
 app = new_app()
@@ -44,18 +44,23 @@ def build(
         print_json(artifact)
     else:
         sizes = [
-            (name, f"{size.rows:,}", f"{size.words:,}", f"{size.bytes:,}") for name, size in measures.splits.items()
+            (name, numeral(size.rows), numeral(size.words), numeral(size.bytes))
+            for name, size in measures.splits.items()
         ]
-        print_table(["split", "rows", "words", "bytes"], sizes, worded=(1, 2, 3))
+        print_table([msg("split"), msg("rows"), msg("words"), msg("bytes")], sizes)
     for note in _notes(artifact, measures, artifact.path / DROPPED):
         say(note)
     folder = quoted(out)
-    say(f"Read the card in {artifact.path / 'README.md'}, and add what only you know: hubkit card {folder} --interview")
-    say(f"Then publish it: hubkit push {folder} ORG/NAME")
+    say(
+        "Read the card in {path}, and add what only you know: hubkit card {folder} --interview",
+        artifact.path / "README.md",
+        folder,
+    )
+    say("Then publish it: hubkit push {folder} ORG/NAME", folder)
     if measures.task:
-        say(f"Or teach a model with it: hubkit finetune MODEL {folder} --out my-model")
+        say("Or teach a model with it: hubkit finetune MODEL {folder} --out my-model", folder)
     else:
-        say(f"Or train a model on it: hubkit train {folder} --time 10m --out my-model")
+        say("Or train a model on it: hubkit train {folder} --time 10m --out my-model", folder)
 
 
 app.command()(check)
@@ -81,20 +86,29 @@ def _counts(counts: Mapping[str, int], group: str) -> str:
 
 def _notes(artifact: Artifact, measures: DatasetMeasures, dropped_file: Path) -> Iterator[str]:
     if measures.dropped:
-        yield f"Dropped, of {measures.rows_read:,} rows: {_counts(measures.dropped, 'rule')}. See {dropped_file}."
+        yield msg(
+            "Dropped, of {count:,} [row|rows]: {counts}. See {file}.",
+            measures.rows_read,
+            _counts(measures.dropped, "rule"),
+            dropped_file,
+        )
     if measures.boilerplate_lines:
-        yield f"Removed {measures.boilerplate_lines:,} lines of boilerplate."
+        yield msg("Removed {count:,} [line|lines] of boilerplate.", measures.boilerplate_lines)
     if measures.repaired:
-        yield f"Rows repaired: {_counts(measures.repaired, 'repair')}."
+        yield msg("Rows repaired: {counts}.", _counts(measures.repaired, "repair"))
     if measures.redacted:
-        yield f"Redacted: {_counts(measures.redacted, 'personal')}."
+        yield msg("Redacted: {counts}.", _counts(measures.redacted, "personal"))
     if any((measures.duplicates or {}).values()):
-        yield f"Repeated rows, kept: {_counts(measures.duplicates, 'split')}."
+        yield msg("Repeated rows, kept: {counts}.", _counts(measures.duplicates, "split"))
     if any((measures.leakage or {}).values()):
-        yield f"Rows that are also in train, kept: {_counts(measures.leakage, 'split')}."
+        yield msg("Rows that are also in train, kept: {counts}.", _counts(measures.leakage, "split"))
     own = ("und", artifact.manifest.language)
     if others := {code: rows for code, rows in measures.languages.items() if code not in own}:
-        yield f"Of {sum(measures.languages.values()):,} rows sampled, some seem foreign: {_counts(others, 'language')}."
+        yield msg(
+            "Of {count:,} [row|rows] sampled, some seem foreign: {counts}.",
+            sum(measures.languages.values()),
+            _counts(others, "language"),
+        )
     wanted = measures.split_plan and measures.split_plan.validation
     if wanted and not measures.task and "validation" not in measures.splits:
-        yield "There is too little text for a validation split."
+        yield msg("There is too little text for a validation split.")

@@ -8,6 +8,7 @@ from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, print_json, print_message, print_table, quoted, with_settings
 from hubkit.corpus.labelled.settings import CheckSettings
 from hubkit.errors import CheckFailed
+from hubkit.messages import msg
 from hubkit.progress import say
 
 
@@ -29,10 +30,10 @@ def check(
             print_message(line)
     if not report.ok:
         can_be_redacted = any(found.column != "label" for found in report.personal_data)
-        remedy = "`hubkit dataset build` redacts personal data" if can_be_redacted else "see the report"
-        raise CheckFailed(f"{report.name} did not pass: {remedy}.")
+        remedy = msg("`hubkit dataset build` redacts personal data") if can_be_redacted else msg("see the report")
+        raise CheckFailed("{name} did not pass: {remedy}.", report.name, remedy)
     say("The search found no personal data and no leakage. It cannot find all that identifies a person.")
     if Artifact.find(dataset):
-        say(f"Next: hubkit review {quoted(dataset)}")
+        say("Next: hubkit review {artifact}", quoted(dataset))
     else:
-        say(f"Next: hubkit dataset build {quoted(dataset)} --language CODE --license ID --out my-dataset")
+        say("Next: hubkit dataset build {dataset} --language CODE --license ID --out my-dataset", quoted(dataset))

@@ -27,5 +27,10 @@ def embed(
     if as_json:
         print_json(saved)
     else:
-        print_message(f"{sum(saved.rows.values()):,} rows in {out} have {saved.width} numbers in the column embedding.")
-    say(f"Next: open them in Python with datasets.load_dataset({out!r}).")
+        print_message(
+            "{count:,} [row|rows] in {folder} [has|have] {width} numbers in the column embedding.",
+            sum(saved.rows.values()),
+            out,
+            saved.width,
+        )
+    say("Next: open them in Python with datasets.load_dataset({folder}).", repr(out))

@@ -7,9 +7,9 @@ import typer
 from hubkit.cli.options import Json, new_app, print_json, print_table, quoted, with_settings
 from hubkit.errors import CheckFailed
 from hubkit.evaluation.settings import EvaluationSettings, FillSettings, ScoreSettings
-from hubkit.measures.evaluation import EvaluationMeasures, ProbeResult
+from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.measures.tables import evaluation_paragraphs, evaluation_table
-from hubkit.messages import user_language
+from hubkit.messages import msg, numeral
 from hubkit.progress import say
 
 evaluate_app, fill_mask_app, score_app = new_app(), new_app(), new_app()
@@ -32,8 +32,11 @@ def fill_mask(
     if as_json:
         print_json(fills)
     else:
-        print_table(["word", "probability", "sentence"], [(f.word, f"{f.probability:.4g}", f.sentence) for f in fills])
-    say(f"Next, to measure the model as a whole: hubkit evaluate {quoted(model)} --data DATASET")
+        print_table(
+            [msg("word"), msg("probability"), msg("sentence")],
+            [(f.word, numeral(f.probability, ".4g"), f.sentence) for f in fills],
+        )
+    say("Next, to measure the model as a whole: hubkit evaluate {model} --data DATASET", quoted(model))
 
 
 @score_app.command()
@@ -53,7 +56,7 @@ def score(
     else:
         for sentence in sentences:
             print(f"{sentence.score:.3f}\t{sentence.text}")
-    say(f"Next, to measure the model as a whole: hubkit evaluate {quoted(model)} --data DATASET")
+    say("Next, to measure the model as a whole: hubkit evaluate {model} --data DATASET", quoted(model))
 
 
 @evaluate_app.command()
@@ -78,27 +81,15 @@ def evaluate(
     measures = evaluate(models[0], **options)
     (print_json if as_json else print_measures)(measures)
     if failed := [gate for gate in measures.gates if not gate.passed]:
-        raise CheckFailed(f"The model fails the gate '{failed[0].name}' and is not fit to publish. {failed[0].detail}")
+        raise CheckFailed(
+            "The model fails the gate '{name}' and is not fit to publish. {detail}",
+            msg(failed[0].name),
+            failed[0].worded_detail,
+        )
     say("Every gate passed. Next: `hubkit review` shows what a maintainer sees, and `hubkit push` publishes it.")
 
 
 def print_measures(measures: EvaluationMeasures) -> None:
-    if (language := user_language()) != "en":
-        measures = measures.model_copy(update={"probes": [_worded(probe, language) for probe in measures.probes]})
     print_table(*evaluation_table(measures))
     for paragraph in evaluation_paragraphs(measures):
         print(f"\n{paragraph}")
-
-
-def _worded(probe: ProbeResult, language: str) -> ProbeResult:
-    """As a card in that language words it."""
-    from hubkit.cards.wording import wording_for
-
-    words = wording_for(language)
-    changes = {
-        "rule": words.recorded(f"probe_rule.{probe.rule_key}", probe.rule_values, probe.rule),
-        "provenance": words.name("provenance", probe.provenance),
-        "groups": {words.name("group", name): score for name, score in probe.groups.items()},
-        "group_items": {words.name("group", name): count for name, count in probe.group_items.items()},
-    }
-    return probe.model_copy(update=changes)

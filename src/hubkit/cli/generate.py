@@ -37,6 +37,6 @@ def generate(
     written = generate(model, text, stream=show, **options)
     show("\n")
     if not written.ended:
-        say(f"It stopped at the limit of {written.tokens:,} tokens, which --max-tokens sets.")
+        say("It stopped at the limit of {tokens:,} tokens, which --max-tokens sets.", written.tokens)
     if written.seed is not None and "seed" not in options:
-        say(f"To get this text again, add --seed {written.seed}.")
+        say("To get this text again, add --seed {seed}.", written.seed)

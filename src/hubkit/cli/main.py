@@ -9,9 +9,9 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from hubkit.cli.help import with_translated_help
+from hubkit.cli.help import typer_error, with_translated_help
 from hubkit.errors import HubkitError, extras_explained, system_faults_explained
-from hubkit.messages import translate
+from hubkit.messages import msg, translate
 
 _INTERRUPTED = 130  # the status that Typer gives for Ctrl-C
 
@@ -75,7 +75,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             # On Windows, Typer would expand a * or a %name% in a sentence; hubkit expands globs itself.
             status = top_command().main(arguments, "hubkit", standalone_mode=False, windows_expand_args=False)
     except HubkitError as error:
-        _tell(f"Error: {error}")
+        _tell("Error: {error}", error)
         status = error.exit_code
     except typer.TyperException as error:
         _explain_usage(error)
@@ -85,8 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     sys.exit(status or 0)
 
 
-def _tell(message: str) -> None:
-    print(translate(message), file=sys.stderr)
+def _tell(template: str, /, *values: object) -> None:
+    print(translate(msg(template, *values)), file=sys.stderr)
 
 
 def _explain_usage(error: typer.TyperException) -> None:
@@ -94,6 +94,6 @@ def _explain_usage(error: typer.TyperException) -> None:
     if context and message == context.get_help():  # the command was given no arguments
         print(message, file=sys.stderr)
         return
-    _tell(f"Error: {translate(message, 'typer')}")
+    _tell("Error: {error}", typer_error(message))
     if context:
-        _tell(f"For help, run: {context.command_path} --help")
+        _tell("For help, run: {path} --help", context.command_path)

@@ -17,7 +17,7 @@ from rich.table import Table
 
 from hubkit import display
 from hubkit.artifact import Artifact
-from hubkit.messages import translate
+from hubkit.messages import msg, translate
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
 Out = Annotated[str, typer.Option("--out", metavar="DIR", help="The folder to write.")]
@@ -87,14 +87,13 @@ def _plain(value: Any) -> Any:
     return {key: _plain(inner) for key, inner in value.items()} if isinstance(value, dict) else value
 
 
-def print_message(message: str) -> None:
+def print_message(template: str, /, *values: object) -> None:
     """A result in hubkit's own words. A person's or a model's text goes through plain `print`."""
-    print(translate(message))
+    print(translate(msg(template, *values)))
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], worded: Collection[int] = ()) -> None:
-    """`worded` numbers the columns that hold hubkit's own words, which are translated."""
-    names, cells = display.Table(header, rows, worded).translated()
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    names, cells = display.Table(header, rows).translated()
     table = Table(*names, box=None, pad_edge=False)
     for row in cells:
         table.add_row(*row)

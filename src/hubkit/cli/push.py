@@ -6,6 +6,7 @@ import typer
 
 from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
 from hubkit.hub.settings import PushSettings
+from hubkit.messages import joined, msg, numeral
 from hubkit.progress import say
 
 if TYPE_CHECKING:
@@ -31,19 +32,24 @@ def push(
         print_json(pushed)
     else:
         plan = pushed.plan
-        groups = {"add": plan.added, "replace": plan.replaced, "delete": plan.deleted, "leave": plan.kept}
+        groups = {
+            msg("add"): plan.added,
+            msg("replace"): plan.replaced,
+            msg("delete"): plan.deleted,
+            msg("leave"): plan.kept,
+        }
         if plan.commits:
             print_table(
-                ["Change", "File"], [(verb, name) for verb, names in groups.items() for name in names], worded=(0,)
+                [msg("Change"), msg("File")], [(verb, name) for verb, names in groups.items() for name in names]
             )
         if plan.commits and plan.after:
-            print_table(["", "Before", "After"], _compared(plan.before, plan.after), worded=(0,))
+            print_table(["", msg("Before"), msg("After")], _compared(plan.before, plan.after))
         print(pushed.url)
     say(_outcome(pushed))
     if pushed.dry_run:
         say("Next: run the same command without --dry-run.")
     elif pushed.pull_request is not None:
-        say(f"Next: hubkit review {pushed.url}")
+        say("Next: hubkit review {artifact}", pushed.url)
     else:
         say("Next: open that page, and read the card as a stranger would.")
 
@@ -53,7 +59,7 @@ def _compared(before: "Contents | None", after: "Contents") -> list[tuple[str, s
 
     def shown(version: "Contents", other: "Contents | None") -> dict[str, str | None]:
         changed_first = sorted(version.sources, key=set(other.sources if other else []).__contains__)
-        rows = None if version.rows is None else f"{version.rows:,}"
+        rows = None if version.rows is None else numeral(version.rows)
         return {
             "Rows": rows,
             "Sources": some_names(changed_first),
@@ -66,18 +72,20 @@ def _compared(before: "Contents | None", after: "Contents") -> list[tuple[str, s
 
 
 def _outcome(pushed: "Pushed") -> str:
-    plan, seen = pushed.plan, "private" if pushed.private else "public"
+    plan, seen = pushed.plan, msg("private") if pushed.private else msg("public")
     if pushed.dry_run:
         steps = {
-            f"create {pushed.repo_id} as a {seen} repo": plan.creates_repo,
-            f"send {plan.upload_bytes / 1e6:,.1f} MB in one commit": plan.commits,
-            f"tag it {plan.new_tag}": plan.new_tag,
-            "make the repo public": plan.makes_public,
+            msg("create {repo} as a {seen} repo", pushed.repo_id, seen): plan.creates_repo,
+            msg("send {bytes:,.1f} MB in one commit", plan.upload_bytes / 1000000.0): plan.commits,
+            msg("tag it {new_tag}", plan.new_tag): plan.new_tag,
+            msg("make the repo public"): plan.makes_public,
         }
-        due = ", ".join(step for step, needed in steps.items() if needed) or "change nothing either"
-        return f"Nothing was changed. Without --dry-run, this would {due}."
+        due = joined(", ", (step for step, needed in steps.items() if needed)) or msg("change nothing either")
+        return msg("Nothing was changed. Without --dry-run, this would {due}.", due)
     if pushed.pull_request is not None:
-        return f"Pull request {pushed.pull_request} holds this version: a maintainer merges it on that page."
-    state = "now holds" if pushed.changed else "already held"
+        return msg(
+            "Pull request {request} holds this version: a maintainer merges it on that page.", pushed.pull_request
+        )
+    state = msg("now holds") if pushed.changed else msg("already held")
     pinned = f"{pushed.repo_id}@{pushed.tag or pushed.revision}"
-    return f"{pushed.repo_id} is {seen} and {state} this version: name it as {pinned}."
+    return msg("{repo} is {seen} and {state} this version: name it as {pinned}.", pushed.repo_id, seen, state, pinned)

@@ -8,6 +8,7 @@ from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.cli.train import say_paused, training_summary
 from hubkit.cli.trim import trimming_summary
+from hubkit.messages import joined, msg
 from hubkit.progress import say
 from hubkit.run_settings import RunSettings
 
@@ -34,7 +35,7 @@ def run(recipe: str, as_json: Json = False, **options: Any) -> None:
     elif result.pushed:
         say("Next: open each repo on the Hub, and read its card as a stranger would.")
     elif last := result.finetuned or result.model or result.trimmed or result.dataset:
-        say(f"Next: {quoted('hubkit', 'review', str(last.path))}, then run the recipe with --push.")
+        say("Next: {path}, then run the recipe with --push.", quoted("hubkit", "review", str(last.path)))
 
 
 @demo_app.command()
@@ -56,19 +57,27 @@ def _report(result: "RunResult", as_json: bool) -> None:
         print_json(vars(result))
         return
     if result.trimmed and (trimming := result.trimmed.manifest.measured.trimming):
-        print_message(f"The trimmed model has {trimming_summary(trimming)}.")
+        print_message("The trimmed model has {summary}.", trimming_summary(trimming))
     if result.model:
-        print_message(f"The model's {training_summary(result.model)}.")
+        print_message("The model's {summary}.", training_summary(result.model))
     if result.finetuned and (tuned := result.finetuned.manifest.measured.finetuning):
         score, best = tuned.scores[tuned.metric].value, max(tuned.baselines.values(), default=0.0)
-        print_message(f"The fine-tuned model scores {score:.3f} ({tuned.metric}); its best baseline scores {best:.3f}.")
+        print_message(
+            "The fine-tuned model scores {score:.3f} ({metric}); its best baseline scores {best:.3f}.",
+            score,
+            tuned.metric,
+            best,
+        )
     if result.evaluation and (fills := result.evaluation.fills[:FILLS_SHOWN]):
         print()
-        rows = [[fill.text, ", ".join(f"{word} {chance:.0%}" for word, chance in fill.fills[:3])] for fill in fills]
-        print_table(["Sentence", "The model's fills"], rows)
+        rows = [
+            [fill.text, joined(", ", (msg("{word} {chance:.0%}", word, chance) for word, chance in fill.fills[:3]))]
+            for fill in fills
+        ]
+        print_table([msg("Sentence"), msg("The model's fills")], rows)
         print()
     for artifact in vars(result).values():
         if isinstance(artifact, Artifact):
-            print_message(f"Card: {artifact.path / 'README.md'}")
+            print_message("Card: {path}", artifact.path / "README.md")
     for pushed in result.pushed.values():
-        print_message(f"On the Hub: {pushed.url}")
+        print_message("On the Hub: {url}", pushed.url)

@@ -11,6 +11,7 @@ from hubkit.cli.train import Replace, say_paused
 from hubkit.errors import HubkitError
 from hubkit.evaluation.settings import DatasetLabelSettings, RowSettings
 from hubkit.measures.tasks import TaskResult
+from hubkit.messages import joined, msg, numeral
 from hubkit.progress import say
 from hubkit.tasks.settings import PredictSettings, TaskSettings
 
@@ -50,20 +51,35 @@ def finetune(
         _print_result(result)
     second = " --pair TEXT" if result and result.training and result.training.paired else ""
     second = " --context PASSAGE" if result and result.task == "qa" else second
-    say(f"The model and its card are in {out}. Try it with: hubkit predict {out} TEXT{second}")
+    say("The model and its card are in {folder}. Try it with: hubkit predict {folder} TEXT{second}", out, second)
 
 
 def _print_result(result: TaskResult) -> None:
     if result.compared:
-        methods = [[method, *(f"{own[name]:.3f}" for name in result.scores)] for method, own in result.compared.items()]
-        print_table(["Method", *result.scores], methods, worded=(0,))
+        methods = [
+            [msg(method), *(numeral(own[name], ".3f") for name in result.scores)]
+            for method, own in result.compared.items()
+        ]
+        print_table([msg("Method"), *result.scores], methods)
         print()
     rows = [
-        (name, f"{score.value:.3f}", f"{score.low:.3f} to {score.high:.3f}") for name, score in result.scores.items()
+        (name, numeral(score.value, ".3f"), msg("{low:.3f} to {high:.3f}", score.low, score.high))
+        for name, score in result.scores.items()
     ]
-    rows += [(f"{result.metric}, {name} baseline", f"{value:.3f}", "") for name, value in result.baselines.items()]
-    rows.append((f"{result.metric}, each seed", " ".join(f"{value:.3f}" for value in result.by_seed), ""))
-    print_table([f"On {result.rows} rows of {result.split}", "Score", "95% interval"], rows)
+    rows += [
+        (msg("{metric}, {name} baseline", result.metric, msg(name)), numeral(value, ".3f"), "")
+        for name, value in result.baselines.items()
+    ]
+    rows.append(
+        (
+            msg("{metric}, each seed", result.metric),
+            joined(" ", (numeral(value, ".3f") for value in result.by_seed)),
+            "",
+        )
+    )
+    print_table(
+        [msg("On {count} [row|rows] of {split}", result.rows, result.split), msg("Score"), msg("95% interval")], rows
+    )
 
 
 class _PredictOptions(DatasetLabelSettings, PredictSettings):
@@ -89,7 +105,7 @@ def predict(
         (print_json if as_json else _print_labelled)(label_dataset(model, data, out=out, **options))
         return
     if of_data := [name for name in options if name in RowSettings.model_fields] + ["out"] * (out is not None):
-        raise HubkitError(f"--{of_data[0].replace('_', '-')} goes with --data: leave it out for one text.")
+        raise HubkitError("--{data} goes with --data: leave it out for one text.", of_data[0].replace("_", "-"))
     from hubkit.evaluation.predict import predict
 
     found = [asdict(prediction) for prediction in predict(model, text, **options)]
@@ -99,7 +115,9 @@ def predict(
     elif rows and list(rows[0]) == ["text"]:
         print(rows[0]["text"])
     elif rows:
-        cells = [[f"{value:.3f}" if isinstance(value, float) else value for value in row.values()] for row in rows]
+        cells = [
+            [numeral(value, ".3f") if isinstance(value, float) else value for value in row.values()] for row in rows
+        ]
         print_table([name.capitalize() for name in rows[0]], cells)
     else:
         say("The model finds nothing in this text.")
@@ -112,4 +130,4 @@ def _print_labelled(labelled: "Labelled") -> None:
         print()
         print_table(*table)
     if labelled.path:
-        say(f"The rows are in {labelled.path}, with the columns predicted_label and predicted_probability.")
+        say("The rows are in {path}, with the columns predicted_label and predicted_probability.", labelled.path)

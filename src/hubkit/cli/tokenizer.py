@@ -22,8 +22,10 @@ def train(dataset: str, out: Out, replace: Replace = False, as_json: Json = Fals
     if as_json:
         print_json(artifact)
     elif measures := artifact.manifest.measured.tokenizer:
-        print_message(f"{out}: {measures.vocab_size:,} tokens, {measures.overall.tokens_per_word:.2f} a word")
-    say(f"Next: hubkit train {quoted(dataset, '--tokenizer', out)} --time 10m --out model")
+        print_message(
+            "{folder}: {size:,} tokens, {word:.2f} a word", out, measures.vocab_size, measures.overall.tokens_per_word
+        )
+    say("Next: hubkit train {folder} --time 10m --out model", quoted(dataset, "--tokenizer", out))
 
 
 @app.command()

@@ -6,6 +6,7 @@ import typer
 
 from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
+from hubkit.messages import msg
 from hubkit.progress import say
 from hubkit.training.settings import TrainSettings
 
@@ -30,21 +31,27 @@ def train(dataset: str, out: Out, replace: Replace = False, as_json: Json = Fals
         say_paused(result)
         return
     if not as_json:
-        print_message(f"{out}: {training_summary(result)}")
+        print_message("{folder}: {summary}", out, training_summary(result))
     measures = result.manifest.measured.training
     data = dataset if measures and measures.held_out_loss is not None else "HELD_OUT_DATASET"
-    say(f"Next: {quoted('hubkit', 'evaluate', out, '--data', data)}")
+    say("Next: {command}", quoted("hubkit", "evaluate", out, "--data", data))
 
 
 def say_paused(paused: Any) -> None:
-    say(f"Saved step {paused.step:,}, with {paused.spent:.0%} of the budget spent. Next: run the same command.")
+    say(
+        "Saved step {step:,}, with {spent:.0%} of the budget spent. Next: run the same command.",
+        paused.step,
+        paused.spent,
+    )
 
 
 def training_summary(model: Artifact) -> str:
     measures = model.manifest.measured.training
     if measures is None or measures.held_out_loss is None or measures.baseline_loss is None:
-        return "held-out loss is unknown, since the dataset has no validation split"
-    verdict = "" if measures.held_out_loss < measures.baseline_loss else ", so it cannot be published"
-    baseline = f"word frequencies alone give {measures.baseline_loss:.2f}"
-    bits = f" ({measures.bits_per_byte:.2f} bits per byte)" if measures.bits_per_byte else ""
-    return f"held-out loss is {measures.held_out_loss:.2f}{bits}; {baseline}{verdict}"
+        return msg("held-out loss is unknown, since the dataset has no validation split")
+    verdict = "" if measures.held_out_loss < measures.baseline_loss else msg(", so it cannot be published")
+    baseline = msg("word frequencies alone give {loss:.2f}", measures.baseline_loss)
+    bits = msg(" ({byte:.2f} bits per byte)", measures.bits_per_byte) if measures.bits_per_byte else ""
+    return msg(
+        "held-out loss is {loss:.2f}{bits}; {baseline}{verdict}", measures.held_out_loss, bits, baseline, verdict
+    )

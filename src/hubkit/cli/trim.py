@@ -5,6 +5,7 @@ from typing import Any
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
 from hubkit.cli.train import Replace
 from hubkit.measures.trimming import TrimmingMeasures
+from hubkit.messages import msg
 from hubkit.progress import say
 from hubkit.trimming.settings import TrimSettings
 
@@ -24,14 +25,19 @@ def trim(model: str, dataset: str, out: Out, replace: Replace = False, as_json: 
     if as_json:
         print_json(artifact)
     else:
-        print_message(f"{out}: {trimming_summary(measures)}")
+        print_message("{folder}: {summary}", out, trimming_summary(measures))
     data = dataset if measures.held_out else "HELD_OUT_DATASET"
-    say(f"Next: {quoted('hubkit', 'evaluate', out, '--data', data)}")
+    say("Next: {command}", quoted("hubkit", "evaluate", out, "--data", data))
 
 
 def trimming_summary(measures: TrimmingMeasures) -> str:
     share, held_out = measures.parameters / measures.original_parameters, measures.held_out
-    size = f"{measures.vocab_size:,} tokens and {measures.parameters:,} parameters, {share:.0%} of the original's"
+    size = msg(
+        "{size:,} tokens and {parameters:,} parameters, {share:.0%} of the original's",
+        measures.vocab_size,
+        measures.parameters,
+        share,
+    )
     if held_out is None:
-        return f"{size}; coverage is unknown, since the dataset has no validation split"
-    return f"{size}; {held_out.kept_share:.2%} of held-out tokens are kept"
+        return msg("{size}; coverage is unknown, since the dataset has no validation split", size)
+    return msg("{size}; {share:.2%} of held-out tokens are kept", size, held_out.kept_share)

@@ -48,7 +48,7 @@ def _changed(community: Community, base: str) -> list[Entry]:
     command = ["git", "diff", "--name-only", "--no-renames", "--relative", "-z", "--end-of-options", f"{base}...HEAD"]
     listed = subprocess.run(command, cwd=community.root, capture_output=True, encoding="utf-8", check=False)
     if listed.returncode:
-        raise HubkitError(f"git cannot compare this checkout with {base}: fetch its history, or leave out --base.")
+        raise HubkitError("git cannot compare this checkout with {base}: fetch its history, or leave out --base.", base)
     names = set(filter(None, listed.stdout.split("\0")))
     paths = {community.root.resolve() / name for name in names}
     # A deleted file is in no recipe's list any more, but its folder is.

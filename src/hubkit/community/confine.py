@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.hub.fetch import HUB_ID
+from hubkit.messages import msg
 from hubkit.recipe import SECTION_OF, DatasetStage, Recipe
 
 DATA_INPUTS = ("data", "corpus")
@@ -20,23 +21,29 @@ _ABSOLUTE = re.compile(r"^[/~]|^[A-Za-z]:|\\|://|[\x00-\x1f]")
 def refuse_unsafe(recipe: Recipe, org: str) -> None:
     push, needed = recipe.push, [*["dataset"] * bool(recipe.dataset), *list(recipe.models)[-1:]]
     if push is None or not push.targets().keys() >= set(needed):
-        raise ValueError(f"its push section must name a repo of {org} for each of these: {', '.join(needed)}")
+        raise ValueError(
+            msg("its push section must name a repo of {org} for each of these: {needed}", org, ", ".join(needed))
+        )
     for target in push.targets().values():
         if target.partition("/")[0].lower() != org.lower():
-            raise ValueError(f"{target} is outside the organisation, so write {org}/{target.partition('/')[2]}")
+            raise ValueError(
+                msg(
+                    "{target} is outside the organisation, so write {org}/{name}", target, org, target.partition("/")[2]
+                )
+            )
     for setting in ("overwrite", "dry_run", "pr"):
         if getattr(push, setting):
-            raise ValueError(f"push.{setting} is for a push by hand, so leave it out")
+            raise ValueError(msg("push.{setting} is for a push by hand, so leave it out", setting))
     stages = [stage for _, stage in _stages(recipe)]
     if any(stage.cluster for stage in stages):
-        raise ValueError("a shared recipe cannot name a cluster, so leave that out")
+        raise ValueError(msg("a shared recipe cannot name a cluster, so leave that out"))
     if recipe.model and recipe.model.log_to:
-        raise ValueError("model.log_to is for training by hand, so leave it out")
+        raise ValueError(msg("model.log_to is for training by hand, so leave it out"))
     if recipe.finetune and recipe.finetune.suite_folder:
-        raise ValueError("a shared recipe fine-tunes on a published dataset, so leave out finetune.suite_folder")
+        raise ValueError(msg("a shared recipe fine-tunes on a published dataset, so leave out finetune.suite_folder"))
     for reference in filter(None, [*published_inputs(recipe).values(), *(stage.extends for stage in stages)]):
         if not HUB_ID.fullmatch(reference) or ".." in reference:
-            raise ValueError(f"{reference!r} must be published first, and named by its Hub id")
+            raise ValueError(msg("{reference} must be published first, and named by its Hub id", repr(reference)))
 
 
 def published_inputs(recipe: Recipe) -> dict[tuple[str, str], str]:
@@ -63,16 +70,18 @@ def local_files(recipe: Recipe, home: Path, root: Path) -> dict[str, list[Path]]
     ready = ready_datasets(recipe)
     for section, reference in _references(recipe):
         if not isinstance(reference, str | Path):
-            raise ValueError(f"{reference!r} must be a path or a Hub id")
+            raise ValueError(msg("{reference} must be a path or a Hub id", repr(reference)))
         text = os.fspath(reference)
         if WEB.match(text) and text not in ready:
             continue
         paths = _matches(text, home, root.resolve())
         if text in ready and any(path.is_dir() for path in paths):
-            raise ValueError(f"{text!r} must be one file or a Hub id, since a folder's card can name any file")
+            raise ValueError(
+                msg("{text} must be one file or a Hub id, since a folder's card can name any file", repr(text))
+            )
         found.setdefault(section, []).extend(file for path in paths for file in _files(path))
     if any(wanted.suite_folder and not (home / wanted.suite_folder).is_dir() for _, wanted in _evaluations(recipe)):
-        raise ValueError("evaluation.suite_folder must be a folder of the repository")
+        raise ValueError(msg("evaluation.suite_folder must be a folder of the repository"))
     return found
 
 
@@ -101,7 +110,9 @@ def _references(recipe: Recipe) -> Iterator[tuple[str, object]]:
 
 
 def _matches(text: str, home: Path, root: Path) -> list[Path]:
-    outside = ValueError(f"{text!r} is not among the repository's own files, so give a path inside it, or a link")
+    outside = ValueError(
+        msg("{text} is not among the repository's own files, so give a path inside it, or a link", repr(text))
+    )
     if not text or _ABSOLUTE.search(text):
         raise outside
     # Before anything is listed, and with no way up after a first step down, which a link or a ** could bend.
@@ -119,12 +130,12 @@ def _matches(text: str, home: Path, root: Path) -> list[Path]:
     # What is not beside the recipe is next looked for in the working folder, so it must be absent there too.
     if (HUB_ID.fullmatch(text) or _NAME.fullmatch(text)) and not patterned and not os.path.lexists(text):
         return []
-    raise ValueError(f"there is no {text!r} beside it, so correct that path")
+    raise ValueError(msg("there is no {text} beside it, so correct that path", repr(text)))
 
 
 def _files(path: Path) -> Iterator[Path]:
     if path.is_symlink():
-        raise ValueError(f"{path.name} is a link, so put the file itself there")
+        raise ValueError(msg("{name} is a link, so put the file itself there", path.name))
     if path.is_dir():
         for inner in sorted(path.iterdir()):
             if not inner.name.startswith("."):

@@ -40,7 +40,7 @@ def plan_recipe(recipe: StrPath, **options: Any) -> Estimate:
     stages = read_yaml(file, Recipe)
     stage, tuned = stages.model, stages.finetune
     if not (stage or tuned):
-        raise HubkitError(f"{file} has no model or finetune section, so there is no training to plan.")
+        raise HubkitError("{file} has no model or finetune section, so there is no training to plan.", file)
     with TemporaryDirectory() as scratch, extras_explained():
         out = Path(scratch)
         sample = build_sample(stages, file.parent, out / "dataset", settings.sample)

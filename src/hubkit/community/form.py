@@ -43,7 +43,7 @@ class _Form(BaseModel):
 
 
 class _Mistake(ValueError):
-    """Its argument is the key of the advice in words.yaml."""
+    """Its argument is the key of the advice in the pack's community.yaml."""
 
 
 @dataclass(frozen=True)

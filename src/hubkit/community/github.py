@@ -9,13 +9,14 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 EXISTS = 422  # how GitHub answers for a branch, a file or a pull request that is already there
 
 
 def setting(name: str) -> str:
     if not (value := os.environ.get(name)):
-        raise HubkitError(f"{name} is not set: this step runs in a GitHub workflow.")
+        raise HubkitError("{name} is not set: this step runs in a GitHub workflow.", name)
     return value
 
 
@@ -60,7 +61,11 @@ def call(method: str, path: str, body: dict[str, Any] | None = None, *, may_exis
     except HTTPError as error:
         if may_exist and error.code == EXISTS:
             return None
-        cure = "let Actions create pull requests, as SETUP.md says" if error.code == 403 else "run the job again"
-        raise HubkitError(f"GitHub answered {method} {path} with status {error.code}: {cure}.") from None
+        cure = (
+            msg("let Actions create pull requests, as SETUP.md says") if error.code == 403 else msg("run the job again")
+        )
+        raise HubkitError(
+            "GitHub answered {method} {path} with status {code}: {advice}.", method, path, error.code, cure
+        ) from None
     except (OSError, ValueError):
         raise HubkitError("GitHub cannot be reached: run the job again.") from None

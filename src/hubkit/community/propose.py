@@ -64,4 +64,4 @@ def _pull_request(proposal: Proposal, number: int, base: str, say: dict[str, str
     owner = github.setting("GITHUB_REPOSITORY").partition("/")[0]
     for earlier in github.call("GET", f"pulls?head={owner}:{branch}"):
         return str(earlier["html_url"])
-    raise HubkitError(f"GitHub refused the pull request for the branch {branch}: open it by hand.")
+    raise HubkitError("GitHub refused the pull request for the branch {branch}: open it by hand.", branch)

@@ -87,7 +87,9 @@ def _acting_on(community: Community, resource: str) -> Iterator[None]:
         os.environ[_RESOURCE] = resource
     try:
         if not persist(has_token, resource):
-            raise HubkitError(f"Publishing needs the secret HF_TOKEN, or keyless in community.yaml; by hand, {LOG_IN}.")
+            raise HubkitError(
+                "Publishing needs the secret HF_TOKEN, or keyless in community.yaml; by hand, {advice}.", LOG_IN
+            )
         yield
     finally:
         if keyless:

@@ -13,6 +13,7 @@ from hubkit.corpus.read.addresses import public_addresses_only
 from hubkit.errors import HubkitError
 from hubkit.hub.data_files import refuse_outside_files
 from hubkit.hub.fetch import HUB_ID
+from hubkit.messages import msg
 from hubkit.recipe import Recipe
 from hubkit.yaml_files import read_yaml
 
@@ -75,7 +76,7 @@ class Community:
     def open(cls, folder: StrPath = ".") -> "Community":
         root = Path(folder)
         if not (root / SETTINGS).is_file():
-            raise HubkitError(f"There is no {root / SETTINGS}: run this in a repository that `hubkit init` wrote.")
+            raise HubkitError("There is no {path}: run this in a repository that `hubkit init` wrote.", root / SETTINGS)
         return cls(root, read_yaml(root / SETTINGS, CommunitySettings))
 
     def out(self, entry: Entry) -> Path:
@@ -88,26 +89,35 @@ class Community:
         for entry in entries:
             for name, target in entry.recipe.push.targets().items() if entry.recipe.push else ():
                 if (other := owners.setdefault((name == "dataset", target.lower()), entry)) is not entry:
-                    raise HubkitError(f"{other.file} and {entry.file} both push to {target}: rename one of the repos.")
+                    raise HubkitError(
+                        "{file} and {entry_file} both push to {target}: rename one of the repos.",
+                        other.file,
+                        entry.file,
+                        target,
+                    )
         return entries
 
     def entry(self, name: str) -> Entry:
         for entry in self.entries():
             if entry.name == name:
                 return entry
-        raise HubkitError(f"There is no recipe {name!r} in {self.root / RECIPES}: give a file's name without .yaml.")
+        raise HubkitError(
+            "There is no recipe {name} in {path}: give a file's name without .yaml.", repr(name), self.root / RECIPES
+        )
 
     def _entry(self, file: Path) -> Entry:
         # The name travels through a workflow's outputs and a job's labels.
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}\.yaml", file.name):
-            raise HubkitError(f"Rename {file.name!r} with only a-z, digits and hyphens, and the ending .yaml.")
+            raise HubkitError("Rename {file} with only a-z, digits and hyphens, and the ending .yaml.", repr(file.name))
         if file.is_symlink() or file.parent.is_symlink():
-            raise HubkitError(f"{file} is reached through a link: put the recipe itself there.")
+            raise HubkitError("{file} is reached through a link: put the recipe itself there.", file)
         recipe = read_yaml(file, Recipe)
         try:
             refuse_unsafe(recipe, self.settings.org)
             if any((getattr(recipe.push, name) or "").lower().endswith(STATE_SUFFIX) for name in recipe.models):
-                raise ValueError(f"a name that ends in {STATE_SUFFIX} is kept for checkpoints, so choose another")
+                raise ValueError(
+                    msg("a name that ends in {suffix} is kept for checkpoints, so choose another", STATE_SUFFIX)
+                )
             return Entry(file, recipe, local_files(recipe, file.parent, self.root))
         except ValueError as error:
-            raise HubkitError(f"{file}: {error}.") from None
+            raise HubkitError("{file}: {error}.", file, error) from None

@@ -67,7 +67,7 @@ def _sample(source: Source, stage: DatasetStage, home: Path, work: Path, cap: in
         return None
     name = CONVERSATION if findings.conversations and not origin.named else origin.about.name
     if not frames:
-        raise HubkitError(f"No file of {name} holds text that hubkit reads: check the source.")
+        raise HubkitError("No file of {name} holds text that hubkit reads: check the source.", name)
     path = work / "sample.parquet"
     work.mkdir(exist_ok=True)
     rows = pl.concat(frames, how="diagonal").filter(pl.col("_drop").is_null())

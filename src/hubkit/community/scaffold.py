@@ -40,7 +40,12 @@ def init_community(folder: StrPath, **options: Any) -> Scaffold:
     if (root / SETTINGS).exists():
         before = Community.open(root).settings
         if (before.language, before.org) != (settings.language, settings.org):
-            raise HubkitError(f"{root / SETTINGS} says {before.language} and {before.org}: give those, or edit it.")
+            raise HubkitError(
+                "{path} says {language} and {org}: give those, or edit it.",
+                root / SETTINGS,
+                before.language,
+                before.org,
+            )
     hashes = _hashes(root)
     source = settings.source or (None if (root / SOURCE).exists() else _own_source())
     if source or not (root / SOURCE).exists():
@@ -70,7 +75,7 @@ def _hashes(root: Path) -> dict[str, str]:
     try:
         return dict(json.loads((root / WRITTEN).read_bytes())) if (root / WRITTEN).exists() else {}
     except (ValueError, TypeError):
-        raise HubkitError(f"{root / WRITTEN} is damaged: restore it, or delete it.") from None
+        raise HubkitError("{path} is damaged: restore it, or delete it.", root / WRITTEN) from None
 
 
 def _own_source() -> str | None:
@@ -86,7 +91,7 @@ def _files(settings: InitSettings) -> Iterator[tuple[str, str]]:
     environment.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
     context = {"org": settings.org, "language": settings.language, "t": words(settings.language)}
     for folder in (templates("common"), worded(settings.language)):
-        for path in sorted(path for path in folder.rglob("*") if path.is_file() and path.name != "words.yaml"):
+        for path in sorted(path for path in folder.rglob("*") if path.is_file()):
             # Packaging tools drop hidden files, so the templates spell the dot out.
             name, text = path.relative_to(folder).as_posix().replace("dot-", "."), path.read_text(encoding="utf-8")
             if path.suffix == ".jinja":  # workflows are not: no setting ever becomes part of one

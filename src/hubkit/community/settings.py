@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from hubkit.corpus.varieties import standard_tag
+from hubkit.messages import msg
 from hubkit.settings import Bytes, Seconds, Settings
 
 JOBS = "hf-jobs"
@@ -50,7 +51,9 @@ class Training(Settings):
     def _slice_fits_the_job(self) -> Self:
         hours = _TOKEN_HOURS if "self-hosted" in self.runner else _HOSTED_HOURS
         if self.slice + MARGIN_SECONDS > hours * 3600:
-            raise ValueError(f"GitHub gives this runner's job {hours} hours, so a slice is at most {hours - 1}h")
+            raise ValueError(
+                msg("GitHub gives this runner's job {hours} hours, so a slice is at most {value}h", hours, hours - 1)
+            )
         return self
 
 

@@ -19,7 +19,7 @@ def claim(entry: Entry, run: Run, *, restart: bool = False, uploads: dict[str, P
     """Take the run for this slice, if it has work. This proves that the state can be saved before a GPU starts."""
     status = status_of(entry, RunState() if restart else run.state)
     if status.model in ("changed", "waiting"):
-        raise HubkitError(f"{entry.name} cannot be trained now. {status.note}")
+        raise HubkitError("{name} cannot be trained now. {note}", entry.name, status.note)
     if status.model in ("done", "failed"):
         return False
     state = run.state
@@ -52,7 +52,9 @@ def _train(community: Community, entry: Entry, bench: Workbench, run: Run, deadl
     settings, device, out = community.settings.training, choose_hardware().device.type, bench.out
     timed = any(stage and stage.time for stage in (bench.recipe.model, bench.recipe.finetune))
     if timed and run.state.device == "cuda" and device != "cuda":
-        raise HubkitError(f"{entry.name} has a budget of GPU time, and this runner shows no GPU: check its driver.")
+        raise HubkitError(
+            "{name} has a budget of GPU time, and this runner shows no GPU: check its driver.", entry.name
+        )
     tokenizer = Artifact.find(out / "tokenizer") or bench.tokenizer()
     while True:
         pause = min(deadline, time.monotonic() + settings.save_every)
@@ -66,7 +68,7 @@ def _train(community: Community, entry: Entry, bench: Workbench, run: Run, deadl
             return run.upload(out, phase="trained", spent=1.0, step=effort.steps if effort else 0)
         signalled = time.monotonic() < pause
         run.upload(out, step=trained.step, spent=trained.spent, device=device)
-        say(f"Saved step {trained.step:,} in {run.store.repo_id}.")
+        say("Saved step {step:,} in {repo}.", trained.step, run.store.repo_id)
         if signalled:
             return None
         if time.monotonic() >= deadline:

@@ -49,7 +49,9 @@ class Run:
         try:
             return cls(store, RunState.model_validate_json(store.index or "{}"))
         except ValidationError:
-            raise HubkitError(f"{INDEX} of {store.repo_id} is damaged: delete that repo to start again.") from None
+            raise HubkitError(
+                "{index} of {repo} is damaged: delete that repo to start again.", INDEX, store.repo_id
+            ) from None
 
     def update(self, uploads: dict[str, Path] | None = None, **changes: Any) -> None:
         state = RunState.model_validate({**dict(self.state), **changes, "saved": datetime.now(UTC)})
@@ -82,13 +84,15 @@ class Run:
             places = ((name, *name.split("/", 1)) for name in files if _step_of(name) == step)
             return all(self.store.fetch(name, files[name], folders[part] / rest) for name, part, rest in places)
 
-        damaged = HubkitError(f"The state in {self.store.repo_id} is damaged: restart the run from the Train workflow.")
+        damaged = HubkitError(
+            "The state in {repo} is damaged: restart the run from the Train workflow.", self.store.repo_id
+        )
         if not fetched(None):
             raise damaged
         for step in _steps(files):
             if fetched(step):
                 return
-            say(f"The saved checkpoint {step} is damaged, so it is passed over.")
+            say("The saved checkpoint {step} is damaged, so it is passed over.", step)
             part, name, _ = step.split("/")
             shutil.rmtree(folders[part] / name, ignore_errors=True)
             self.state.files = {name: sha256 for name, sha256 in self.state.files.items() if _step_of(name) != step}

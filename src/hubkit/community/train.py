@@ -44,7 +44,7 @@ class Decision:
 def decide(community: Community, name: str | None = None, action: Action = "continue") -> Decision:
     """Choose tonight's recipe, or take the one that a maintainer named, and tell the workflow where it runs."""
     if action != "continue" and not name:
-        raise HubkitError(f"Name the recipe to {action}.")
+        raise HubkitError("Name the recipe to {action}.", action)
     statuses, training = community_status(community.root), community.settings.training
     chosen = next_work(statuses)
     if name:
@@ -72,7 +72,7 @@ def train(community: Community, name: str, action: Action = "continue", claimed:
             return plan_recipe(entry.file, sample=community.settings.sample, slice=training.slice, price=price)
     run = Run.open(entry)
     if claimed and run.state.claim != claimed:
-        raise CheckFailed(f"Another run has taken over {run.store.repo_id}, so this one stops.")
+        raise CheckFailed("Another run has taken over {repo}, so this one stops.", run.store.repo_id)
     if claimed or claim(entry, run, restart=action == "restart"):
         return run_slice(community, entry, run)
     return status_of(entry, run.state)
@@ -81,7 +81,7 @@ def train(community: Community, name: str, action: Action = "continue", claimed:
 def _model_entry(community: Community, name: str) -> Entry:
     entry = community.entry(name)
     if not entry.recipe.models:
-        raise HubkitError(f"{entry.file} has no model, trim or finetune section, so there is nothing to train.")
+        raise HubkitError("{file} has no model, trim or finetune section, so there is nothing to train.", entry.file)
     return entry
 
 
@@ -110,7 +110,7 @@ def _bundle(community: Community, entry: Entry) -> Iterator[dict[str, Path]]:
     try:
         source = pinned_source((root / SOURCE).read_text(encoding="utf-8").strip())
     except ValueError as error:
-        raise HubkitError(f"{SOURCE} does not pin hubkit: {error}.") from None
+        raise HubkitError("{source} does not pin hubkit: {error}.", SOURCE, error) from None
     wheel = [] if "://" in source else [root / source]
     with TemporaryDirectory() as scratch:
         with zipfile.ZipFile(Path(scratch) / BUNDLE, "w", strict_timestamps=False) as archive:

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from pydantic import RootModel
-
 from hubkit.corpus.varieties import language_of
+from hubkit.languages.catalogues import catalogue, english_phrases
 from hubkit.resources import shipped
-from hubkit.yaml_files import read_yaml
 
 
 def templates(name: str) -> Path:
@@ -19,4 +17,4 @@ def worded(language: str) -> Path:
 
 
 def words(language: str) -> dict[str, str]:
-    return read_yaml(worded(language) / "words.yaml", RootModel[dict[str, str]]).root
+    return english_phrases("community") | catalogue(language_of(language), "community")

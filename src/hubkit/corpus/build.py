@@ -47,6 +47,7 @@ from hubkit.errors import HubkitError, extras_explained
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.dataset import DatasetMeasures, own_columns
 from hubkit.measures.record import Input
+from hubkit.messages import msg
 from hubkit.progress import say
 
 DROPPED = f"{LOCAL}/dropped.jsonl"
@@ -116,7 +117,7 @@ def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **option
             write_card(draft.seal(manifest, extends=earlier.artifact if earlier else None))
     report_left_out(measures)
     if chosen := [name for name in prepared.schema.names if name not in own_columns(settings.task)]:
-        say(f"These columns would be published too: {', '.join(chosen)}. Leave one out with --drop-column.")
+        say("These columns would be published too: {chosen}. Leave one out with --drop-column.", ", ".join(chosen))
     built = Artifact.open(out)
     if earlier and origins and built.manifest.about.consent:
         say("The card's statement on consent now covers the new sources too: correct it if it is not true of them.")
@@ -188,7 +189,9 @@ def _write_parts(job: Job, prepared: Prepared, largest: float) -> tuple[list[Sha
     if not verdicts[None]:
         explain_withheld(part for found in prepared.findings for part in found.omitted)
         counts = ", ".join(f"{count} as {reason}" for reason, count in verdicts.most_common())
-        raise HubkitError(f"There is no text to build from, as every row was dropped ({counts}): check the sources.")
+        raise HubkitError(
+            "There is no text to build from, as every row was dropped ({counts}): check the sources.", counts
+        )
 
     def index() -> Iterator[pl.DataFrame]:
         return (shard.read("verdict").filter(pl.col("_drop").is_null()) for shard in shards)
@@ -205,7 +208,7 @@ def _write_parts(job: Job, prepared: Prepared, largest: float) -> tuple[list[Sha
     starts = range(0, len(shards), SHARDS_IN_A_FILE)
     calls = [(Shard(folder / str(start)), shards[start : start + SHARDS_IN_A_FILE], layout) for start in starts]
     tally = Tally()
-    for counted in results("Writing", [job.submit(write_part, *call) for call in calls]):
+    for counted in results(msg("Writing"), [job.submit(write_part, *call) for call in calls]):
         tally.add(counted)
     measures = describe(job, prepared, plan, tally)
     measures.leakage = count_leakage(plan, index) if "train" in measures.splits else {}

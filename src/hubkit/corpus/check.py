@@ -21,6 +21,7 @@ from hubkit.corpus.report import DatasetReport, Leak, Overlap, PersonalData, pro
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.view import DatasetView, open_dataset
 from hubkit.corpus.words import Hashes, find_words
+from hubkit.messages import msg
 from hubkit.progress import track
 
 MOST_PLACES = 5
@@ -49,7 +50,7 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
     examples: dict[str, pl.DataFrame] = {}
     used_labels: dict[str, set[int]] = {split: set() for split in rows}
     headed = _personal_columns(view)
-    with track("Checking", sum(rows.values())) as update:
+    with track(msg("Checking"), sum(rows.values())) as update:
         for split in rows:
             read: list[pl.DataFrame] = []
             for frame in frames(view, split):

@@ -107,7 +107,9 @@ CLEANING = ["boilerplate", *RULES]
 
 def check_rule_names(settings: DatasetSettings) -> None:
     if unknown := [name for name in settings.skip_rule if name not in CLEANING]:
-        raise HubkitError(f"There is no cleaning rule {unknown[0]}: the rules are {', '.join(CLEANING)}.")
+        raise HubkitError(
+            "There is no cleaning rule {unknown}: the rules are {cleaning}.", unknown[0], ", ".join(CLEANING)
+        )
 
 
 def _applies(rule: str, settings: DatasetSettings) -> bool:

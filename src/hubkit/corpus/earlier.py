@@ -54,13 +54,16 @@ class Earlier:
                     frame = frame.with_columns(pl.col("source").replace(paths))
                 if self.measures.rules is None and settings.speakers != "keep" and _holds_chats(frame["text"]):
                     raise HubkitError(
-                        f"{name} holds an exported chat with its speakers' names: build it again from its sources."
+                        "{name} holds an exported chat with its speakers' names: build it again from its sources.", name
                     )
                 yield frame
         for (_, cause), rows in (+select.withheld).items():
             raise HubkitError(
-                f"{name} has {rows:,} rows that may not be published, by their column {cause}: "
-                "give it as a source instead of --extends, and they are left out."
+                "{name} has {count:,} [row|rows] that may not be published, by [its|their] column {cause}: "
+                "give it as a source instead of --extends, and [it is|they are] left out.",
+                name,
+                rows,
+                cause,
             )
 
 
@@ -77,9 +80,11 @@ def open_earlier(reference: str, settings: DatasetSettings) -> Earlier:
     manifest = artifact.manifest
     measures, view = manifest.measured.dataset, open_dataset(reference)
     if measures is None or measures.task:
-        raise HubkitError(f"{view.identity.name} is not a corpus, and only a corpus can be extended.")
+        raise HubkitError("{name} is not a corpus, and only a corpus can be extended.", view.identity.name)
     if manifest.language != settings.language_code:
         raise HubkitError(
-            f"{view.identity.name} is in {manifest.language}: give that language, or build a new dataset."
+            "{name} is in {language}: give that language, or build a new dataset.",
+            view.identity.name,
+            manifest.language,
         )
     return Earlier(view, artifact, measures)

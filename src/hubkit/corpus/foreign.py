@@ -29,7 +29,7 @@ from hubkit.corpus.view import DatasetView
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located
 from hubkit.measures.dataset import Task
-from hubkit.measures.record import Input, Record
+from hubkit.measures.record import Input, Record, Worded
 from hubkit.progress import say
 from hubkit.resources import cache_folder
 
@@ -41,7 +41,7 @@ class _Converted(Record):
     task: Task | None = None
     labels: list[str] = Field(default_factory=list)
     own_labels: dict[str, list[str]] = Field(default_factory=dict)
-    unused: dict[str, str] = Field(default_factory=dict)
+    unused: dict[Worded, Worded] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def open_foreign(source: Any, options: Mapping[str, Any]) -> DatasetView:
         found = _gather_located(located, card, work, settings) if located else gather(source, work, settings)
         name = located.name if located else found.name
         if not found.files:
-            raise HubkitError(f"{name} holds no data files: check the path.")
+            raise HubkitError("{name} holds no data files: check the path.", name)
         reading = settings.model_dump(mode="json", exclude_defaults=True)
         digest = json_sha256([[(file.name, file.sha256, file.split) for file in found.files], reading])
         folder = cache / json_sha256([digest, language, version("hubkit"), rules_version()])[:32]
@@ -101,7 +101,7 @@ def _cached(folder: Path) -> _Converted | None:
 def _read_card(folder: Path) -> _Card:
     card = read_card(folder / "README.md")
     if card and card.problem:
-        raise HubkitError(f"The front matter of {folder / 'README.md'} is not valid YAML: mend it.")
+        raise HubkitError("The front matter of {path} is not valid YAML: mend it.", folder / "README.md")
     return _Card(card.metadata if card else {})
 
 
@@ -113,7 +113,9 @@ def _gather_located(located: Located, card: _Card, work: Path, settings: ViewSet
         try:
             return gather(load_from_disk(str(folder)), work, settings)
         except (OSError, ValueError, KeyError) as error:
-            raise HubkitError(f"{located.name} is not a whole saved dataset ({error}): save it again.") from None
+            raise HubkitError(
+                "{name} is not a whole saved dataset ({error}): save it again.", located.name, error
+            ) from None
     if card.fields.get("configs"):
         listed = _listed_files(located, settings.subset)
     elif located.hub_id:  # a snapshot is made of links, which are not followed out of a folder
@@ -143,7 +145,9 @@ def _listed_files(located: Located, subset: str | None) -> list[tuple[Path, str 
         files = load_dataset_builder(str(located.path.absolute()), subset).config.data_files
     except (ValueError, TypeError, RuntimeError, OSError) as error:
         cause = " ".join(str(error).partition("Example of usage")[0].split())[:300].rstrip(".")
-        raise HubkitError(f"{located.name} cannot be read ({cause}): check its card, or name a --subset.") from None
+        raise HubkitError(
+            "{name} cannot be read ({cause}): check its card, or name a --subset.", located.name, cause
+        ) from None
     return [(Path(path), str(split)) for split, paths in files.items() for path in paths]
 
 
@@ -158,10 +162,10 @@ def _convert(
         converted.files.setdefault(split, []).append(f"{number}.parquet")
     if not converted.files:
         file, reason = next(iter(converted.unused.items()))
-        raise HubkitError(f"{name} holds no text ({file}: {reason}).")
+        raise HubkitError("{name} holds no text ({file}: {reason}).", name, file, reason)
     order = [*dict.fromkeys(SPLIT_OF_WORD.values()), *converted.files]
     converted.files = {split: converted.files[split] for split in sorted(converted.files, key=order.index)}
-    (folder / _INDEX).write_text(converted.model_dump_json(), encoding="utf-8")
+    (folder / _INDEX).write_text(converted.model_dump_json(round_trip=True), encoding="utf-8")
     return converted
 
 
@@ -184,7 +188,7 @@ def _examples(
     except HubkitError as error:
         if settings.task or task in ("qa", "tagging"):
             raise
-        say(f"Only the texts are read, without labels: {error}")
+        say("Only the texts are read, without labels: {error}", error)
         return []
     converted.task, converted.labels, converted.unused = task, labelled.labels, labelled.unused
     parts = labelled.frame.with_columns(pl.col("_split").fill_null("train")).partition_by("_split")

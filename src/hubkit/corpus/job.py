@@ -14,6 +14,7 @@ from hubkit.corpus.sources import Origin, unused_files
 from hubkit.corpus.workers import Submit
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import DatasetMeasures, SplitPlan
+from hubkit.messages import msg
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def not_used(origins: list[Origin], findings: list[Findings]) -> dict[str, str]:
 
 def nothing_to_read(unused: dict[str, str]) -> HubkitError:
     for name, reason in unused.items():
-        reason = f"{reason} ({len(unused)} files in all were not used)" if len(unused) > 1 else reason
-        return HubkitError(f"There is no text to build from, since {name} was not used: {reason}.")
+        reason = (
+            msg("{reason} ({count} files in all were not used)", reason, len(unused)) if len(unused) > 1 else reason
+        )
+        return HubkitError("There is no text to build from, since {name} was not used: {reason}.", name, reason)
     return HubkitError("There is no text to build from: the sources are empty.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 NON_COMMERCIAL = "non-commercial"  # a row's terms, where it names no licence
 _SPELLINGS = {"cc0": "cc0-1.0", "apache-2": "apache-2.0", "apache2": "apache-2.0", "odbl-1.0": "odbl"}
@@ -39,13 +40,15 @@ def source_license(text: str, suggest: bool = True) -> str:
         return name
     close = difflib.get_close_matches(name, HUB_LICENSES, n=3, cutoff=0.7) if suggest else []
     like = ", ".join(sorted(close, key=lambda known: not known.startswith(name))) or "cc-by-4.0"
-    raise ValueError(f"{text!r} is not a licence id of the Hub: give one such as {like} or, if none fits, other")
+    raise ValueError(
+        msg("{text} is not a licence id of the Hub: give one such as {like} or, if none fits, other", repr(text), like)
+    )
 
 
 def dataset_license(text: str) -> str:
     name = source_license(text)
     if name == "public-domain":
-        raise ValueError("the Hub has no id for the public domain, so use cc0-1.0")
+        raise ValueError(msg("the Hub has no id for the public domain, so use cc0-1.0"))
     return name
 
 
@@ -56,14 +59,14 @@ def conflict(source: str, dataset: str) -> str | None:
     if re.fullmatch(r"cc-by(-(nc|sa|nd))*", source):  # a row may give no version
         return None if dataset.rpartition("-")[0] == source else conflict(f"{source}-4.0", dataset)
     if source in _SHARE_ALIKE:
-        return None if dataset in _SHARE_ALIKE[source] else "requires the same terms for what is made from it"
+        return None if dataset in _SHARE_ALIKE[source] else msg("requires the same terms for what is made from it")
     if _ATTRIBUTION.fullmatch(source):
-        return "requires credit to its authors" if dataset in _NO_CONDITIONS else None
+        return msg("requires credit to its authors") if dataset in _NO_CONDITIONS else None
     if "-nd-" in source:
-        return "forbids publishing changed versions"
+        return msg("forbids publishing changed versions")
     if source.startswith("cc-by-nc-") or source == NON_COMMERCIAL:
-        return None if dataset.startswith("cc-by-nc-") or dataset == "other" else "forbids commercial use"
-    return None if dataset == "other" else "has terms that hubkit cannot compare with another licence's"
+        return None if dataset.startswith("cc-by-nc-") or dataset == "other" else msg("forbids commercial use")
+    return None if dataset == "other" else msg("has terms that hubkit cannot compare with another licence's")
 
 
 def check_combination(sources: list[tuple[str, str]], dataset: str) -> None:
@@ -73,8 +76,19 @@ def check_combination(sources: list[tuple[str, str]], dataset: str) -> None:
             candidates = [*(own for _, own in sources if own in HUB_LICENSES), "cc-by-sa-4.0", "cc-by-nc-4.0", "other"]
             fitting = (choice for choice in candidates if not any(conflict(own, choice) for _, own in sources))
             choice = next(fitting, None)
-            advice = f"use the licence {choice}" if choice else "no licence fits all the sources, so publish them apart"
-            raise HubkitError(f"{name} cannot go into a {dataset} dataset, because {given} {reason}: {advice}.")
+            advice = (
+                msg("use the licence {choice}", choice)
+                if choice
+                else msg("no licence fits all the sources, so publish them apart")
+            )
+            raise HubkitError(
+                "{name} cannot go into a {dataset} dataset, because {given} {reason}: {advice}.",
+                name,
+                dataset,
+                given,
+                reason,
+                advice,
+            )
 
 
 def inherited_license(of_model: str | None, of_data: str | None) -> str | None:

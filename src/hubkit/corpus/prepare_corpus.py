@@ -33,6 +33,7 @@ from hubkit.corpus.verdicts import write_verdicts
 from hubkit.corpus.workers import Future, results
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import DatasetMeasures
+from hubkit.messages import msg
 from hubkit.progress import follow
 
 _FILES_IN_A_BATCH = 200
@@ -49,7 +50,7 @@ def prepare_corpus(job: Job) -> Prepared:
     cleaning = [job.submit(once, adopt, shard, settings) for shard in old]
     starts = [0, *accumulate(sum(file.bytes for file in origin.files) for _, origin, _ in batches)]
     at = 0
-    with follow("Reading", starts[-1], lambda: starts[at] + bytes_read(batches[at][0])):
+    with follow(msg("Reading"), starts[-1], lambda: starts[at] + bytes_read(batches[at][0])):
         for at, future in enumerate(reading):
             batch, origin, _ = batches[at]
             for shard in _as_written(batch, future):
@@ -58,7 +59,7 @@ def prepare_corpus(job: Job) -> Prepared:
             findings += future.result().findings
     if job.origins and not new:
         raise nothing_to_read(not_used(job.origins, findings))
-    reports: list[Report] = results("Cleaning", cleaning)
+    reports: list[Report] = results(msg("Cleaning"), cleaning)
     if not old and len(new) == 1 and job.plan.validation and (halves := _with_validation_end(new[0])):
         new = [halves]
         adopt(halves, settings)
@@ -145,6 +146,8 @@ def _check_loss(shards: list[Shard], settings: DatasetSettings) -> None:
     lost = sum(sizes[rule] for rule in CLEANING) / max(sizes.total(), 1)
     if rows >= _FEWEST_ROWS_TO_STOP and lost > settings.max_drop:
         raise HubkitError(
-            f"Cleaning would drop {lost:.0%} of the text, most of it by the rule {worst}: "
-            f"keep those rows with --skip-rule {worst}, or accept the loss with --max-drop 1."
+            "Cleaning would drop {lost:.0%} of the text, most of it by the rule {worst}: "
+            "keep those rows with --skip-rule {worst}, or accept the loss with --max-drop 1.",
+            lost,
+            worst,
         )

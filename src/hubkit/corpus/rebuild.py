@@ -31,8 +31,12 @@ def _measures(dataset: Artifact) -> DatasetMeasures:
 def refuse_another_language(old: Artifact, language: str) -> None:
     if old.manifest.language != language:
         raise HubkitError(
-            f"{old} holds {_measures(old).rows:,} rows in {old.manifest.language}, and this build is in {language}: "
-            f"choose another folder, give that language and --extends {old}, or let it go with --replace."
+            "{old} holds {count:,} [row|rows] in {language}, and this build is in {other_language}: "
+            "choose another folder, give that language and --extends {old}, or let it go with --replace.",
+            old,
+            _measures(old).rows,
+            old.manifest.language,
+            language,
         )
 
 
@@ -42,12 +46,20 @@ def refuse_loss(old: Artifact, loss: Loss, new_rows: int) -> None:
     before = _measures(old)
     if before.task:
         raise HubkitError(
-            f"This build of {new_rows:,} rows would lose {loss.rows:,} of the {before.rows:,} in {old}: "
-            "name all of its sources, since --extends takes no labelled data, or let it go with --replace."
+            "This build of {count:,} [row|rows] would lose {rows:,} of the {before_rows:,} in {old}: "
+            "name all of its sources, since --extends takes no labelled data, or let it go with --replace.",
+            new_rows,
+            loss.rows,
+            before.rows,
+            old,
         )
     raise HubkitError(
-        f"This build of {new_rows:,} rows would lose {loss.rows:,} of the {before.rows:,} in {old}, which its sources "
-        f"no longer hold: add to that dataset with --extends {old}, or let it go with --replace."
+        "This build of {count:,} [row|rows] would lose {rows:,} of the {before_rows:,} in {old}, which its sources no "
+        "longer hold: add to that dataset with --extends {old}, or let it go with --replace.",
+        new_rows,
+        loss.rows,
+        before.rows,
+        old,
     )
 
 

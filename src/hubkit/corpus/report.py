@@ -6,8 +6,8 @@ from hubkit.corpus.labelled.texts import NO_LABELS
 from hubkit.corpus.view import DatasetView
 from hubkit.display import Table, as_html
 from hubkit.measures.dataset import Task
-from hubkit.measures.record import Record
-from hubkit.messages import translate
+from hubkit.measures.record import Record, Worded
+from hubkit.messages import msg, translate
 
 
 class PersonalData(Record):
@@ -43,8 +43,8 @@ class DatasetReport(Record):
     name: str
     task: Task | None
     ok: bool
-    problems: list[str]  # each fails the check
-    warnings: list[str]
+    problems: list[Worded]  # each fails the check
+    warnings: list[Worded]
     rows: dict[str, int]
     duplicates: dict[str, int]  # rows that repeat an earlier row of their split
     near_duplicates: dict[str, int]  # other rows that nearly repeat one, in their split or an earlier one
@@ -55,17 +55,24 @@ class DatasetReport(Record):
     personal_data: list[PersonalData]
     leakage: list[Leak]
     overlap: list[Overlap]
-    unused_files: dict[str, str]
+    unused_files: dict[Worded, Worded]
 
     def table(self) -> Table:
         sizes = [[split, rows, self.duplicates[split]] for split, rows in self.rows.items()]
-        return Table(["split", "rows", "duplicates"], sizes)
+        return Table([msg("split"), msg("rows"), msg("duplicates")], sizes)
 
     def lines(self) -> list[str]:
-        clear = [f"No row of {test.test_set} ({test.split}) was found." for test in self.overlap if not test.shared]
+        clear = [
+            msg("No row of {test_set} ({split}) was found.", test.test_set, test.split)
+            for test in self.overlap
+            if not test.shared
+        ]
         searched = [
-            f"Searched for in every text, by patterns: {', '.join(self.searched_kinds)}.",
-            f"Searched for only by a column's heading, and not inside a text: {', '.join(self.heading_kinds)}.",
+            msg("Searched for in every text, by patterns: {kinds}.", ", ".join(self.searched_kinds)),
+            msg(
+                "Searched for only by a column's heading, and not inside a text: {kinds}.",
+                ", ".join(self.heading_kinds),
+            ),
         ]
         return [*self.problems, *self.warnings, *clear, *searched]
 
@@ -75,60 +82,87 @@ class DatasetReport(Record):
 
 def _at(rows: list[int]) -> str:
     if len(rows) > 1:
-        return f"first at rows {', '.join(map(str, rows))}"
-    return f"first at row {rows[0]}" if rows else "in the header"
+        return msg("first at rows {rows}", ", ".join(map(str, rows)))
+    return msg("first at row {row}", rows[0]) if rows else msg("in the header")
 
 
 def problems_in(report: DatasetReport, view: DatasetView) -> list[str]:
     problems = [
-        f"Personal data in {found.split}, column {found.column}: "
-        f"{', '.join(f'{count} {kind}' for kind, count in found.kinds.items())} "
-        f"({_at(found.first_rows)})."
+        msg(
+            "Personal data in {split}, column {column}: {kinds} ({where}).",
+            found.split,
+            found.column,
+            ", ".join(f"{count} {kind}" for kind, count in found.kinds.items()),
+            _at(found.first_rows),
+        )
         for found in report.personal_data
     ]
     problems += [
-        f"Leakage: {leak.rows} of the {report.rows[leak.split]} rows of {leak.split} are also in {leak.also_in} "
-        f"({_at(leak.first_rows)})."
+        msg(
+            "Leakage: {count} of the {total} rows of {split} [is|are] also in {other_split} ({where}).",
+            leak.rows,
+            report.rows[leak.split],
+            leak.split,
+            leak.also_in,
+            _at(leak.first_rows),
+        )
         for leak in report.leakage
     ]
     problems += [
-        f"Overlap: {found.shared} of the {found.rows} rows of {found.test_set} ({found.split}) are in this dataset: "
-        f"{found.by_text} by their text, {found.by_id} by their id "
-        f"({_at(found.first_rows)})."
+        msg(
+            "Overlap: {count} of the {rows} rows of {test_set} ({split}) [is|are] in this dataset: "
+            "{by_text} by [its|their] text, {by_id} by [its|their] id ({where}).",
+            found.shared,
+            found.rows,
+            found.test_set,
+            found.split,
+            found.by_text,
+            found.by_id,
+            _at(found.first_rows),
+        )
         for found in report.overlap
         if found.shared
     ]
     problems += [
-        f"{name} has no labels, so its texts were not read: check that file by itself."
+        msg("{name} has no labels, so its texts were not read: check that file by itself.", name)
         for name, reason in report.unused_files.items()
         if reason == NO_LABELS
     ]
     for (one, names), (other, others) in combinations(view.own_labels.items(), 2):
         if any(name != other_name for name, other_name in zip(names, others, strict=False)):
-            problems.append(f"Label numbers mean different labels in {one} and in {other}.")
+            problems.append(msg("Label numbers mean different labels in {one} and in {other}.", one, other))
     return problems
 
 
 def warnings_in(report: DatasetReport) -> list[str]:
     return [
         *(
-            f"Duplicates: {count} rows of {split} repeat another."
+            msg("Duplicates: {count} [row|rows] of {split} [repeats|repeat] another.", count, split)
             for split, count in report.duplicates.items()
             if count
         ),
         *(
-            f"Near-duplicates: {count} rows of {split} are almost the same as another, there or in an earlier split."
+            msg(
+                "Near-duplicates: {count} [row|rows] of {split} [is|are] almost the same as another, there or in an "
+                "earlier split.",
+                count,
+                split,
+            )
             for split, count in report.near_duplicates.items()
             if count
         ),
         *(
-            f"{count} repeated examples of {split} have conflicting labels."
+            msg("{count} repeated [example|examples] of {split} [has|have] conflicting labels.", count, split)
             for split, count in report.conflicting_labels.items()
             if count
         ),
         *(
-            f"Labels of {split} that train lacks: {', '.join(labels[:20])}."
+            msg("Labels of {split} that train lacks: {labels}.", split, ", ".join(labels[:20]))
             for split, labels in report.labels_not_in_train.items()
         ),
-        *(f"{name} was not checked: {reason}." for name, reason in report.unused_files.items() if reason != NO_LABELS),
+        *(
+            msg("{name} was not checked: {reason}.", name, reason)
+            for name, reason in report.unused_files.items()
+            if reason != NO_LABELS
+        ),
     ]

@@ -24,7 +24,8 @@ from hubkit.corpus.sources import Origin
 from hubkit.corpus.varieties import language_of, variety_in_cell
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Omitted, own_columns
-from hubkit.measures.record import Record
+from hubkit.measures.record import Record, Worded
+from hubkit.messages import msg
 
 NO_CONSENT, OTHER_LICENSE = "no_consent", "other_license"
 CONVERSATION = "conversation"  # in place of its file's name
@@ -39,7 +40,7 @@ class Findings(Record):
     origin: int
     files: int = 0
     conversations: int = 0
-    unused: dict[str, str] = {}  # the reason, by the name of a file or sheet
+    unused: dict[Worded, Worded] = {}  # the reason, by the name of a file or sheet
     columns: list[str] = []  # all that the files have, as they spell them
     left_out: list[str] = []
     personal: dict[str, str] = {}  # the kind of each kept column that is a person's
@@ -102,11 +103,15 @@ class Selection:
         name, wanted, findings = self.file.name, self.origin.settings.consent_column, self.findings
         if wanted not in (None, NO_COLUMN) and self.frames and not self.consent and self.file.suffix in TABLES:
             raise HubkitError(
-                f"{name} has no column {wanted} for consent: add it, or give each source its own with --sources."
+                "{name} has no column {wanted} for consent: add it, or give each source its own with --sources.",
+                name,
+                wanted,
             )
         for heading in (cells[1] for part in self.notes.removed_parts if (cells := _HIDDEN_CELLS.search(part.place))):
             if self._asks_for_consent(heading) or self._heads_licenses(heading):
-                raise HubkitError(f"{name} hides its column {heading}, which says what may be published: show it.")
+                raise HubkitError(
+                    "{name} hides its column {heading}, which says what may be published: show it.", name, heading
+                )
         findings.files += bool(self.frames)
         findings.conversations += bool(self.frames and self.notes.conversation)
         findings.unused |= self.notes.unused
@@ -139,7 +144,9 @@ class Selection:
             tag = variety_in_cell(cell, settings.language_code) if cell.strip() else None
         except ValueError as error:
             if settings.variety_column:
-                raise HubkitError(f"{self.file.name}, column {column}: {error}, so correct that cell.") from None
+                raise HubkitError(
+                    "{file}, column {column}: {error}, so correct that cell.", self.file.name, column, error
+                ) from None
             return cell
         # The column may only happen to have this name: `Red` is a wine, and a language.
         return tag if settings.variety_column or language_of(tag or "") == settings.language_code else cell or None
@@ -161,8 +168,10 @@ class Selection:
         )
         if columns and self.frames and not self.consent and not wanted:
             raise HubkitError(
-                f"{name} asks for consent in the column {columns[0]}, which its first rows lack: "
-                "name it with --consent-column to leave those rows out."
+                "{name} asks for consent in the column {column}, which its first rows lack: "
+                "name it with --consent-column to leave those rows out.",
+                name,
+                columns[0],
             )
         self.consent = columns or self.consent
         if not columns and (self.consent or (wanted not in (None, NO_COLUMN) and self.file.suffix in TABLES)):
@@ -172,9 +181,10 @@ class Selection:
         for column in columns:
             if forms.asks_for_refusal(column):
                 raise HubkitError(
-                    f"In {name}, a yes under {column} would refuse consent: "
-                    "add a column in which yes means publish, and name it with --consent-column, "
-                    "or give that option none."
+                    "In {name}, a yes under {column} would refuse consent: add a column in which yes means publish, "
+                    "and name it with --consent-column, or give that option none.",
+                    name,
+                    column,
                 )
             agreed = _by_answer(frame[column], partial(self._agreement, column))
             frame = self._withhold(frame, agreed.is_null(), NO_CONSENT, column, frame[column])
@@ -202,7 +212,7 @@ class Selection:
             ids = _by_answer(cells, lambda cell: forms.stated_license(cell) or cell.strip() or None).alias("license")
             for name in ids.filter(frame["_drop"].is_null()).drop_nulls().unique(maintain_order=True):
                 if fold(cells.name) == "license" and forms.stated_license(name):
-                    check_combination([(f"A row of {self.file.name}", name)], settings.license)
+                    check_combination([(msg("A row of {file}", self.file.name), name)], settings.license)
             unfit = _by_answer(ids, lambda name: conflict(name, settings.license)).is_not_null()
             frame = self._withhold(frame, unfit, OTHER_LICENSE, cells.name, ids)
             # In a form, such words may be anything, and nobody chose to publish them.
@@ -273,12 +283,14 @@ def check_named_columns(origins: Sequence[Origin], findings: Sequence[Findings],
     def check(names: Sequence[str | None], among: list[str]) -> None:
         for name in names:
             if name and name != NO_COLUMN and "*" not in name and not find_column(among, name):
-                raise HubkitError(f"No source has a column {name}: the columns are {', '.join(among)}.")
+                raise HubkitError("No source has a column {name}: the columns are {among}.", name, ", ".join(among))
 
     side = [name for name in columns() if name not in own_columns(settings.task)]
     for wanted in settings.drop_column:
         if wanted != "source" and not any(matches(name, [wanted]) for name in side):
-            raise HubkitError(f"There is no column {wanted} to drop: those that can go are {', '.join(side) or '-'}.")
+            raise HubkitError(
+                "There is no column {wanted} to drop: those that can go are {side}.", wanted, ", ".join(side) or "-"
+            )
     check([*settings.keep_column, settings.variety_column, settings.consent_column, settings.license_column], columns())
     if not settings.task:  # labelled data takes them by number too, and checks them as it reads
         check([settings.group_column, settings.split_column], columns())

@@ -8,6 +8,7 @@ from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.licenses import dataset_license, source_license
 from hubkit.corpus.varieties import language_of, standard_tag
 from hubkit.measures.dataset import Task
+from hubkit.messages import msg
 from hubkit.settings import Settings, path_as_text
 
 
@@ -107,8 +108,10 @@ class DatasetSettings(LabelledSettings):
         labelled_only = ["label_column", "pair_column", "labels", "splits_from_names"]
         for name in corpus_only if self.task else labelled_only:
             if getattr(self, name) != type(self).model_fields[name].get_default(call_default_factory=True):
-                kind = "a corpus, not to labelled data" if self.task else "labelled data, so give the task too"
-                raise ValueError(f"The setting {name} applies to {kind}")
+                kind = (
+                    msg("a corpus, not to labelled data") if self.task else msg("labelled data, so give the task too")
+                )
+                raise ValueError(msg("The setting {name} applies to {kind}", name, kind))
         return self
 
     @property

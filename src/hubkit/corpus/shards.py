@@ -80,7 +80,7 @@ def once(step: Callable[..., Report], shard: Shard, *arguments: Any) -> Report:
     if done.is_file():
         return Report.model_validate_json(done.read_bytes())
     report = step(shard, *arguments)
-    replace_file(done, report.model_dump_json())
+    replace_file(done, report.model_dump_json(round_trip=True))
     return report
 
 
@@ -127,7 +127,12 @@ def _given_split(frame: pl.DataFrame, file: SourceFile, settings: DatasetSetting
         return standard_split(pl.lit(file.split, pl.String))
     unknown = frame.filter(standard_split(pl.col(column)).is_null(), pl.col(column).str.strip_chars() != "")
     if unknown.height:
-        raise HubkitError(f"{file.name}, column {column}: write train, validation or test, not {unknown[0, column]!r}.")
+        raise HubkitError(
+            "{file}, column {column}: write train, validation or test, not {unknown}.",
+            file.name,
+            column,
+            repr(unknown[0, column]),
+        )
     return standard_split(pl.col(column))
 
 

@@ -5,6 +5,7 @@ from itertools import product
 from string import ascii_uppercase
 
 from hubkit.corpus.names import fold
+from hubkit.messages import msg
 
 
 def standard_tag(text: str) -> str:
@@ -19,7 +20,7 @@ def standard_tag(text: str) -> str:
             return tag.to_tag()
     except ValueError:
         pass
-    raise ValueError(f"{text!r} is not a language code such as es, es-MX or es-419")
+    raise ValueError(msg("{text} is not a language code such as es, es-MX or es-419", repr(text)))
 
 
 def language_of(tag: str) -> str:

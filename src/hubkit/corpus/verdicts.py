@@ -58,8 +58,9 @@ def _copies_of_refused(old: list[Shard], new: list[Shard]) -> pl.Expr:
         return pl.lit(False)
     if published := sum(shard.read("index").filter(copy).height for shard in old):
         raise HubkitError(
-            f"The sources refuse consent for {published:,} rows of the dataset that they extend: "
-            "give it as a source instead of --extends, and they are left out."
+            "The sources refuse consent for {count:,} [row|rows] of the dataset that they extend: "
+            "give it as a source instead of --extends, and [it is|they are] left out.",
+            published,
         )
     return copy
 

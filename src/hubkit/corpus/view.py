@@ -15,6 +15,7 @@ from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, locate
 from hubkit.measures.dataset import Task
 from hubkit.measures.record import Input
+from hubkit.messages import msg
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,15 @@ class DatasetView:
 
     def batches(self, split: str, columns: Sequence[str] | None = None, rows: int = 1024) -> Iterator[pa.RecordBatch]:
         if split not in self.files:
-            raise HubkitError(f"{self.identity.name} has no {split} split, only {', '.join(self.files)}.")
+            raise HubkitError(
+                "{name} has no {split} split, only {files}.", self.identity.name, split, ", ".join(self.files)
+            )
         for column in columns or ():
             if column not in self.columns(split):
                 raise HubkitError(
-                    f"{self.identity.name} has no column {column}: make a dataset of it with `hubkit dataset build`."
+                    "{name} has no column {column}: make a dataset of it with `hubkit dataset build`.",
+                    self.identity.name,
+                    column,
                 )
         for path in self.files[split]:
             with pq.ParquetFile(path) as file:
@@ -69,9 +74,11 @@ def open_dataset(dataset: Any, **options: Any) -> DatasetView:
         return open_foreign(located or dataset, options)
     manifest, measures = artifact.manifest, artifact.manifest.measured.dataset
     if measures is None:
-        raise HubkitError(f"{located.name} is a {manifest.kind}, but a dataset is needed here.")
+        raise HubkitError("{name} is a {kind}, but a dataset is needed here.", located.name, msg(manifest.kind))
     if changed := artifact.changed_files():
-        raise HubkitError(f"{changed[0]} of {located.name} changed after the build: build the dataset again.")
+        raise HubkitError(
+            "{changed} of {name} changed after the build: build the dataset again.", changed[0], located.name
+        )
     identity = Input(
         name=located.name,
         sha256=artifact.digest,

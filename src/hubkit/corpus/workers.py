@@ -119,7 +119,7 @@ def _on_cluster(address: str) -> Iterator[Submit]:
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):
-        raise HubkitError(f"No Dask scheduler answers at {address}: start one with `dask scheduler`.") from None
+        raise HubkitError("No Dask scheduler answers at {address}: start one with `dask scheduler`.", address) from None
     with client:
         try:
             # Dask gives a lost worker's shards to another. They are written whole, so doing one twice is harmless.

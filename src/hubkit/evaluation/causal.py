@@ -29,7 +29,7 @@ def start_id(loaded: Loaded) -> int:
     for token in (getattr(config, "bos_token_id", None), tokenizer.bos_token_id, tokenizer.eos_token_id):
         if token is not None and token < len(tokenizer):
             return token
-    raise HubkitError(f"{loaded.identity.name} has no start or end token: set bos_token_id in its config.json.")
+    raise HubkitError("{name} has no start or end token: set bos_token_id in its config.json.", loaded.identity.name)
 
 
 def special_ids(tokenizer: Any) -> set[int]:

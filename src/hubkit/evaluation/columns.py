@@ -62,12 +62,14 @@ def _rows_at_once(files: Sequence[Path]) -> int:
 def check_out(out: StrPath, view: DatasetView, splits: Sequence[str], added: Sequence[str]) -> None:
     """Refuse, before any work, to lose a column or a file. An earlier result of the same command is replaced."""
     if taken := [name for name in added for split in view.files if name in view.columns(split)]:
-        raise HubkitError(f"{view.identity.name} already has a column {taken[0]}: give the dataset without it.")
+        raise HubkitError(
+            "{name} already has a column {taken}: give the dataset without it.", view.identity.name, taken[0]
+        )
     folder = Path(out)
     # Another split's results may be another model's, so they can be neither kept nor lost.
     replaced = (path.stem in splits and _is_result(path, added) for path in folder.glob("*"))
     if folder.is_file() or not all(replaced):
-        raise HubkitError(f"{folder} already holds other files: choose a new or empty folder.")
+        raise HubkitError("{folder} already holds other files: choose a new or empty folder.", folder)
 
 
 def _is_result(path: Path, added: Sequence[str]) -> bool:

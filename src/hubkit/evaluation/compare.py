@@ -16,6 +16,7 @@ from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.hub.fetch import locate
 from hubkit.measures.record import Estimate
 from hubkit.measures.tables import with_interval
+from hubkit.messages import msg
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import model_kind
 from hubkit.progress import say
@@ -39,7 +40,14 @@ class Comparison:
             [figure.name, *map(with_interval, figure.scores), *(with_interval(gap, "+") for gap in figure.differences)]
             for figure in self.figures
         ]
-        return Table(["measure [95% interval]", *self.models, *(f"{name} minus {first}" for name in others)], rows)
+        return Table(
+            [
+                msg("measure [95% interval]"),
+                *self.models,
+                *(msg("{name} minus {first}", name, first) for name in others),
+            ],
+            rows,
+        )
 
     def _repr_html_(self) -> str:
         return as_html(self.table())
@@ -66,7 +74,7 @@ def compare_models(models: Sequence[StrPath], **options: Any) -> Comparison:
         subject = EvaluatedModel.open(model)
         request = request or Request.open(settings, subject)
         request.check_suits(subject)
-        say(f"Measuring {subject.name}.")
+        say("Measuring {name}.", subject.name)
         for name, estimate, sample in _measure(subject, request):
             measured.setdefault(name, []).append((estimate, sample))
     figures = [
@@ -80,12 +88,18 @@ def _measure(subject: EvaluatedModel, request: Request) -> Iterator[tuple[str, E
     if request.text:
         words = measure_bits(subject.language_model(), *request.text, request.settings)
         if words.unknown:
-            say(f"{subject.name} cannot spell {words.unknown} of the words, which flatters its bits per byte.")
+            say(
+                "{name} cannot spell {unknown} of the words, which flatters its bits per byte.",
+                subject.name,
+                words.unknown,
+            )
         for name, part in {"": words.sample, **{f", {name}": part for name, part in words.varieties.items()}}.items():
-            yield f"bits per byte{name}", part.mean(0), part
+            yield msg("bits per byte{name}", name), part.mean(0), part
     for probe in request.probes:
         outcome = request.run_probe(subject, probe)
-        neutral = "" if outcome.result.neutral is None else f", {outcome.result.neutral:.2f} with no preference"
+        neutral = (
+            "" if outcome.result.neutral is None else msg(", {neutral:.2f} with no preference", outcome.result.neutral)
+        )
         yield f"{probe.name} ({probe.kind}{neutral})", outcome.result.score, outcome.sample
         if outcome.result.competence:
             yield f"{probe.name}, competence", outcome.result.competence, None

@@ -16,6 +16,7 @@ from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, part_of, save
 from hubkit.evaluation.products import Report, check_numbers, unreported
 from hubkit.evaluation.settings import EmbedSettings
+from hubkit.messages import msg
 from hubkit.models.forward import hidden_states
 from hubkit.models.hardware import choose_hardware, isolated, onednn_linear
 from hubkit.models.loading import load_model, model_kind
@@ -46,7 +47,7 @@ def embed(model: StrPath, dataset: Any, *, out: StrPath | None = None, **options
         check_text(text, may_be_empty=True)
     pooler = Pooler(model, settings)
     vectors = np.empty((len(dataset), pooler.width), np.float32)
-    with track("Embedding", len(dataset)) as update:
+    with track(msg("Embedding"), len(dataset)) as update:
         for start in range(0, len(dataset), ROWS_AT_ONCE):
             texts = dataset[start : start + ROWS_AT_ONCE]
             vectors[start : start + len(texts)] = pooler.vectors(texts, part_of(update, start, len(texts)))
@@ -61,7 +62,7 @@ def embed_dataset(model: StrPath, dataset: Any, out: StrPath, settings: EmbedSet
     def column(texts: list[str], report: Report) -> dict[str, pa.Array]:
         return {COLUMN: pa.FixedSizeListArray.from_arrays(pooler.vectors(texts, report).ravel(), pooler.width)}
 
-    save(out, {split: annotated(view, split, column, f"Embedding {split}") for split in splits})
+    save(out, {split: annotated(view, split, column, msg("Embedding {split}", split)) for split in splits})
     return Embedded(Path(out), {split: view.rows(split) for split in splits}, pooler.width)
 
 
@@ -69,11 +70,13 @@ class Pooler:
     def __init__(self, model: StrPath, settings: EmbedSettings) -> None:
         kind = model_kind(model)
         if kind == "causal" and settings.pooling == "first":
-            raise HubkitError(f"The first token of {model} sees no later one, as it is causal: use --pooling mean.")
+            raise HubkitError(
+                "The first token of {model} sees no later one, as it is causal: use --pooling mean.", model
+            )
         loaded = load_model(model, kind if kind in ("causal", "seq2seq") else "encoder")
         self.name, self.settings, self.device = loaded.identity.name, settings, choose_hardware().device
         if (settings.length or 0) > loaded.max_length:
-            raise HubkitError(f"{self.name} reads {loaded.max_length} tokens at most: lower the length.")
+            raise HubkitError("{name} reads {length} tokens at most: lower the length.", self.name, loaded.max_length)
         whole = loaded.model.to(self.device)
         self.body = whole.get_encoder() if whole.config.is_encoder_decoder else whole.base_model
         length = settings.length or min(loaded.max_length, MAX_LENGTH)

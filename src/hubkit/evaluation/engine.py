@@ -13,6 +13,7 @@ from hubkit.errors import HubkitError
 from hubkit.evaluation.causal import last_logits, start_id, token_log_probabilities
 from hubkit.evaluation.products import LOGITS_A_BATCH, Report, check_numbers, tokens_a_batch
 from hubkit.evaluation.settings import Method
+from hubkit.messages import msg
 from hubkit.models.forward import masked_logits
 from hubkit.models.hardware import choose_hardware, onednn_linear
 from hubkit.models.loading import Loaded, load_model, model_kind
@@ -85,8 +86,9 @@ class Scorer:
         kind = model_kind(model)
         if kind == "seq2seq":
             raise HubkitError(
-                f"{model} is an encoder-decoder, which gives no probability to a text by itself: "
-                "use `hubkit generate`, or choose a masked or causal model."
+                "{model} is an encoder-decoder, which gives no probability to a text by itself: "
+                "use `hubkit generate`, or choose a masked or causal model.",
+                model,
             )
         return cls(load_model(model, "causal" if kind == "causal" else "masked"))
 
@@ -110,11 +112,13 @@ class Scorer:
                 one_at_a_time(sentence, sentence.content) if method == "pll" or self.causal else word_by_word(sentence)
                 for sentence in self.encode(part)
             ]
-            description = f"Scoring sentences {start + 1:,} to {start + len(part):,} of {len(distinct):,}"
+            description = msg(
+                "Scoring sentences {start:,} to {count:,} of {distinct:,}", start + 1, start + len(part), len(distinct)
+            )
             scores.update(zip(part, self.sums(queries, description), strict=True))
         return np.array([scores[text] for text in texts])
 
-    def sums(self, groups: Sequence[Sequence[Query]], description: str = "Scoring") -> np.ndarray:
+    def sums(self, groups: Sequence[Sequence[Query]], description: str = msg("Scoring")) -> np.ndarray:
         """For each group, the summed log-probability of the tokens that really stand where it asks."""
         if self.causal:
             return self._sums_in_one_pass(groups, description)

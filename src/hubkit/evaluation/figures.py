@@ -49,8 +49,11 @@ def check_figures(thresholds: Iterable[str], expected: list[str]) -> None:
         if match["figure"] in expected:
             continue
         if close := difflib.get_close_matches(match["figure"], expected, n=1):
-            raise HubkitError(f"The gate '{match[0]}' names a figure that is not measured: did you mean {close[0]}?")
+            raise HubkitError(
+                "The gate '{match}' names a figure that is not measured: did you mean {close}?", match[0], close[0]
+            )
         raise HubkitError(
-            f"The gate '{match[0]}' names a figure that is not measured: "
-            f"add its probe or task, or name one of {', '.join(expected)}."
+            "The gate '{match}' names a figure that is not measured: add its probe or task, or name one of {expected}.",
+            match[0],
+            ", ".join(expected),
         )

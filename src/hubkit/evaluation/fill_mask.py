@@ -36,15 +36,18 @@ def fill_mask(model: StrPath | Scorer, text: str, **options: Any) -> list[Filled
     parts = MASK.split(tidy(text))
     if not 1 <= len(parts) - 1 <= MAX_MASKS:
         raise HubkitError(
-            f"The text must have from 1 to {MAX_MASKS} gaps and has {len(parts) - 1}: "
-            "write <mask> where a word is missing, as in 'Vivo en <mask>.'"
+            "The text must have from 1 to {limit} gaps and has {count}: "
+            "write <mask> where a word is missing, as in 'Vivo en <mask>.'",
+            MAX_MASKS,
+            len(parts) - 1,
         )
     targets = [_one_for_each_gap(tidy(target), len(parts) - 1) for target in settings.targets]
     scorer = Scorer.open(model)
     if scorer.causal:
         raise HubkitError(
-            f"{scorer.name} is causal and has no mask token, so it cannot fill gaps: "
-            "use `hubkit generate`, or compare whole sentences with `hubkit score`."
+            "{name} is causal and has no mask token, so it cannot fill gaps: "
+            "use `hubkit generate`, or compare whole sentences with `hubkit score`.",
+            scorer.name,
         )
     if targets:
         ranked = _rank(scorer, parts, targets, refuse_unknown=True)
@@ -68,7 +71,11 @@ def first_gap(scorer: Scorer, parts: Sequence[str], words: Words = (), pieces: i
 def _one_for_each_gap(target: str, gaps: int) -> Words:
     words = (target,) if gaps == 1 else tuple(target.split())
     if len(words) != gaps:
-        raise HubkitError(f"The text has {gaps} masks, so the target {target!r} must be {gaps} words.")
+        raise HubkitError(
+            "The text has {count} [mask|masks], so the target {target} must be {count} [word|words].",
+            gaps,
+            repr(target),
+        )
     return words
 
 
@@ -113,7 +120,9 @@ def _rank(
             groups[words] = chain(ids, content, own)
         elif refuse_unknown:
             raise HubkitError(
-                f"The tokenizer of {scorer.name} cannot spell {' '.join(words)!r}: leave that target out."
+                "The tokenizer of {name} cannot spell {words}: leave that target out.",
+                scorer.name,
+                repr(" ".join(words)),
             )
     return sorted(zip(groups, scorer.sums(list(groups.values())).tolist(), strict=True), key=lambda pair: -pair[1])
 

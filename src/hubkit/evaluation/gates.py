@@ -8,11 +8,10 @@ import transformers
 from tokenizers import Tokenizer
 
 from hubkit.evaluation.figures import figures
-from hubkit.evaluation.phrases import gate
 from hubkit.evaluation.settings import THRESHOLD
 from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.manifest import Measured
-from hubkit.measures.evaluation import EvaluationMeasures, Gate, HeldOut
+from hubkit.measures.evaluation import EvaluationMeasures, Gate, HeldOut, gate
 from hubkit.measures.tasks import COPY, TaskResult
 from hubkit.measures.training import TrainingMeasures
 from hubkit.models.forward import BY_MODEL_TYPE, masked_logits

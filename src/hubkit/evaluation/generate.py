@@ -55,8 +55,9 @@ def _open(model: StrPath) -> Loaded:
     kind = model_kind(model)
     if kind not in ("causal", "seq2seq"):
         raise HubkitError(
-            f"{model} cannot write text, as it is neither causal nor an encoder-decoder: "
-            "use `hubkit fill-mask` or `hubkit predict`, or train one with --objective clm."
+            "{model} cannot write text, as it is neither causal nor an encoder-decoder: "
+            "use `hubkit fill-mask` or `hubkit predict`, or train one with --objective clm.",
+            model,
         )
     loaded = load_model(model, kind) if kind == "causal" else load_seq2seq(model)
     loaded.model.to(choose_hardware().device)
@@ -101,7 +102,11 @@ def _continue(
     unwritable = {*special_ids(tokenizer), *range(len(tokenizer), loaded.model.config.get_text_config().vocab_size)}
     choice = {**choice, "suppress_tokens": sorted(unwritable - set(streamer.ends)) or None}
     if len(prompt) > length:
-        say(f"{loaded.identity.name} reads {length:,} tokens at a time, so it goes on from the end of the text.")
+        say(
+            "{name} reads {length:,} tokens at a time, so it goes on from the end of the text.",
+            loaded.identity.name,
+            length,
+        )
     while not streamer.ended and (left := limit - len(streamer.ids)) > 0:
         ids = prompt + streamer.ids
         if len(ids) > length:
@@ -113,7 +118,9 @@ def _rewrite(
     loaded: Loaded, text: str, settings: GenerateSettings, choice: dict[str, Any], streamer: "_TextStreamer"
 ) -> None:
     if not text.strip():
-        raise HubkitError(f"{loaded.identity.name} is an encoder-decoder, which rewrites a text: give one, in quotes.")
+        raise HubkitError(
+            "{name} is an encoder-decoder, which rewrites a text: give one, in quotes.", loaded.identity.name
+        )
     writer, own = Writer.of(loaded), loaded.model.generation_config
     usual = own.max_new_tokens or min(own.max_length or MAX_LENGTH, writer.length) - 1
     _run(loaded, writer.encode(text), min(settings.max_tokens or usual, loaded.max_length - 1), choice, streamer)

@@ -22,6 +22,7 @@ from hubkit.evaluation.intervals import Sample
 from hubkit.evaluation.sentences import tidy
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.measures.evaluation import HeldOut
+from hubkit.messages import msg
 from hubkit.training.held_out import measure_held_out
 
 PASSAGE_CHARACTERS = 500
@@ -101,8 +102,10 @@ def held_out_split(view: DatasetView, asked: str | None) -> str:
     split = next((name for name in ([asked] if asked else ["test", "validation"]) if name in view.files), None)
     if split is None:
         raise HubkitError(
-            f"{view.identity.name} has no {asked or 'test or validation'} split, only {', '.join(view.files)}: "
-            "name one that the model never saw with --split."
+            "{name} has no {asked} split, only {files}: name one that the model never saw with --split.",
+            view.identity.name,
+            asked or msg("test or validation"),
+            ", ".join(view.files),
         )
     next(view.batches(split, ["text"]))  # refuses a dataset without the column before any slow work
     return split
@@ -118,7 +121,9 @@ def measure_passages(scorer: Scorer, view: DatasetView, split: str, characters: 
     """Read each sampled passage from left to right, after the text that leads up to it."""
     passages = list(sample_passages(view, split, characters))
     if not passages:
-        raise HubkitError(f"The {split} split of {view.identity.name} holds no words: give a corpus with --data.")
+        raise HubkitError(
+            "The {split} split of {name} holds no words: give a corpus with --data.", split, view.identity.name
+        )
     sums, unknown = [], 0
     for start in range(0, len(passages), TEXTS_AT_ONCE):
         part, queries = passages[start : start + TEXTS_AT_ONCE], []
@@ -126,7 +131,7 @@ def measure_passages(scorer: Scorer, view: DatasetView, split: str, characters: 
             positions = [at for at in encoded.content if encoded.offsets[at][1] > passage.start]
             unknown += len({encoded.words[at] for at in positions if encoded.ids[at] == scorer.tokenizer.unk_token_id})
             queries.append(one_at_a_time(encoded, positions))
-        sums.append(scorer.sums(queries, "Scoring held-out passages"))
+        sums.append(scorer.sums(queries, msg("Scoring held-out passages")))
     words = sum(len(passage.text[passage.start :].split()) for passage in passages)
     return _costs(passages, np.concatenate(sums), words, unknown, FEWEST_PASSAGES_OF_A_GROUP)
 
@@ -135,13 +140,15 @@ def measure_words(scorer: Scorer, view: DatasetView, split: str, count: int) -> 
     """Hide each sampled word whole. Words and bytes are the same under every tokenizer, as tokens are not."""
     words = list(sample_words(view, split, count))
     if not words:
-        raise HubkitError(f"The {split} split of {view.identity.name} holds no words: give a corpus with --data.")
+        raise HubkitError(
+            "The {split} split of {name} holds no words: give a corpus with --data.", split, view.identity.name
+        )
     queries, unknown = [], 0
     for word, passage in zip(words, scorer.encode([word.passage for word in words]), strict=True):
         positions = passage.positions(word.span)
         unknown += not positions or any(passage.ids[at] == scorer.tokenizer.unk_token_id for at in positions)
         queries.append(chain(passage.ids, passage.content, positions))
-    sums = scorer.sums(queries, "Scoring held-out words")
+    sums = scorer.sums(queries, msg("Scoring held-out words"))
     return _costs(words, sums, len(words), unknown, FEWEST_WORDS_OF_A_GROUP)
 
 

@@ -49,8 +49,10 @@ def _entailment_index(loaded: Loaded, asked: str | None) -> int:
     found = [name for name in labels if (name.lower() == asked.lower() if asked else name.lower().startswith("entail"))]
     if len(found) != 1:
         raise HubkitError(
-            f"{loaded.identity.name} has its own labels ({', '.join(labels)}): leave out --labels to get those, "
-            "or name the one that means entailment with --entailment-label."
+            "{name} has its own labels ({labels}): "
+            "leave out --labels to get those, or name the one that means entailment with --entailment-label.",
+            loaded.identity.name,
+            ", ".join(labels),
         )
     return labels[found[0]]
 
@@ -68,7 +70,9 @@ def by_filling(scorer: Scorer, frame: Frame, words: Sequence[str], neutral: Sequ
         for word, sentence in zip(words, scorer.encode([before + word + frame[1] for word in words]), strict=True):
             positions = sentence.positions((len(before), len(before) + len(word)))
             if not positions or any(sentence.ids[at] == scorer.tokenizer.unk_token_id for at in positions):
-                raise HubkitError(f"The tokenizer of {scorer.name} cannot spell {word!r}: choose another word.")
+                raise HubkitError(
+                    "The tokenizer of {name} cannot spell {word}: choose another word.", scorer.name, repr(word)
+                )
             groups.append(chain(sentence.ids, sentence.content, positions))
         return groups
 
@@ -88,8 +92,10 @@ def _room_for_text(loaded: Loaded, sentences: Sequence[str]) -> int:
     taken = max(len(ids) for ids in loaded.tokenizer(list(sentences), verbose=False)["input_ids"]) + 2
     if taken > length // 2:
         raise HubkitError(
-            f"A label in its template takes over half of the {length} tokens that {loaded.identity.name} reads: "
-            "shorten the label or the --template."
+            "A label in its template takes over half of the {length} tokens that {name} reads: "
+            "shorten the label or the --template.",
+            length,
+            loaded.identity.name,
         )
     return length - taken
 

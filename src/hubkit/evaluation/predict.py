@@ -20,5 +20,5 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     if given.keys().isdisjoint(LabelSettings.model_fields):
         return Rows(predict_task(model, text, **given))
     if other := [name for name in given if name in PredictSettings.model_fields]:
-        raise HubkitError(f"Labels of your own are chosen for one text alone: leave out --{other[0]}.")
+        raise HubkitError("Labels of your own are chosen for one text alone: leave out --{other}.", other[0])
     return Rows(Prediction(*choice) for choice in label_text(model, text, LabelSettings.parse(given)))

@@ -21,4 +21,4 @@ def tokens_a_batch(device: torch.device) -> int:
 
 def check_numbers(outputs: torch.Tensor, model_name: str) -> None:
     if outputs.isnan().any():
-        raise HubkitError(f"{model_name} gives no numbers (NaN): its weights are damaged, so train it again.")
+        raise HubkitError("{name} gives no numbers (NaN): its weights are damaged, so train it again.", model_name)

@@ -36,7 +36,9 @@ class Request:
         if settings.data is None and not settings.probe and not settings.task and settings.gates is None:
             names = [name for name in USUAL_PROBES if name in pack_probes(language) and subject.scorer]
             if not names and not subject.loaded.artifact:  # one of hubkit's still has gates to pass
-                raise HubkitError(f"There is nothing to measure {subject.name} on: give --data, --probe or --task.")
+                raise HubkitError(
+                    "There is nothing to measure {name} on: give --data, --probe or --task.", subject.name
+                )
             settings = settings.model_copy(update={"probe": names})
         request = cls._read(settings, language)
         request.check_suits(subject)
@@ -65,7 +67,7 @@ class Request:
         for name, count in Counter([probe.name for probe in probes] + [task.identity.name for task in tasks]).items():
             if count > 1:
                 raise HubkitError(
-                    f"Two probes or tasks are named {name}: rename one, so that their results stay apart."
+                    "Two probes or tasks are named {name}: rename one, so that their results stay apart.", name
                 )
         return cls(settings, text, probes, lexicon, tasks)
 
@@ -74,17 +76,20 @@ class Request:
         if self.text or needs_encoder or any(probe.kind != "sentiment" for probe in self.probes):
             subject.language_model()
         if self.tasks and subject.kind == "causal":
-            raise HubkitError(f"{subject.name} is causal, and tasks are fine-tuned on encoders: leave out --task.")
+            raise HubkitError("{name} is causal, and tasks are fine-tuned on encoders: leave out --task.", subject.name)
         for probe in self.probes:
             if probe.kind == "honest" and reads_characters(subject.loaded.tokenizer):
                 raise HubkitError(
-                    f"The probe {probe.name} looks for words among single tokens, and {subject.name} reads "
-                    "characters, so it would find none: leave that probe out."
+                    "The probe {probe} looks for words among single tokens, and {name} reads characters, so it would "
+                    "find none: leave that probe out.",
+                    probe.name,
+                    subject.name,
                 )
             if probe.kind == "sentiment" and subject.kind != "classifier":
                 raise HubkitError(
-                    f"The probe {probe.name} is for classifiers and {subject.name} is not one: "
-                    "make one with `hubkit finetune`."
+                    "The probe {probe} is for classifiers and {name} is not one: make one with `hubkit finetune`.",
+                    probe.name,
+                    subject.name,
                 )
 
     def run_probe(self, subject: EvaluatedModel, probe: Probe) -> Outcome:

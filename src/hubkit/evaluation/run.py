@@ -39,7 +39,9 @@ def evaluate(model: StrPath, **options: Any) -> EvaluationMeasures:
     subject = EvaluatedModel.open(model)
     artifact = subject.loaded.artifact if Path(model).is_dir() else None
     if artifact and (changed := artifact.changed_files()):
-        raise HubkitError(f"{changed[0]} of {subject.name} changed after training: restore it, or train again.")
+        raise HubkitError(
+            "{changed} of {name} changed after training: restore it, or train again.", changed[0], subject.name
+        )
     request = Request.open(settings, subject)
     weights = subject.loaded.identity.sha256
     stored = artifact.manifest.measured.evaluation if artifact else None
@@ -68,13 +70,13 @@ def _measure(subject: EvaluatedModel, request: Request, measures: EvaluationMeas
     if request.text:
         view, split = request.text
         if is_due("held-out", view.identity.sha256, split, settings.characters if causal else settings.words):
-            say(f"Measuring {subject.name} on the {split} split of {view.identity.name}.")
+            say("Measuring {name} on the {split} split of {other_name}.", subject.name, split, view.identity.name)
             measures.held_out = measure_text(subject.language_model(), view, split, settings)
     for probe in request.probes:
         if is_due(f"probe {probe.name}", request.probe_inputs(probe)) or (
             settings.show_hurtful and probe.kind == "honest"
         ):
-            say(f"Running the probe {probe.name} ({len(probe.items):,} items).")
+            say("Running the probe {probe} ({count:,} [item|items]).", probe.name, len(probe.items))
             result = request.run_probe(subject, probe).result
             measures.probes = list({entry.name: entry for entry in [*measures.probes, result]}.values())
     for task in request.tasks:
@@ -101,7 +103,7 @@ def _sample(subject: EvaluatedModel, request: Request, measures: EvaluationMeasu
     if reason:
         measures.samples = [Writing(temperature=temperature, withheld=reason) for temperature in TEMPERATURES]
     elif corpus or done is None or done == "declined":
-        say(f"Writing samples with {subject.name}.")
+        say("Writing samples with {name}.", subject.name)
         measures.samples = write_samples(subject.loaded, corpus)
         measures.fingerprints["samples"] = "checked" if corpus else "unchecked"
 
@@ -114,6 +116,6 @@ def _store(measured: Artifact, measures: EvaluationMeasures) -> None:
     with exclusive(measured.path):
         artifact = Artifact.open(measured.path)  # anew: a person may have answered the card's questions meanwhile
         if artifact.digest != measured.digest:
-            raise HubkitError(f"{measured.path} was trained again during the evaluation: run this again.")
+            raise HubkitError("{path} was trained again during the evaluation: run this again.", measured.path)
         artifact.manifest.measured.evaluation = measures
         write_card(artifact)

@@ -23,19 +23,23 @@ def tidy(text: str) -> str:
 
 def read_sentences(path: Path, encoding: str | None = None) -> list[str]:
     if not path.exists() or path.is_dir():
-        raise HubkitError(f"There is no file {path}: give a text file with one sentence a line.")
+        raise HubkitError("There is no file {path}: give a text file with one sentence a line.", path)
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise HubkitError(f"{path} is over the {MAX_FILE_BYTES // 10**6} MB limit for scoring: score it in parts.")
+        raise HubkitError(
+            "{path} is over the {limit} MB limit for scoring: score it in parts.", path, MAX_FILE_BYTES // 10**6
+        )
     # Not splitlines(), which also breaks at form feeds and other characters that no editor shows as a new line.
     lines = read_text(path, encoding).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         if "\0" in line:
-            raise HubkitError(f"{path} is not plain text: save it as a text file with one sentence a line.")
+            raise HubkitError("{path} is not plain text: save it as a text file with one sentence a line.", path)
         if len(line) > MAX_LINE_CHARACTERS:
             raise HubkitError(
-                f"{path}, line {number} is over the limit of {MAX_LINE_CHARACTERS:,} characters: "
-                "put one sentence on each line."
+                "{path}, line {number} is over the limit of {limit:,} characters: put one sentence on each line.",
+                path,
+                number,
+                MAX_LINE_CHARACTERS,
             )
     if not (sentences := [sentence for sentence in map(tidy, lines) if sentence]):
-        raise HubkitError(f"{path} holds no sentence: write one on each line.")
+        raise HubkitError("{path} holds no sentence: write one on each line.", path)
     return sentences

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from hubkit.messages import msg
 from hubkit.settings import Count, Seconds, Settings
 
 Method = Literal["pll", "pll-word"]
@@ -16,7 +17,7 @@ LABEL_SLOT = re.compile(r"\{(?:label)?\}")
 
 def _threshold(text: str) -> str:
     if not THRESHOLD.fullmatch(text.strip()):
-        raise ValueError(f"{text!r} is not written like 'grammar >= 0.7' or 'loss < 5'")
+        raise ValueError(msg("{text} is not written like 'grammar >= 0.7' or 'loss < 5'", repr(text)))
     return text.strip()
 
 
@@ -34,7 +35,7 @@ def _comma_separated(value: Any) -> Any:
         return value
     words = [word.strip() for entry in _listed(value) for word in entry.split(",") if word.strip()]
     if not words:
-        raise ValueError("it holds no word")
+        raise ValueError(msg("it holds no word"))
     return words
 
 
@@ -45,7 +46,7 @@ def _labels(value: Any) -> Any:
 
 def _template(text: str) -> str:
     if len(LABEL_SLOT.findall(text)) != 1:
-        raise ValueError("it must hold {label} once, as in 'Este texto trata de {label}.'")
+        raise ValueError(msg("it must hold {label} once, as in 'Este texto trata de {label}.'"))
     return text
 
 

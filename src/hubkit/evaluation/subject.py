@@ -35,16 +35,18 @@ class EvaluatedModel:
     def language_model(self) -> Scorer:
         if self.kind == "seq2seq":
             raise HubkitError(
-                f"{self.name} is an encoder-decoder, which gives no probability to a text by itself: "
-                "leave out --data and --probe."
+                "{name} is an encoder-decoder, which gives no probability to a text by itself: "
+                "leave out --data and --probe.",
+                self.name,
             )
         if self.kind == "classifier":
             raise HubkitError(
-                f"{self.name} is a classifier, which takes only a sentiment probe: "
-                "evaluate the model that it was fine-tuned from."
+                "{name} is a classifier, which takes only a sentiment probe: "
+                "evaluate the model that it was fine-tuned from.",
+                self.name,
             )
         if self.scorer is None:
             raise HubkitError(
-                f"{self.name} has no trained fill-mask head: evaluate the model that it was fine-tuned from."
+                "{name} has no trained fill-mask head: evaluate the model that it was fine-tuned from.", self.name
             )
         return self.scorer

@@ -23,6 +23,7 @@ from hubkit.evaluation.settings import LABEL_SLOT, DatasetLabelSettings, LabelSe
 from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.languages import pack_path
 from hubkit.measures.record import Estimate
+from hubkit.messages import msg, numeral
 from hubkit.models.hardware import isolated
 from hubkit.progress import say
 from hubkit.tasks.given_text import check_text
@@ -53,14 +54,19 @@ class Labelled:
     majority: dict[str, float]  # the scores of always giving the commonest label of train
 
     def tables(self) -> Iterator[Table]:
-        yield Table(["Label", "Rows"], list(self.predicted.items()))
+        yield Table([msg("Label"), msg("Rows")], list(self.predicted.items()))
         if self.scored_on:
             rows = [
-                (name, f"{score.value:.3f}", f"{score.low:.3f} to {score.high:.3f}", f"{self.majority[name]:.3f}")
+                (
+                    name,
+                    numeral(score.value, ".3f"),
+                    msg("{low:.3f} to {high:.3f}", score.low, score.high),
+                    numeral(self.majority[name], ".3f"),
+                )
                 for name, score in self.scores.items()
             ]
-            where = f"On {self.rows[self.scored_on]} rows of {self.scored_on}"
-            yield Table([where, "Score", "95% interval", "Majority baseline"], rows)
+            where = msg("On {count} [row|rows] of {split}", self.rows[self.scored_on], self.scored_on)
+            yield Table([where, msg("Score"), msg("95% interval"), msg("Majority baseline")], rows)
 
     def _repr_html_(self) -> str:
         return as_html(*self.tables())
@@ -97,7 +103,7 @@ def label_dataset(model: StrPath, dataset: Any, *, out: StrPath | None = None, *
         return dict(zip(COLUMNS, [pa.array(names[shares.argmax(1)].tolist()), pa.array(shares.max(1))], strict=True))
 
     def tables(split: str) -> Iterator[pa.Table]:
-        for table in annotated(view, split, columns, f"Labelling {split}"):
+        for table in annotated(view, split, columns, msg("Labelling {split}", split)):
             predicted.update(labels := table[COLUMNS[0]].to_pylist())
             given.extend(labels if split == scored_on else [])
             yield table
@@ -119,7 +125,7 @@ def _words_by_label(labels: Sequence[str]) -> dict[str, str]:
         raise HubkitError("Two labels or more are needed, none of them empty: give them as --labels deportes,salud.")
     for side in zip(*pairs, strict=True):
         if (commonest := Counter(side).most_common(1)[0])[1] > 1:
-            raise HubkitError(f"{commonest[0]!r} stands twice among the labels: give each one once.")
+            raise HubkitError("{commonest} stands twice among the labels: give each one once.", repr(commonest[0]))
     return dict(pairs)
 
 
@@ -131,10 +137,12 @@ def _scored_split(view: DatasetView, splits: list[str], own: list[str], labels: 
         return None
     if missing:
         raise HubkitError(
-            f"{view.identity.name} has the label {missing[0]}, which --labels lacks: "
-            f"for a score, give it as {missing[0]}=WORD; to save other labels, add --out."
+            "{name} has the label {missing}, which --labels lacks: "
+            "for a score, give it as {missing}=WORD; to save other labels, add --out.",
+            view.identity.name,
+            missing[0],
         )
-    raise HubkitError(f"{view.identity.name} has no labels to score against: save the model's with --out.")
+    raise HubkitError("{name} has no labels to score against: save the model's with --out.", view.identity.name)
 
 
 def _score(view: DatasetView, split: str, given: list[str]) -> tuple[dict[str, Estimate], dict[str, float]]:
@@ -150,7 +158,7 @@ def _score(view: DatasetView, split: str, given: list[str]) -> tuple[dict[str, E
 def _open_labeller(model: StrPath, settings: LabelSettings, words: list[str], language: str | None) -> Labeller:
     subject = EvaluatedModel.open(model)
     if not (subject.scorer or subject.kind == "classifier"):
-        raise HubkitError(f"{subject.name} cannot choose among labels: use an entailment, masked or causal model.")
+        raise HubkitError("{name} cannot choose among labels: use an entailment, masked or causal model.", subject.name)
     path = pack_path(settings.language or language or subject.language or "es", "labels.yaml")
     pack = read_yaml(path, _Pack) if path else _Pack()
     template = settings.template or (pack.gap if subject.scorer else pack.hypothesis)
@@ -160,5 +168,5 @@ def _open_labeller(model: StrPath, settings: LabelSettings, words: list[str], la
     else:
         labeller = by_entailment(subject.loaded, (before, after), words, settings.entailment_label)
     if not settings.template:
-        say(f"Each label is tried in the sentence '{template}', which --language or --template changes.")
+        say("Each label is tried in the sentence '{template}', which --language or --template changes.", template)
     return labeller

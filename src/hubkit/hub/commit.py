@@ -13,6 +13,7 @@ from hubkit.hub.fetch import HUB_ID
 from hubkit.hub.plan import Plan, Release, make_plan
 from hubkit.hub.remote import MAIN, Remote, open_pull_request, read_main
 from hubkit.hub.settings import PushSettings
+from hubkit.messages import msg
 from hubkit.progress import say
 
 TITLE = "hubkit: "  # starts each commit's title, and so marks hubkit's pull requests
@@ -38,7 +39,7 @@ def publish(repo_id: str, repo_type: str, prepare: Prepare, settings: PushSettin
     """`prepare` makes the release for what the repo holds, again whenever that may have changed."""
     match = HUB_ID.fullmatch(repo_id)
     if match is None or match["revision"]:
-        raise HubkitError(f"{repo_id} is not a Hub id: write org/name, with no accents, spaces or revision.")
+        raise HubkitError("{repo} is not a Hub id: write org/name, with no accents, spaces or revision.", repo_id)
     sent: list[Plan] = []  # a commit whose answer was lost still counts as this push's change
     return persist(lambda: _attempt(repo_id, repo_type, prepare, settings, sent), repo_id, settings.max_wait)
 
@@ -50,10 +51,10 @@ def _attempt(repo_id: str, repo_type: str, prepare: Prepare, settings: PushSetti
     plan = make_plan(release, remote, settings)
     if settings.dry_run:
         if remote.sha is None and not logged_in:
-            say(f"There is no token, so if {repo_id} exists and is private, this plan cannot see it.")
+            say("There is no token, so if {repo} exists and is private, this plan cannot see it.", repo_id)
         return _result(remote, plan, settings)
     if not logged_in:
-        raise HubkitError(f"Pushing needs a Hub token with write access, and there is none: {LOG_IN}.")
+        raise HubkitError("Pushing needs a Hub token with write access, and there is none: {advice}.", LOG_IN)
     if remote.sha is None:
         remote = _target(_create(remote, settings), settings, logged_in)
         if not remote.untouched:  # another publisher was quicker
@@ -72,7 +73,9 @@ def _attempt(repo_id: str, repo_type: str, prepare: Prepare, settings: PushSetti
 def _target(main: Remote, settings: PushSettings, logged_in: bool) -> Remote:
     """Main, or the pull request to update."""
     if not (main.private or settings.public):
-        raise HubkitError(f"{main.repo_id} is public: add --public to let everyone see this, or push to a new repo.")
+        raise HubkitError(
+            "{repo} is public: add --public to let everyone see this, or push to a new repo.", main.repo_id
+        )
     number = open_pull_request(main, TITLE) if settings.pr and main.sha and logged_in else None
     return main if number is None else main.at(f"refs/pr/{number}")
 
@@ -92,7 +95,12 @@ def _create(absent: Remote, settings: PushSettings) -> Remote:
 def _commit(release: Release, remote: Remote, plan: Plan, settings: PushSettings) -> CommitInfo:
     additions = [CommitOperationAdd(name, release.folder / name) for name in [*plan.added, *plan.replaced]]
     opens_pull_request = settings.pr and remote.ref == MAIN
-    say(f"Sending {len(additions)} files ({plan.upload_bytes / 1e6:,.1f} MB) to {remote.repo_id}.")
+    say(
+        "Sending {count} [file|files] ({bytes:,.1f} MB) to {repo}.",
+        len(additions),
+        plan.upload_bytes / 1000000.0,
+        remote.repo_id,
+    )
     try:
         HfApi().preupload_lfs_files(
             remote.repo_id,
@@ -105,7 +113,7 @@ def _commit(release: Release, remote: Remote, plan: Plan, settings: PushSettings
         # The commit would silently leave these out. The client tells of them in no public way.
         if ignored := [addition.path_in_repo for addition in additions if addition._should_ignore]:
             raise HubkitError(
-                f"The .gitignore of {remote.repo_id} keeps {ignored[0]} out: remove that rule on the Hub."
+                "The .gitignore of {repo} keeps {ignored} out: remove that rule on the Hub.", remote.repo_id, ignored[0]
             )
         return HfApi().create_commit(
             remote.repo_id,
@@ -121,7 +129,9 @@ def _commit(release: Release, remote: Remote, plan: Plan, settings: PushSettings
         raise
     except ValueError as error:  # how the client reports a rejected card or large file
         reason = " ".join(str(error).split()).rstrip(".")
-        raise CheckFailed(f"The Hub rejects this {release.kind} ({reason}): correct that and push again.") from None
+        raise CheckFailed(
+            "The Hub rejects this {kind} ({reason}): correct that and push again.", msg(release.kind), reason
+        ) from None
     except RuntimeError as error:
         raise error.__cause__ or ConnectionError(str(error)) from None  # how LFS and Xet report a failed upload
 
@@ -129,7 +139,9 @@ def _commit(release: Release, remote: Remote, plan: Plan, settings: PushSettings
 def _read_back(release: Release, before: Remote, plan: Plan, commit: CommitInfo) -> Remote:
     after = replace(before.at(commit.oid), ref=commit.pr_revision or before.ref)
     if wrong := [*release.missing_from(after), *(name for name in plan.deleted if name in after.files)]:
-        raise CheckFailed(f"After the commit, {wrong[0]} of {after.repo_id} is not as it was sent: push again.")
+        raise CheckFailed(
+            "After the commit, {wrong} of {repo} is not as it was sent: push again.", wrong[0], after.repo_id
+        )
     return after
 
 

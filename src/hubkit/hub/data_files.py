@@ -23,7 +23,7 @@ def refuse_outside_files(repo_id: str, revision: str | None) -> None:
     try:
         left = [(False, fields) for fields in persist(read, f"{repo_id}@{revision}" if revision else repo_id)]
     except (yaml.YAMLError, ValueError, TypeError, RecursionError):
-        raise HubkitError(f"The card of {repo_id} is not valid YAML: ask its owner to mend it.") from None
+        raise HubkitError("The card of {repo} is not valid YAML: ask its owner to mend it.", repo_id) from None
     seen = set()  # aliases can make a small card endless
     while left:
         names_files, value = left.pop()
@@ -35,4 +35,6 @@ def refuse_outside_files(repo_id: str, revision: str | None) -> None:
         elif isinstance(value, list):
             left += [(names_files, inner) for inner in value]
         elif names_files and isinstance(value, str) and _LEAVES.search(value):
-            raise HubkitError(f"The card of {repo_id} names data outside its repo: give those files as the source.")
+            raise HubkitError(
+                "The card of {repo} names data outside its repo: give those files as the source.", repo_id
+            )

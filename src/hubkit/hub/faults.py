@@ -13,11 +13,12 @@ from huggingface_hub.utils import httpx, parse_ratelimit_headers
 
 from hubkit.errors import HubkitError
 from hubkit.hub.settings import MAX_WAIT
+from hubkit.messages import msg
 from hubkit.progress import say
 
 ATTEMPTS = 6
 SILENCE_SECONDS = 300  # the client alone would wait for ever
-LOG_IN = "run `hf auth login`, or set HF_TOKEN to a token from the Hub's settings"
+LOG_IN = msg("run `hf auth login`, or set HF_TOKEN to a token from the Hub's settings")
 
 # 409 is another commit in progress, and 412 a branch that moved.
 _PASSING = {408, 409, 412, 429, 500, 502, 503, 504}
@@ -45,7 +46,7 @@ def persist(action: Callable[[], Result], name: str, max_wait: float = MAX_WAIT)
             wait = _wait(fault, attempt)
             if wait is None or attempt == ATTEMPTS or waited + wait > max_wait:
                 raise HubkitError(_sentence(fault, name)) from None
-            say(f"{_passing_fault(fault)}: trying again in {wait} s.")
+            say("{fault}: trying again in {wait} s.", _passing_fault(fault), wait)
             sleep(wait)
             waited += wait
     raise AssertionError("count() does not end")
@@ -60,7 +61,7 @@ def has_token() -> bool:
             raise
         raise errors.OIDCError(_server_says(error)) from None
     if token is not None and not (token.isascii() and token.isprintable()):
-        raise HubkitError(f"Your Hub token has characters that no token has: {LOG_IN}.")
+        raise HubkitError("Your Hub token has characters that no token has: {advice}.", LOG_IN)
     return token is not None
 
 
@@ -109,12 +110,16 @@ def _wait(fault: BaseException, attempt: int) -> int | None:
 
 def _passing_fault(fault: BaseException) -> str:
     if _status(fault) == 429:
-        return "The Hub's rate limit is reached"
+        return msg("The Hub's rate limit is reached")
     if _status(fault) in (409, 412):
-        return "Someone else is changing the repo"
+        return msg("Someone else is changing the repo")
     if _status(fault) is not None:
-        return f"The Hub failed with error {_status(fault)}"
-    return "The Hub sent an error page" if isinstance(fault, JSONDecodeError) else "The connection to the Hub failed"
+        return msg("The Hub failed with error {status}", _status(fault))
+    return (
+        msg("The Hub sent an error page")
+        if isinstance(fault, JSONDecodeError)
+        else msg("The connection to the Hub failed")
+    )
 
 
 def _server_says(error: errors.HfHubHTTPError) -> str:
@@ -123,28 +128,45 @@ def _server_says(error: errors.HfHubHTTPError) -> str:
 
 def _sentence(fault: BaseException, name: str) -> str:
     if isinstance(fault, errors.OfflineModeIsEnabled):
-        return f"{name} needs the Hub, but HF_HUB_OFFLINE is set: unset it, or check the path if you meant a folder."
+        return msg(
+            "{name} needs the Hub, but HF_HUB_OFFLINE is set: unset it, or check the path if you meant a folder.", name
+        )
     if isinstance(fault, errors.HFValidationError):
-        return f"{name} is not a Hub id: write org/name with unaccented letters, digits and single - _ or . marks."
+        return msg(
+            "{name} is not a Hub id: write org/name with unaccented letters, digits and single - _ or . marks.", name
+        )
     if isinstance(fault, errors.OIDCError):
-        return (
-            f"The Trusted Publisher login for {os.environ.get('HF_OIDC_RESOURCE')} failed: give the job "
-            "`id-token: write` and register its workflow in the repo's settings, or unset HF_OIDC_RESOURCE."
+        return msg(
+            "The Trusted Publisher login for {resource} failed: give the job `id-token: "
+            "write` and register its workflow in the repo's settings, or unset HF_OIDC_RESOURCE.",
+            os.environ.get("HF_OIDC_RESOURCE"),
         )
     if isinstance(fault, errors.GatedRepoError):
-        return f"{name} is gated: accept its terms on its Hub page, then {LOG_IN}."
+        return msg("{name} is gated: accept its terms on its Hub page, then {advice}.", name, LOG_IN)
     if isinstance(fault, errors.RepositoryNotFoundError):
-        seen = "that your token can see: check the name" if has_token() else f"in public: check the name, or {LOG_IN}"
-        return f"There is no folder {name}, and no such Hub repo {seen}."
+        seen = (
+            msg("that your token can see: check the name")
+            if has_token()
+            else msg("in public: check the name, or {advice}", LOG_IN)
+        )
+        return msg("There is no folder {name}, and no such Hub repo {seen}.", name, seen)
     if isinstance(fault, errors.RevisionNotFoundError):
-        return f"The Hub has no revision {name}: check the branch, tag or commit after the @."
+        return msg("The Hub has no revision {name}: check the branch, tag or commit after the @.", name)
     if _status(fault) == 401:
-        return f"The Hub does not accept your token for {name}: {LOG_IN}."
+        return msg("The Hub does not accept your token for {name}: {advice}.", name, LOG_IN)
     if isinstance(fault, errors.HfHubHTTPError) and _status(fault) == 403:
-        return f"The Hub denies access to {name} ({_server_says(fault)}): use a token with write access to it."
+        return msg(
+            "The Hub denies access to {name} ({reason}): use a token with write access to it.",
+            name,
+            _server_says(fault),
+        )
     if isinstance(fault, errors.HfHubHTTPError) and _status(fault) not in _PASSING:
-        return f"The Hub refused the request for {name} ({_server_says(fault)}): correct that and run this again."
+        return msg(
+            "The Hub refused the request for {name} ({reason}): correct that and run this again.",
+            name,
+            _server_says(fault),
+        )
     if _status(fault) is not None or isinstance(fault, JSONDecodeError):
-        when = f"in {wait} s" if (wait := _asked_wait(fault)) else "later"
-        return f"{_passing_fault(fault)}, so {name} must wait: run this again {when}."
-    return f"The Hub cannot be reached for {name}: check your connection, or the path if you meant a folder."
+        when = msg("in {wait} s", wait) if (wait := _asked_wait(fault)) else msg("later")
+        return msg("{fault}, so {name} must wait: run this again {when}.", _passing_fault(fault), name, when)
+    return msg("The Hub cannot be reached for {name}: check your connection, or the path if you meant a folder.", name)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from hubkit.artifact import MANIFEST, StrPath
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>\S+))?", re.ASCII)
 
@@ -41,7 +42,9 @@ def locate(reference: StrPath, kind: Literal["dataset", "tokenizer", "model"]) -
         return Located(Path(text), Path(text).resolve().name)
     match = HUB_ID.fullmatch(text)
     if match is None or Path(text).exists():
-        raise HubkitError(f"{text} is neither a {kind} folder nor a Hub id such as org/name: check the path.")
+        raise HubkitError(
+            "{text} is neither a {kind} folder nor a Hub id such as org/name: check the path.", text, msg(kind)
+        )
     return download(match["repo"], repo_type_of(kind), match["revision"], _FILES[kind])
 
 
@@ -60,5 +63,7 @@ def download(repo_id: str, repo_type: str, revision: str | None, patterns: Seque
 
     folder = Path(persist(snapshot, f"{repo_id}@{revision}" if revision else repo_id))
     if MANIFEST in patterns and not folder.is_dir():  # a caller that asks only for a card may find none
-        raise HubkitError(f"{repo_id} holds no file that hubkit reads (code and pickles never are): check the name.")
+        raise HubkitError(
+            "{repo} holds no file that hubkit reads (code and pickles never are): check the name.", repo_id
+        )
     return Located(folder, repo_id, repo_id, folder.name)

@@ -49,10 +49,10 @@ def run_job(job: Job) -> str:
         )
 
     started = persist(start, job.org)
-    say(f"The job's log is at {started.url}")
+    say("The job's log is at {url}", started.url)
     ended = persist(lambda: HfApi().wait_for_job(started.id, namespace=job.org, poll_interval=_POLL_SECONDS), job.org)
     if ended.status.stage != "COMPLETED":
-        raise CheckFailed(f"The job ended as {ended.status.stage}: read its log at {started.url}")
+        raise CheckFailed("The job ended as {stage}: read its log at {url}", ended.status.stage, started.url)
     return started.url
 
 

@@ -18,7 +18,7 @@ def list_artifacts(org: str, *, private: bool = False) -> list[Located]:
     Private repos are left out unless asked for, since a catalogue is made to be shown.
     """
     if not re.fullmatch(r"\w[\w.-]*", org, re.ASCII):
-        raise HubkitError(f"{org} is not the name of a Hub organisation or user: write it as in org/name.")
+        raise HubkitError("{org} is not the name of a Hub organisation or user: write it as in org/name.", org)
     found = []
     for repo_type, repo in persist(lambda: _repos(org), org):
         if (repo.private and not private) or MANIFEST not in {file.rfilename for file in repo.siblings or []}:
@@ -28,7 +28,7 @@ def list_artifacts(org: str, *, private: bool = False) -> list[Located]:
         except HubkitError:
             if not repo.gated:
                 raise
-            say(f"{repo.id} is gated and could not be read, so it is left out.")
+            say("{id} is gated and could not be read, so it is left out.", repo.id)
     return found
 
 

@@ -11,6 +11,7 @@ from hubkit.errors import HubkitError
 from hubkit.hub.remote import Remote
 from hubkit.hub.settings import PushSettings
 from hubkit.hub.succession import Contents
+from hubkit.messages import msg
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,11 @@ def make_plan(release: Release, remote: Remote, settings: PushSettings) -> Plan:
     for name in kept:
         if any(fnmatchcase(name, pattern) for pattern in release.loaded_with):
             raise HubkitError(
-                f"{name} of {remote.repo_id} would be loaded as part of this {release.kind}, and hubkit did not put it "
-                "there: delete it on the Hub, or push to another repo."
+                "{name} of {repo} would be loaded as part of this {kind}, and hubkit did not put it there: "
+                "delete it on the Hub, or push to another repo.",
+                name,
+                remote.repo_id,
+                msg(release.kind),
             )
     commits = bool(uploads or deleted)
     return Plan(
@@ -78,17 +82,30 @@ def make_plan(release: Release, remote: Remote, settings: PushSettings) -> Plan:
 
 
 def _refuse_losses(release: Release, remote: Remote, touched: Sequence[str]) -> None:
-    choice = "push to another repo, or add --overwrite"
+    choice = msg("push to another repo, or add --overwrite")
     if remote.inventory is None:
-        raise HubkitError(f"{remote.repo_id} holds files that hubkit did not put there: {choice}.")
+        raise HubkitError("{repo} holds files that hubkit did not put there: {choice}.", remote.repo_id, choice)
     if remote.inventory.kind != release.kind:
-        raise HubkitError(f"{remote.repo_id} holds a {remote.inventory.kind}, not a {release.kind}: {choice}.")
+        raise HubkitError(
+            "{repo} holds a {kind}, not a {release_kind}: {choice}.",
+            remote.repo_id,
+            msg(remote.inventory.kind),
+            msg(release.kind),
+            choice,
+        )
     if release.contents and remote.manifest is None:
-        raise HubkitError(f"The hubkit.json of {remote.repo_id} is damaged or from a later hubkit: upgrade, {choice}.")
+        raise HubkitError(
+            "The hubkit.json of {repo} is damaged or from a later hubkit: upgrade, {choice}.", remote.repo_id, choice
+        )
     known = {*remote.inventory.names(), *release.merged}
     for name in touched:
         if name not in known or remote.edited(name):
-            raise HubkitError(f"Someone changed {name} of {remote.repo_id} on the Hub, and it would be lost: {choice}.")
+            raise HubkitError(
+                "Someone changed {name} of {repo} on the Hub, and it would be lost: {choice}.",
+                name,
+                remote.repo_id,
+                choice,
+            )
 
 
 def _makes_public(remote: Remote, settings: PushSettings, commits: bool) -> bool:
@@ -96,12 +113,16 @@ def _makes_public(remote: Remote, settings: PushSettings, commits: bool) -> bool
     if remote.sha is None or not (settings.public and remote.private):
         return False
     if settings.pr:
-        raise HubkitError(f"{remote.repo_id} is private, and a pull request cannot change that: leave out --public.")
+        raise HubkitError(
+            "{repo} is private, and a pull request cannot change that: leave out --public.", remote.repo_id
+        )
     refs = HfApi().list_repo_refs(remote.repo_id, repo_type=remote.repo_type, include_pull_requests=True)
     if len(remote.history) + commits > 2 or len(refs.branches) > 1 or refs.pull_requests:
         raise HubkitError(
-            f"{remote.repo_id} is private, and its earlier versions would become public too: push to a new repo, "
-            f"or make it public yourself at {remote.url}/settings."
+            "{repo} is private, and its earlier versions would become public too: "
+            "push to a new repo, or make it public yourself at {url}/settings.",
+            remote.repo_id,
+            remote.url,
         )
     return True
 
@@ -115,5 +136,5 @@ def _new_tag(release: Release, remote: Remote, tag: str | None) -> str | None:
     tagged = remote.at(tag)
     same_files = tagged.inventory is not None and set(tagged.inventory.files) == set(release.content)
     if not same_files or set(release.missing_from(tagged)) & set(release.content):
-        raise HubkitError(f"{tag} already names another version of {remote.repo_id}: choose a new tag.")
+        raise HubkitError("{tag} already names another version of {repo}: choose a new tag.", tag, remote.repo_id)
     return None

@@ -36,7 +36,7 @@ from hubkit.hub.settings import PushSettings
 from hubkit.hub.stamp import last_stamped
 from hubkit.hub.succession import Contents, Succession
 from hubkit.hub.whereabouts import link_inputs, remember
-from hubkit.messages import user_language
+from hubkit.messages import msg, user_language
 from hubkit.progress import say
 
 _CARD = re.compile(r"README[^/]*\.md")
@@ -104,12 +104,16 @@ def _aside(folder: StrPath) -> Iterator[Path]:
 def _refuse_unfit(artifact: Artifact) -> None:
     for name in artifact.published_files():
         if _NEVER_PUBLISHED.fullmatch(name):
-            raise HubkitError(f"{artifact.path / MANIFEST} lists {name}, which is never published: build it again.")
+            raise HubkitError(
+                "{path} lists {name}, which is never published: build it again.", artifact.path / MANIFEST, name
+            )
     for name in artifact.manifest.card_files:
         if not (artifact.path / name).resolve().is_relative_to(artifact.path.resolve()):
-            raise HubkitError(f"{artifact.path / name} is a link out of the folder: put the file itself there.")
+            raise HubkitError("{path} is a link out of the folder: put the file itself there.", artifact.path / name)
     if changed := artifact.changed_files():
-        raise CheckFailed(f"{artifact.path / changed[0]} changed after hubkit made it: restore it, or build it again.")
+        raise CheckFailed(
+            "{path} changed after hubkit made it: restore it, or build it again.", artifact.path / changed[0]
+        )
 
 
 def _follow(artifact: Artifact, remote: Remote, overwrite: bool, reviewed: bool) -> dict[str, str]:
@@ -127,7 +131,7 @@ def _follow(artifact: Artifact, remote: Remote, overwrite: bool, reviewed: bool)
         return cards
     theirs = remote.manifest
     if (overwrite or reviewed) and not Succession(artifact, remote, theirs).related:
-        say(f"The card and answers in {remote.repo_id} are about other work, so they stay only in its history.")
+        say("The card and answers in {repo} are about other work, so they stay only in its history.", remote.repo_id)
         return {}
     card = read_card(artifact.path / "README.md")
     counts = card.ledger.answers if card else {}, parse_card(cards.get("README.md", "")).ledger.answers
@@ -136,7 +140,7 @@ def _follow(artifact: Artifact, remote: Remote, overwrite: bool, reviewed: bool)
         stated = ours.about.model_dump(exclude_defaults=True)
         later = {name: value for name, value in later.items() if name not in stated and value != once_stated.get(name)}
     if later:
-        say(f"These answers are taken from {remote.repo_id}: {', '.join(later)}.")
+        say("These answers are taken from {repo}: {later}.", remote.repo_id, ", ".join(later))
     ours.about = ours.about.model_copy(update=later)
     return cards
 
@@ -148,8 +152,10 @@ def _refuse_another_task(artifact: Artifact, remote: Remote) -> None:
         ours = head_of(read_json(artifact.path / "config.json"))
         if theirs and ours and theirs != ours:
             raise HubkitError(
-                f"{remote.repo_id} holds a {theirs} model, and this is a {ours} one: push to another repo, "
-                "or add --overwrite."
+                "{repo} holds a {theirs} model, and this is a {ours} one: push to another repo, or add --overwrite.",
+                remote.repo_id,
+                theirs,
+                ours,
             )
 
 
@@ -207,11 +213,13 @@ def _prepare(
 def _check(artifact: Artifact, edited_on_hub: bool) -> None:
     for name, data in _cards_and_manifest(artifact).items():
         if _TOKEN.search(data):
-            raise CheckFailed(f"{name} holds what looks like a Hub token: remove it, and revoke the token on the Hub.")
+            raise CheckFailed(
+                "{name} holds what looks like a Hub token: remove it, and revoke the token on the Hub.", name
+            )
     report = check_card(artifact.path, language=user_language())
     if not report.ok:
         first, *rest = (finding for finding in report.findings if finding.blocking)
-        more = f" `hubkit card check` lists the other {len(rest)}." if rest else ""
+        more = msg(" `hubkit card check` lists the other {count}.", len(rest)) if rest else ""
         merged = edited_on_hub and _CARD.fullmatch(first.file)
-        where = " The card on the Hub is merged into yours, so the cause may be there." if merged else ""
-        raise CheckFailed(f"Nothing was pushed. {first}{more}{where}")
+        where = msg(" The card on the Hub is merged into yours, so the cause may be there.") if merged else ""
+        raise CheckFailed("Nothing was pushed. {first}{more}{where}", first, more, where)

@@ -57,11 +57,18 @@ class Remote:
 
     def text(self, name: str) -> str:
         if self.files[name].size > MAX_TEXT_BYTES:
-            raise HubkitError(f"{name} of {self.repo_id} is over {MAX_TEXT_BYTES // 10**6} MB: shorten it on the Hub.")
+            raise HubkitError(
+                "{name} of {repo} is over {limit} MB: shorten it on the Hub.",
+                name,
+                self.repo_id,
+                MAX_TEXT_BYTES // 10**6,
+            )
         try:
             return self.download(name).read_text(encoding="utf-8-sig")
         except UnicodeDecodeError:
-            raise HubkitError(f"{name} of {self.repo_id} is not UTF-8 text: correct it on the Hub.") from None
+            raise HubkitError(
+                "{name} of {repo} is not UTF-8 text: correct it on the Hub.", name, self.repo_id
+            ) from None
 
     @cached_property
     def inventory(self) -> Inventory | None:

@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
+from hubkit.messages import msg
 from hubkit.settings import Seconds, Settings
 
 MAX_WAIT = 3700  # the Hub's commit quota can ask for a whole hour
@@ -26,11 +27,11 @@ class PushSettings(Settings):
     @classmethod
     def _tag_suits_git(cls, tag: str | None) -> str | None:
         if tag is not None and (not _TAG.fullmatch(tag) or tag.endswith(".lock") or tag in ("main", "HEAD")):
-            raise ValueError(f"{tag!r} cannot name a release, so write one like v1.0")
+            raise ValueError(msg("{tag} cannot name a release, so write one like v1.0", repr(tag)))
         return tag
 
     @model_validator(mode="after")
     def _tag_needs_main(self) -> Self:
         if self.pr and self.tag:
-            raise ValueError("A pull request cannot be tagged: once it is merged, push again with the tag")
+            raise ValueError(msg("A pull request cannot be tagged: once it is merged, push again with the tag"))
         return self

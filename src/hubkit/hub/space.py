@@ -24,7 +24,7 @@ def push_space(folder: StrPath, repo_id: str, **options: Any) -> Pushed:
     settings, source = PushSettings.parse(options), Path(folder)
     names = _page_files(source)
     if "index.html" not in names:
-        raise HubkitError(f"{os.fspath(folder)} has no index.html to show: write one with `hubkit catalog`.")
+        raise HubkitError("{folder} has no index.html to show: write one with `hubkit catalog`.", os.fspath(folder))
     with TemporaryDirectory() as temporary:
         stage = Path(temporary)
         for name in names:

@@ -24,7 +24,7 @@ class Store:
     @classmethod
     def open(cls, repo_id: str) -> "Store":
         if not persist(has_token, repo_id):
-            raise HubkitError(f"The state of training is private, and there is no Hub token: {LOG_IN}.")
+            raise HubkitError("The state of training is private, and there is no Hub token: {advice}.", LOG_IN)
         return cls(repo_id, persist(lambda: _index_of(read_main(repo_id, "model")), repo_id))
 
     def fetch(self, name: str, sha256: str, target: Path) -> bool:
@@ -51,7 +51,9 @@ class Store:
             if (found := _index_of(remote)) == index and not files.keys() - remote.files.keys():
                 return  # an earlier attempt landed, and its answer was lost
             if found != self.index:
-                raise CheckFailed(f"Another run has taken over {self.repo_id}, so this one stops and saves nothing.")
+                raise CheckFailed(
+                    "Another run has taken over {repo}, so this one stops and saves nothing.", self.repo_id
+                )
             stale = set(remote.files) - {INDEX, ".gitattributes", *files, *keep}
             _commit(remote, {**files, INDEX: index.encode()}, stale, "hubkit: save the state of training")
 
@@ -60,7 +62,7 @@ class Store:
         try:
             persist(lambda: HfApi().super_squash_history(self.repo_id), self.repo_id, max_wait=10)
         except HubkitError as error:
-            say(f"The state is saved, but older ones stay in its history until the next save. {error}")
+            say("The state is saved, but older ones stay in its history until the next save. {error}", error)
 
     def _private(self) -> Remote:
         remote = read_main(self.repo_id, "model")
@@ -68,9 +70,9 @@ class Store:
             HfApi().create_repo(self.repo_id, private=True, exist_ok=True)
             remote = remote.at(MAIN)
         if not remote.private:
-            raise HubkitError(f"{self.repo_id} is public, and would show unreviewed weights: make it private.")
+            raise HubkitError("{repo} is public, and would show unreviewed weights: make it private.", self.repo_id)
         if INDEX not in remote.files and not remote.untouched:
-            raise HubkitError(f"{self.repo_id} holds files that hubkit did not put there: rename that repo.")
+            raise HubkitError("{repo} holds files that hubkit did not put there: rename that repo.", self.repo_id)
         return remote
 
 
@@ -99,7 +101,7 @@ def push_branch(folder: Path, repo_id: str, branch: str, *, public: bool) -> Non
         HfApi().create_repo(repo_id, private=not public, exist_ok=True)
         main = read_main(repo_id, "model")
         if not (public or main.private):
-            raise HubkitError(f"{repo_id} is public: set push.public to let everyone see its checkpoints.")
+            raise HubkitError("{repo} is public: set push.public to let everyone see its checkpoints.", repo_id)
         HfApi().create_branch(repo_id, branch=branch, exist_ok=True)
         remote, files = main.at(branch), {path.name: path for path in folder.iterdir()}
         _commit(remote, files, set(remote.files) - {".gitattributes", *files}, f"Add the checkpoint {branch}")

@@ -10,6 +10,7 @@ from huggingface_hub import HfApi, HfFileSystem
 from hubkit.errors import HubkitError
 from hubkit.hub.data_files import refuse_outside_files
 from hubkit.hub.faults import persist
+from hubkit.messages import msg
 
 BLOCK = 1 << 20
 _BY_LINE = {".txt", ".jsonl", ".ndjson", ".csv", ".tsv"}
@@ -41,12 +42,12 @@ def stream_dataset(repo: str, revision: str | None, subset: str | None, work: Pa
             streamed.files.append((target, path, split))
         elif left and persist(partial(_copy_start, disk, url, target, left), name):
             streamed.files.append((target, path, split))
-            streamed.unused[f"the rest of {path}"] = "it is past --max-download"
+            streamed.unused[msg("the rest of {path}", path)] = msg("it is past --max-download")
         else:
-            streamed.unused[path] = "it is past --max-download"
+            streamed.unused[path] = msg("it is past --max-download")
         left = max(left - size, 0)
     if not streamed.files:
-        raise HubkitError(f"Nothing of {repo} fits in {max_bytes:,} bytes: raise --max-download.")
+        raise HubkitError("Nothing of {repo} fits in {limit:,} bytes: raise --max-download.", repo, max_bytes)
     return streamed
 
 
@@ -63,7 +64,7 @@ def _data_files(repo: str, commit: str, subset: str | None) -> list[tuple[str, s
     ) as error:
         cause = " ".join(str(error).partition("Example of usage")[0].split())[:300].rstrip(".")
         raise HubkitError(
-            f"{repo} cannot be read from the Hub ({cause}): check its files, or name a --subset."
+            "{repo} cannot be read from the Hub ({cause}): check its files, or name a --subset.", repo, cause
         ) from None
     # Held-out splits are small and come first, so that the cap falls on train.
     return [(str(split), url) for split in sorted(files, key=lambda split: split == "train") for url in files[split]]

@@ -11,6 +11,7 @@ from hubkit.hub.privacy import PRIVATE
 from hubkit.hub.remote import Remote
 from hubkit.manifest import Manifest
 from hubkit.measures.record import MODEL_ROLES, Input
+from hubkit.messages import msg
 
 if TYPE_CHECKING:
     from hubkit.hub.rows import Change, RowCounts
@@ -91,22 +92,36 @@ class Succession:
             return
         repo, before, after = self.remote.repo_id, Contents.of(self.theirs), Contents.of(self.artifact.manifest)
         if after.rows is None:
-            raise HubkitError(f"{reason} Push to another repo, or add --overwrite to replace it.")
+            raise HubkitError("{reason} Push to another repo, or add --overwrite to replace it.", reason)
         raise HubkitError(
-            f"{reason} Its rows would go from {before.rows:,} to {after.rows:,}: build with --extends {repo} to add to "
-            "it, push to another repo, or add --overwrite to replace it."
+            "{reason} Its rows would go from {rows:,} to {after_rows:,}: "
+            "build with --extends {repo} to add to it, push to another repo, or add --overwrite to replace it.",
+            reason,
+            before.rows,
+            after.rows,
+            repo,
         )
 
     def _loss(self) -> str | None:
         ours, theirs, repo = self.artifact.manifest, self.theirs, self.remote.repo_id
         if theirs.language and ours.language != theirs.language:
-            return f"This would change the language of {repo} from {theirs.language} to {ours.language or '?'}."
+            return msg(
+                "This would change the language of {repo} from {language} to {other_language}.",
+                repo,
+                theirs.language,
+                ours.language or "?",
+            )
         if theirs.license and ours.license != theirs.license:
-            return f"This would change the licence of {repo} from {theirs.license} to {ours.license or '?'}."
+            return msg(
+                "This would change the licence of {repo} from {license} to {other_license}.",
+                repo,
+                theirs.license,
+                ours.license or "?",
+            )
         if not self.descends and self._is_older():
-            return f"This folder is older than the version in {repo}."
+            return msg("This folder is older than the version in {repo}.", repo)
         if not self.related:
-            return f"This {ours.kind} is unrelated to the one in {repo}."
+            return msg("This {kind} is unrelated to the one in {repo}.", msg(ours.kind), repo)
         return self._lost_rows() if ours.kind == "dataset" else None
 
     def _lost_rows(self) -> str | None:
@@ -114,13 +129,13 @@ class Succession:
         # A source that has only changed its name still has its rows.
         missing = {name: rows for name, rows in _rows_by_source(theirs).items() if name not in _rows_by_source(ours)}
         if dropped := [name for name, rows in missing.items() if 2 * self._rows.lost >= rows]:
-            return f"This would drop sources of {repo}: {some_names(dropped)}."
+            return msg("This would drop sources of {repo}: {names}.", repo, some_names(dropped))
         if self.descends or _hashes(ours) == _hashes(theirs):
             return None
         before, after = theirs.measured.dataset, ours.measured.dataset
         fewer = before.rows_read - after.rows_read if before and after and before.task else 0  # examples share texts
         lost = max(self._rows.lost, fewer)
-        return f"This folder lacks {lost:,} of the rows in {repo}." if lost else None
+        return msg("This folder lacks {lost:,} of the rows in {repo}.", lost, repo) if lost else None
 
     def _is_older(self) -> bool:
         """The repo once held this version, or one that it comes from and has since lost rows that it still has."""

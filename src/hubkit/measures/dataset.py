@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hubkit.measures.record import Record
+from hubkit.measures.record import Record, Worded
 
 Task = Literal["classification", "pairs", "regression", "tagging", "qa", "parallel"]
 
@@ -58,7 +58,7 @@ class Omitted(Record):
 
     kind: str
     file: str
-    place: str
+    place: Worded
     number: int
 
 
@@ -80,7 +80,7 @@ class DatasetMeasures(Record):
     domains: dict[str, Size] = {}
     licenses: dict[str, Size] = {}  # where rows state their own
     left_out: dict[str, int] = {}  # what is no row, by kind: unused_file, column, hidden_column, hidden_text
-    unused_files: dict[str, str] = Field({}, exclude=True)  # the reason, by file name
+    unused_files: dict[Worded, Worded] = Field({}, exclude=True)  # the reason, by file name
     left_out_columns: list[str] = Field([], exclude=True)
     omitted: list[Omitted] = Field([], exclude=True)
     file_hashes: list[str] = Field([], exclude=True)  # of the sources' files

@@ -3,9 +3,11 @@
 from typing import Literal
 
 from hubkit.display import as_html
+from hubkit.languages.catalogues import english_phrases
 from hubkit.measures.record import Estimate, Input, Record
 from hubkit.measures.tables import evaluation_paragraphs, evaluation_table
 from hubkit.measures.tasks import TaskResult
+from hubkit.messages import Message
 
 
 class HeldOut(Record):
@@ -67,6 +69,15 @@ class Gate(Record):
     detail: str  # in English
     detail_key: str | None = None  # with `detail_values`, what a card needs to word it in another language
     detail_values: dict[str, str | float] = {}
+
+    @property
+    def worded_detail(self) -> str:
+        return Message.of(self.detail, f"gate_detail.{self.detail_key}", self.detail_values, "cards")
+
+
+def gate(name: str, passed: bool, key: str, /, **values: str | float) -> Gate:
+    detail = english_phrases("cards")[f"gate_detail.{key}"].format(**values)
+    return Gate(name=name, passed=passed, detail=detail, detail_key=key, detail_values=values)
 
 
 class EvaluationMeasures(Record):

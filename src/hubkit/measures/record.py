@@ -1,8 +1,25 @@
 """The pieces that every part of a manifest shares."""
 
-from pydantic import BaseModel, ConfigDict
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, PlainSerializer, WrapValidator
+
+from hubkit.messages import Message, packed, unpacked
 
 MODEL_ROLES = ("tokenizer", "base_model", "teacher")  # the inputs that are in model repos; the others are datasets
+
+
+def _keep_message(value: Any, validate: Callable[[Any], str]) -> str:
+    return value if isinstance(value := unpacked(value), Message) else validate(value)
+
+
+# Text that may be a message. It is saved as English, and with its id too by a dump with `round_trip`.
+Worded = Annotated[
+    str,
+    WrapValidator(_keep_message),
+    PlainSerializer(lambda text, info: packed(text) if info.round_trip else str(text), return_type=str),
+]
 
 
 class Record(BaseModel):

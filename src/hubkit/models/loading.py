@@ -33,7 +33,7 @@ class Loaded:
 
 def read_config(located: Located) -> dict[str, Any]:
     if not (config := read_json(located.path / "config.json")):
-        raise HubkitError(f"{located.name} is not a model: it needs config.json and model.safetensors.")
+        raise HubkitError("{name} is not a model: it needs config.json and model.safetensors.", located.name)
     return config
 
 
@@ -51,23 +51,27 @@ def load_model(reference: StrPath, kind: Kind = "masked") -> Loaded:
     located = locate(reference, "model")
     weights = sorted(located.path.glob("model*.safetensors"))
     if not weights:
-        raise HubkitError(f"{located.name} is not a model: it needs config.json and model.safetensors.")
+        raise HubkitError("{name} is not a model: it needs config.json and model.safetensors.", located.name)
     config, tokenizer, masked = read_config(located), stock_tokenizer(located), kind == "masked"
     if kind == "causal" and kind_of(config) != "causal":
-        raise HubkitError(f"{located.name} does not predict the next token: choose a causal model like GPT-2.")
+        raise HubkitError("{name} does not predict the next token: choose a causal model like GPT-2.", located.name)
     if masked and config.get("is_encoder_decoder"):  # transformers would load BART as a masked model
-        raise HubkitError(f"{located.name} has no mask token or is no encoder: choose a model like RoBERTa.")
+        raise HubkitError("{name} has no mask token or is no encoder: choose a model like RoBERTa.", located.name)
     if masked and (tokenizer.mask_token_id is None or kind_of(config) == "causal"):
-        raise HubkitError(f"{located.name} has no mask token, so it cannot fill gaps: choose an encoder like RoBERTa.")
+        raise HubkitError(
+            "{name} has no mask token, so it cannot fill gaps: choose an encoder like RoBERTa.", located.name
+        )
     torch.manual_seed(0)  # a checkpoint without a pooler is given a random one
     safely = {"use_safetensors": True, "trust_remote_code": False, "output_loading_info": True}
     try:
         model, report = auto_class(kind).from_pretrained(located.path, dtype=torch.float32, **safely)
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         reason = str(error).strip().splitlines()[0].rstrip(". ")
-        raise HubkitError(f"{located.name} cannot be loaded ({reason}).") from None
+        raise HubkitError("{name} cannot be loaded ({reason}).", located.name, reason) from None
     if masked and report["missing_keys"]:
-        raise HubkitError(f"{located.name} has no trained fill-mask head: use the model that it was fine-tuned from.")
+        raise HubkitError(
+            "{name} has no trained fill-mask head: use the model that it was fine-tuned from.", located.name
+        )
     hashes = [file_sha256(path) for path in weights]
     artifact = Artifact.find(located.path)
     identity = Input(

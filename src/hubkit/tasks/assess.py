@@ -10,6 +10,7 @@ from hubkit.artifact import Artifact, StrPath
 from hubkit.corpus.view import DatasetView
 from hubkit.hub.fetch import locate
 from hubkit.measures.tasks import COPY, Effort, Finetuning, TaskResult
+from hubkit.messages import msg
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import Loaded
 from hubkit.progress import say
@@ -109,15 +110,18 @@ def run_seeds(tuner: Tuner | Seq2SeqTuner, corpus: Any, run: Run | None = None) 
     result = _result(data, tuner.metric, tuner.scores, tested[:seeds], tested[seeds:], best, bool(run), recipe)
     result.pretraining_overlap, result.train_overlap = pretraining_overlap(corpus, data), train_overlap(data)
     for warning in warnings_of(result):
-        say(f"Warning: {warning}")
+        say("Warning: {warning}", warning)
     return Assessed(result, kept)
 
 
 def _trials(settings: TaskSettings, name: str, run: Run | None) -> list[Trial]:
     seeds = range(settings.seed, settings.seed + (settings.seeds or 1))
-    trials = [Trial(seed, f"Fine-tuning on {name}, run {n} of {len(seeds)}") for n, seed in enumerate(seeds, 1)]
+    trials = [
+        Trial(seed, msg("Fine-tuning on {name}, run {count} of {seeds}", name, n, len(seeds)))
+        for n, seed in enumerate(seeds, 1)
+    ]
     if settings.untrained:
-        trials += [Trial(seed, f"Training random weights on {name}", pretrained=False) for seed in seeds]
+        trials += [Trial(seed, msg("Training random weights on {name}", name), pretrained=False) for seed in seeds]
     return [replace(trial, run=replace(run, number=n)) if run else trial for n, trial in enumerate(trials, 1)]
 
 
@@ -180,14 +184,34 @@ def warnings_of(result: TaskResult) -> list[str]:
     name, found = result.dataset.name, []
     if result.collapsed_runs:
         found.append(
-            f"{result.collapsed_runs} of {len(result.by_seed)} runs on {name} collapsed, and give nearly every row the "
-            "same answer: try a lower learning rate, more epochs or a model that has trained for longer."
+            msg(
+                "{runs} of {count} [run|runs] on {name} collapsed, and [gives|give] nearly every row the same answer: "
+                "try a lower learning rate, more epochs or a model that has trained for longer.",
+                result.collapsed_runs,
+                len(result.by_seed),
+                name,
+            )
         )
     if not result.beats_copying:
-        found.append(f"On {name} the model does no better than {COPY}: add rows, train for longer, or start from T5.")
-    for count, place in ((result.train_overlap, "train split"), (result.pretraining_overlap, "pretraining corpus")):
+        found.append(
+            msg(
+                "On {name} the model does no better than {baseline}: add rows, train for longer, or start from T5.",
+                name,
+                msg(COPY),
+            )
+        )
+    for count, place in (
+        (result.train_overlap, msg("train split")),
+        (result.pretraining_overlap, msg("pretraining corpus")),
+    ):
         if count:
             found.append(
-                f"{count} of the {result.rows} test rows of {name} are in the {place}, which flatters the score."
+                msg(
+                    "{count} of the {rows} test rows of {name} [is|are] in the {place}, which flatters the score.",
+                    count,
+                    result.rows,
+                    name,
+                    place,
+                )
             )
     return found

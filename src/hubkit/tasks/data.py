@@ -64,15 +64,15 @@ def read_task(dataset: Any, settings: TaskSettings, language: str | None = None)
     name = view.identity.name
     task = view.task
     if task is None:
-        raise HubkitError(f"{name} has no labels: build it with `hubkit dataset build --task KIND`.")
+        raise HubkitError("{name} has no labels: build it with `hubkit dataset build --task KIND`.", name)
     splits: dict[str, list[Example]] = {
         split: examples_of(view, split, task) for split in view.files if split in ("train", "validation", "test")
     }
     if "train" not in splits and "validation" in splits:
-        say(f"{name} has no train split, so its validation split is trained on.")
+        say("{name} has no train split, so its validation split is trained on.", name)
         splits["train"] = splits.pop("validation")
     if "train" not in splits:
-        raise HubkitError(f"{name} has no train split, only {', '.join(view.files)}: add rows to train on.")
+        raise HubkitError("{name} has no train split, only {files}: add rows to train on.", name, ", ".join(view.files))
     train = splits.pop("train")
     labels = _labels(view, task, train, splits)
     # The rows that choose an epoch are never the rows that are reported.
@@ -100,9 +100,15 @@ def examples_of(view: DatasetView, split: str, task: Task) -> list[Example]:
         return examples
     whole = [example for example in examples if example.text.strip() and example.target.strip()]
     if not whole:
-        raise HubkitError(f"No row of {split} in {view.identity.name} has both a text and a target: fill them in.")
+        raise HubkitError(
+            "No row of {split} in {name} has both a text and a target: fill them in.", split, view.identity.name
+        )
     if len(whole) < len(examples):
-        say(f"{len(examples) - len(whole)} rows of {split} lack a text or a target, so they are left out.")
+        say(
+            "{count} [row|rows] of {split} [lacks|lack] a text or a target, so [it is|they are] left out.",
+            len(examples) - len(whole),
+            split,
+        )
     return whole
 
 
@@ -130,14 +136,17 @@ def _labels(view: DatasetView, task: Task, train: list[Example], others: dict[st
     name = view.identity.name
     seen = set(flat_targets((example.target for example in train), task))
     if len(seen) < 2:
-        raise HubkitError(f"Every row of train in {name} has the same label: a model needs at least two to learn.")
+        raise HubkitError("Every row of train in {name} has the same label: a model needs at least two to learn.", name)
     if task == "regression":
         return []
     for split, examples in others.items():
         if unseen := set(flat_targets((example.target for example in examples), task)) - seen:
             raise HubkitError(
-                f"The label {min(unseen)!r} is in {split} of {name} but never in train: "
-                "correct its spelling, or add training rows for it."
+                "The label {unseen} is in {split} of {name} but never in train: "
+                "correct its spelling, or add training rows for it.",
+                repr(min(unseen)),
+                split,
+                name,
             )
     return list(view.labels)
 
@@ -147,7 +156,7 @@ def _hold_out(examples: list[Example], task: Task, name: str) -> tuple[list[Exam
     keys = [(example.second or "") if task == "qa" else example.text for example in examples]
     groups = sorted(set(keys), key=lambda key: (zlib.crc32(key.encode()), key))
     if len(groups) < 2:
-        raise HubkitError(f"{name} has too few different rows to train, select and test on: add more.")
+        raise HubkitError("{name} has too few different rows to train, select and test on: add more.", name)
     held = set(groups[: math.ceil(HELD_OUT_SHARE * len(groups))])
     pairs = list(zip(examples, keys, strict=True))
     return [example for example, key in pairs if key not in held], [example for example, key in pairs if key in held]
@@ -163,9 +172,14 @@ def _without_texts_of(train: list[Example], held_out: list[Example], name: str) 
     """A sentence often has several translations, and splits that were made row by row share it."""
     shared = text_keys(train).is_in(text_keys(held_out).implode())
     if shared.all():
-        raise HubkitError(f"Every text of train in {name} is also held out: give each split its own texts.")
+        raise HubkitError("Every text of train in {name} is also held out: give each split its own texts.", name)
     if shared.any():
-        say(f"{shared.sum()} rows of train in {name} have a text that is held out, so they are not trained on.")
+        say(
+            "{count} [row|rows] of train in {name} [has|have] a text that is held out, so [it is|they are] not trained "
+            "on.",
+            shared.sum(),
+            name,
+        )
     return [example for example, found in zip(train, shared, strict=True) if not found]
 
 

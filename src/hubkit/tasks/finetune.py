@@ -31,10 +31,12 @@ def finetune(
     check_destination(out, "model")
     previous = Artifact.find(out)
     if previous and not previous.manifest.measured.finetuning:
-        raise HubkitError(f"{previous.path} holds a pretrained model, which would be lost: choose another folder.")
+        raise HubkitError("{path} holds a pretrained model, which would be lost: choose another folder.", previous.path)
     job = FinetuneInputs.open(model, dataset, settings)
     if previous and previous.path.samefile(job.loaded.path):
-        raise HubkitError(f"{previous.path} is the model to start from, which would be lost: choose another folder.")
+        raise HubkitError(
+            "{path} is the model to start from, which would be lost: choose another folder.", previous.path
+        )
     corpus = pretraining_corpus(job.loaded, settings.corpus)
     inputs = {"base_model": job.loaded.identity, "dataset": job.view.identity}
 

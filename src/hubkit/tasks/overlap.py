@@ -18,7 +18,11 @@ def pretraining_corpus(loaded: Loaded, given: Any) -> DatasetView | None:
         view = open_dataset(given)
         if recorded is None or recorded.sha256 == view.identity.sha256:
             return view
-        say(f"{loaded.identity.name} was not pretrained on this {view.identity.name}, so no overlap is counted.")
+        say(
+            "{name} was not pretrained on this {other_name}, so no overlap is counted.",
+            loaded.identity.name,
+            view.identity.name,
+        )
     if recorded is None:
         return None
     beside = Artifact.find(loaded.path.resolve().parent / recorded.name)

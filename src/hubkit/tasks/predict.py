@@ -87,34 +87,37 @@ def _task_of(model: StrPath) -> Task:
     try:
         config = transformers.AutoConfig.from_pretrained(located.path, trust_remote_code=False)
     except (OSError, ValueError):
-        raise HubkitError(f"{located.name} is not a model that transformers knows: check its config.json.") from None
+        raise HubkitError(
+            "{name} is not a model that transformers knows: check its config.json.", located.name
+        ) from None
     task = _TASK_OF_KIND.get(kind := model_kind(model))
     if kind == "causal":
         raise HubkitError(
-            f"{located.name} continues texts: use `hubkit generate`, or give your own labels with --labels."
+            "{name} continues texts: use `hubkit generate`, or give your own labels with --labels.", located.name
         )
     if task is None:
         raise HubkitError(
-            f"{located.name} has not learnt a task: run `hubkit finetune` on it, or give your own labels with --labels."
+            "{name} has not learnt a task: run `hubkit finetune` on it, or give your own labels with --labels.",
+            located.name,
         )
     if config.problem_type == "multi_label_classification":
         raise HubkitError(
-            f"{located.name} gives a text several labels, but predict gives one: use it from transformers."
+            "{name} gives a text several labels, but predict gives one: use it from transformers.", located.name
         )
     return "regression" if task == "classification" and config.num_labels == 1 else task
 
 
 def _check_texts(name: str, task: Task, paired: bool | None, settings: PredictSettings) -> None:
     if task == "qa" and settings.context is None:
-        raise HubkitError(f"{name} answers questions: give the passage with --context.")
+        raise HubkitError("{name} answers questions: give the passage with --context.", name)
     if task != "qa" and settings.context is not None:
-        raise HubkitError(f"{name} does not answer questions: leave out --context.")
+        raise HubkitError("{name} does not answer questions: leave out --context.", name)
     if task != "parallel" and settings.beams is not None:
-        raise HubkitError(f"{name} does not write texts: leave out --beams.")
+        raise HubkitError("{name} does not write texts: leave out --beams.", name)
     if paired and settings.pair is None:
-        raise HubkitError(f"{name} compares two texts: give the second with --pair.")
+        raise HubkitError("{name} compares two texts: give the second with --pair.", name)
     if settings.pair is not None and (paired is False or task in ("qa", "tagging")):
-        raise HubkitError(f"{name} does not compare two texts: leave out --pair.")
+        raise HubkitError("{name} does not compare two texts: leave out --pair.", name)
 
 
 def _tagged(text: str, spans: list[tuple[int, int]], found: Decoded, as_entities: bool) -> list[Prediction]:

@@ -39,7 +39,9 @@ class Trained:
 
 def window_length(loaded: Loaded, settings: TaskSettings) -> int:
     if (settings.length or 0) > loaded.max_length:
-        raise HubkitError(f"{loaded.identity.name} reads {loaded.max_length} tokens at most: lower the length.")
+        raise HubkitError(
+            "{name} reads {length} tokens at most: lower the length.", loaded.identity.name, loaded.max_length
+        )
     return settings.length or min(loaded.max_length, MAX_LENGTH)
 
 

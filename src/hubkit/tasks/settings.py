@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Task
+from hubkit.messages import msg
 from hubkit.settings import Count, Seconds, Settings
 from hubkit.training.settings import BudgetSettings
 
@@ -40,7 +41,7 @@ class TaskSettings(BudgetSettings):
     @model_validator(mode="after")
     def _has_one_budget(self) -> Self:
         if sum(budget is not None for budget in (self.epochs, self.time, self.steps)) > 1:
-            raise ValueError("Give one budget at most: epochs, time or steps")
+            raise ValueError(msg("Give one budget at most: epochs, time or steps"))
         return self
 
     def suited_to(self, task: Task | None) -> Self:

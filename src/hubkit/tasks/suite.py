@@ -55,10 +55,10 @@ def open_tasks(references: Sequence[Any], language: str | None, folder: StrPath 
 def _named(name: str, language: str, folder: StrPath | None) -> list[DatasetView]:
     path = pack_path(language, "suite.yaml")
     if path is None:
-        raise HubkitError(f"There is no suite of tasks for the language {language}: give a labelled dataset.")
+        raise HubkitError("There is no suite of tasks for the language {language}: give a labelled dataset.", language)
     tasks = read_yaml(path, Suite).tasks
     if name and name not in tasks:
-        raise HubkitError(f"The suite has no task {name}: choose from {', '.join(tasks)}.")
+        raise HubkitError("The suite has no task {name}: choose from {tasks}.", name, ", ".join(tasks))
     return [_open(chosen, tasks[chosen], language, folder) for chosen in ([name] if name else tasks)]
 
 
@@ -75,7 +75,7 @@ def _open(key: str, task: SuiteTask, language: str, folder: StrPath | None) -> D
         laid_out = Path(scratch) / benchmark.name
         for number, (split, path, name) in enumerate(files):
             if not path.is_file():
-                raise HubkitError(f"There is no file {path}: put that file of {benchmark.name} there.")
+                raise HubkitError("There is no file {path}: put that file of {name} there.", path, benchmark.name)
             (laid_out / split).mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, laid_out / split / f"{number}{_ending(name)}")
         options = benchmark.file_options if folder else benchmark.hub_options

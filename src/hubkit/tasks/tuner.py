@@ -35,7 +35,7 @@ def load_encoder(model: StrPath) -> Loaded:
     config = read_config(located)
     generates = config.get("is_encoder_decoder") or kind_of(config) in ("causal", "seq2seq")
     if generates or (loaded := load_model(model, "encoder")).tokenizer.mask_token_id is None:
-        raise HubkitError(f"{located.name} has no mask token or is no encoder: choose a model like RoBERTa.")
+        raise HubkitError("{name} has no mask token or is no encoder: choose a model like RoBERTa.", located.name)
     return loaded
 
 
@@ -52,7 +52,7 @@ class Tuner:
         self.encoder = WindowCollator(loaded.tokenizer, data.task, window_length(loaded, settings))
         self.train, self.validation, self.test = map(self.encoder.windows, (data.train, data.validation, data.test))
         if not (self.train and self.validation and self.test):
-            raise HubkitError(f"A split of {data.identity.name} has only empty sentences: add tagged words to it.")
+            raise HubkitError("A split of {name} has only empty sentences: add tagged words to it.", data.identity.name)
         self.objective = Objective(data, self.encoder)
         self.epoch_steps = math.ceil(len(self.train) / size)
         self.recipe = Finetuning(
@@ -135,7 +135,7 @@ class Tuner:
             model = auto_class(kind_for_task(task)).from_config(config)
         except ValueError:
             raise HubkitError(
-                f"transformers has no {task} head for {config.model_type}: choose another model."
+                "transformers has no {task} head for {type}: choose another model.", task, config.model_type
             ) from None
         if pretrained:
             model.base_model.load_state_dict(self.loaded.model.state_dict(), strict=False)

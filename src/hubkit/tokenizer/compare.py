@@ -13,6 +13,7 @@ from hubkit.display import Table, as_html
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import locate
 from hubkit.measures.training import Splitting
+from hubkit.messages import msg, numeral
 from hubkit.tokenizer.documents import sample_text
 from hubkit.tokenizer.encode import TextEncoder
 
@@ -26,13 +27,21 @@ class Splittings(list[dict[str, Any]]):
     def tables(self) -> tuple[Table, Table]:
         """The figures, and the examples."""
         figures = [
-            [one["tokenizer"], one["vocab_size"], name, f"{cut.tokens_per_word:.3f}", f"{cut.whole_word_share:.1%}"]
+            [
+                one["tokenizer"],
+                one["vocab_size"],
+                name,
+                numeral(cut.tokens_per_word, ".3f"),
+                numeral(cut.whole_word_share, ".1%"),
+            ]
             for one in self
             for name, cut in {"all": one["overall"], **one["varieties"]}.items()
         ]
         examples = [["·".join(one["examples"][word]) for one in self] for word in self[0]["examples"]]
         return (
-            Table(["Tokenizer", "Vocabulary", "Text", "Tokens a word", "Whole words"], figures),
+            Table(
+                [msg("Tokenizer"), msg("Vocabulary"), msg("Text"), msg("Tokens a word"), msg("Whole words")], figures
+            ),
             Table([one["tokenizer"] for one in self], examples),
         )
 
@@ -74,7 +83,9 @@ def measure_splitting(tokenizer: Tokenizer, view: DatasetView) -> dict[str, Any]
         .sort(["uses", "word"], descending=[True, False])
     )
     if words.is_empty():
-        raise HubkitError(f"The {split} split of {view.identity.name} holds no word to measure a tokenizer on.")
+        raise HubkitError(
+            "The {split} split of {name} holds no word to measure a tokenizer on.", split, view.identity.name
+        )
     ids = TextEncoder(tokenizer).each((" " + words["word"]).to_list())
     words = words.with_columns(ids, tokens=ids.list.len().cast(pl.Int64))
     long_words = words.filter(pl.col("word").str.len_chars().is_between(8, 20)).unique("word", maintain_order=True)

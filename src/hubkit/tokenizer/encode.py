@@ -18,6 +18,7 @@ from tokenizers import AddedToken, Tokenizer
 
 from hubkit.artifact import json_sha256, rename
 from hubkit.corpus.view import DatasetView
+from hubkit.messages import msg
 from hubkit.progress import track
 from hubkit.resources import cache_folder
 from hubkit.tokenizer.documents import documents, text_columns
@@ -177,7 +178,7 @@ def _write_ids(
     try:
         with (
             aside.open("wb") as file,
-            track(f"Encoding {split}", total) as update,
+            track(msg("Encoding {split}", split), total) as update,
         ):
             for frame in documents(view, split, rows=4096):
                 portion = pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum() // BYTES_AT_ONCE

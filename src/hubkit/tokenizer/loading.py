@@ -29,7 +29,7 @@ def load_tokenizer(reference: StrPath) -> LoadedTokenizer:
     located = locate(reference, "tokenizer")
     artifact = Artifact.find(located.path)
     if artifact and artifact.manifest.kind == "dataset":
-        raise HubkitError(f"{located.name} is a dataset, but a tokenizer is needed here.")
+        raise HubkitError("{name} is a dataset, but a tokenizer is needed here.", located.name)
     tokenizer = stock_tokenizer(located)
     digest = TextEncoder(tokenizer.backend_tokenizer).digest
     terms = declared_terms(located.path)
@@ -42,10 +42,12 @@ def stock_tokenizer(located: Located) -> Any:
         tokenizer = AutoTokenizer.from_pretrained(located.path, trust_remote_code=False)
     except Exception as error:  # the tokenizers library raises plain exceptions
         reason = str(error).strip().splitlines()[0].rstrip(".: ")
-        raise HubkitError(f"{located.name} holds no tokenizer that transformers can load ({reason}).") from None
+        raise HubkitError(
+            "{name} holds no tokenizer that transformers can load ({reason}).", located.name, reason
+        ) from None
     # Without its vocabulary file, a tokenizer class loads with its special tokens alone and no error.
     if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise HubkitError(f"{located.name} has no tokenizer.json: save its tokenizer with a recent transformers.")
+        raise HubkitError("{name} has no tokenizer.json: save its tokenizer with a recent transformers.", located.name)
     return tokenizer
 
 
@@ -75,7 +77,9 @@ class SpecialIds:
             return cls(end, end, end if tokenizer.pad_token_id is None else tokenizer.pad_token_id, end)
         ids = {role: getattr(tokenizer, f"{role}_token_id") for role in ("cls", "sep", "pad", "mask")}
         if missing := [role for role, token in ids.items() if token is None]:
-            raise HubkitError(f"The tokenizer has no {missing[0]} token: train one with `hubkit tokenizer train`.")
+            raise HubkitError(
+                "The tokenizer has no {missing} token: train one with `hubkit tokenizer train`.", missing[0]
+            )
         return cls(*ids.values())
 
 

@@ -34,7 +34,7 @@ def train_tokenizer(dataset: Any, *, out: StrPath, replace: Replace = False, **o
     if not settings.sample and settings.kind in MOST_DISTINCT_BYTES:
         texts = thinned(texts, MOST_DISTINCT_BYTES[settings.kind])
     sample_bytes = int(texts.str.len_bytes().sum())
-    say(f"Training a {settings.kind} tokenizer on {sample_bytes / 1e6:.2f} MB of text.")
+    say("Training a {kind} tokenizer on {bytes:.2f} MB of text.", settings.kind, sample_bytes / 1000000.0)
     tokenizer = kinds.learn(texts, settings)
     measures = TokenizerMeasures(
         kind=settings.kind,

@@ -40,13 +40,13 @@ class RunRecord(Record):
         try:
             fields = json.loads((folder / _RECORD).read_bytes())
             if fields["format_version"] > FORMAT_VERSION:
-                raise HubkitError(f"{folder / _RECORD} was written by a later hubkit: upgrade to open it.")
+                raise HubkitError("{file} was written by a later hubkit: upgrade to open it.", folder / _RECORD)
             if fields["format_version"] == 1 and "choices" in fields:
                 fields["rollbacks"] = {1: fields["choices"].pop("rollbacks", 0)}
             return cls.model_validate(fields | {"format_version": FORMAT_VERSION})
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             raise HubkitError(
-                f"{folder / _RECORD} is damaged: restore it, or delete {folder} to start again."
+                "{path} is damaged: restore it, or delete {folder} to start again.", folder / _RECORD, folder
             ) from None
 
     def save(self, folder: Path) -> None:
@@ -58,7 +58,9 @@ class RunRecord(Record):
         changes = changed_inputs(paused.inputs, self.inputs) + changed_settings(paused.settings, self.settings)
         if changes and replace is not True:
             raise HubkitError(
-                f"An unfinished run had another {changes[0]}: restore it to go on, or delete {folder} to start again."
+                "An unfinished run had another {change}: restore it to go on, or delete {folder} to start again.",
+                changes[0],
+                folder,
             )
         return None if changes else paused
 
@@ -111,7 +113,7 @@ def restore_checkpoint(folder: Path, model: Any, state: State, best: Best) -> bo
     for path in _newest_first(folder):
         fields = _verified_fields(path)
         if fields is None:
-            say(f"The checkpoint {path.name} is damaged, so it is passed over.")
+            say("The checkpoint {name} is damaged, so it is passed over.", path.name)
             continue
         groups: dict[str, dict[str, Tensor]] = {}
         for key, tensor in load_file(path / _TENSORS).items():

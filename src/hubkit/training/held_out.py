@@ -41,7 +41,7 @@ def measure_held_out(model: Any, tokenizer: Any, view: DatasetView, split: str, 
     causal, stream = model.can_generate(), token_stream(view, split, tokenizer)
     special = SpecialIds.of(tokenizer, causal)
     if len(stream.ids) == stream.counts[special.end]:
-        raise HubkitError(f"The {split} split of {view.identity.name} holds no text to measure a model on.")
+        raise HubkitError("The {split} split of {name} holds no text to measure a model on.", split, view.identity.name)
     batch = (fixed_chunks if causal else fixed_masks)(stream, special, length)
     labels = batch["labels"][batch["labels"] != IGNORED].numpy()
     loss, accuracy = loss_and_accuracy(model, batch)

@@ -11,6 +11,7 @@ from accelerate.utils import broadcast, reduce
 from torch import Tensor
 
 from hubkit.errors import CheckFailed, HubkitError
+from hubkit.messages import msg
 from hubkit.models.hardware import Hardware, isolated, processes
 from hubkit.progress import say, track
 
@@ -34,7 +35,7 @@ class Schedule:
     warmup: float = 0.05
     decay: float = 0.5  # the last share of the budget, over which the rate falls to zero
     weight_decay: float = 0.01
-    description: str = "Training"
+    description: str = msg("Training")
     seed: int = 0
     micro_batch: int | None = None  # rows at once; halved whenever memory runs out
 
@@ -99,13 +100,13 @@ def fit(
             loss, seconds, stop = _all_reduce(model, share, time.monotonic() - began, state.stop)
             # With loss scaling, a gradient that overflows is routine, and its step is skipped.
             if not (math.isfinite(loss) and (_clip(model, state) or state.scaler.is_enabled())):
-                raise Diverged(f"Training diverged at step {state.step}: run it with a lower learning rate.")
+                raise Diverged("Training diverged at step {step}: run it with a lower learning rate.", state.step)
             # The middle of the step, so that neither the first nor the last has a rate of zero.
             _update(state, schedule.rate(schedule.spent(state.step + 0.5, (state.seconds + seconds) / 2)))
             state.previous_spent = schedule.spent(state.step, state.seconds)
             state.step, state.seconds = state.step + 1, seconds
             state.losses.append(loss)
-            update(schedule.spent(state.step, state.seconds), f"loss {state.recent_loss():.3f}")
+            update(schedule.spent(state.step, state.seconds), msg("loss {loss:.3f}", state.recent_loss()))
             if after_step:
                 after_step(state)
             if stop or (state.stop and processes().num_processes == 1):
@@ -137,7 +138,7 @@ def _backward(
             if size == 1:
                 raise HubkitError("Even one row does not fit in memory: choose a smaller size or length.") from None
         micro_batch = size // 2
-        say(f"Out of memory: going on with {micro_batch} rows at once, and the same batch.")
+        say("Out of memory: going on with {count} [row|rows] at once, and the same batch.", micro_batch)
 
 
 def _all_reduce(model: Any, loss: Tensor, seconds: float, stop: bool) -> tuple[float, float, bool]:

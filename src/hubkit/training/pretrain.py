@@ -12,6 +12,7 @@ from hubkit.corpus.view import open_dataset
 from hubkit.errors import HubkitError
 from hubkit.manifest import Manifest, Measured
 from hubkit.measures.training import TrainingMeasures
+from hubkit.messages import msg
 from hubkit.models.architecture import Corpus
 from hubkit.models.forward import initialise, set_dropout
 from hubkit.models.hardware import Hardware, choose_hardware, isolated, processes
@@ -57,7 +58,9 @@ def _refuse_losing_an_input(settings: TrainSettings, out: Path) -> None:
     inputs = {"model": settings.from_model, "tokenizer": settings.tokenizer, "teacher": settings.teacher}
     for role, given in inputs.items():
         if given and out.exists() and Path(given).exists() and out.samefile(given):
-            raise HubkitError(f"{out} holds the {role} to start from, and would be replaced: choose another folder.")
+            raise HubkitError(
+                "{folder} holds the {role} to start from, and would be replaced: choose another folder.", out, msg(role)
+            )
 
 
 def _pretrain(inputs: TrainInputs, settings: TrainSettings, hardware: Hardware, run: Run) -> Artifact | None:
@@ -75,12 +78,20 @@ def _pretrain(inputs: TrainInputs, settings: TrainSettings, hardware: Hardware, 
     set_dropout(model, choices.dropout)
     monitor = PretrainingMonitor(model, schedule, batches, _validation(setup))
     name = f"{shape.layers}x{shape.width} {model.config.model_type}"
-    say(f"Training a {name} on {len(setup.stream.ids):,} tokens ({hardware.name}, {hardware.precision}).")
+    say(
+        "Training a {name} on {count:,} tokens ({hardware_name}, {precision}).",
+        name,
+        len(setup.stream.ids),
+        hardware.name,
+        hardware.precision,
+    )
     finished = run_to_end(monitor, batches, _loss(setup, hardware), hardware, run)
     if not processes().is_main_process:
         return None
     if (kept_step := finished.effort["kept_step"]) < len(finished.losses):
-        say(f"The corpus ran out of things to teach, so the weights of step {kept_step:,} are kept: add more text.")
+        say(
+            "The corpus ran out of things to teach, so the weights of step {step:,} are kept: add more text.", kept_step
+        )
     measures = _measure(model, setup, batches, choices, finished)
     manifest = Manifest(
         kind="model",
@@ -124,8 +135,9 @@ def _validation(setup: TrainSetup) -> Batch | None:
     view = setup.inputs.view
     if "validation" not in view.files:
         say(
-            f"Warning: {view.identity.name} has no validation split, so the model cannot be pushed as it is. "
-            "`hubkit dataset build` makes one, and also removes duplicates and personal data."
+            "Warning: {name} has no validation split, so the model cannot be pushed as it is. `hubkit dataset build` "
+            "makes one, and also removes duplicates and personal data.",
+            view.identity.name,
         )
         return None
     cut = fixed_chunks if setup.settings.causal else fixed_masks
@@ -148,8 +160,11 @@ class PretrainingMonitor(TrainingMonitor):
         if state.step % PLATEAU_STEPS == 0 and self._stalled(state, PLATEAU_STEPS // 2):
             loss = state.recent_loss(PLATEAU_STEPS // 2)
             raise Diverged(
-                f"Training was stopped at step {state.step}, since its loss of {loss:.2f} is no better than word "
-                f"frequencies alone ({self.unigram_loss:.2f}): lower the learning rate, or check the texts."
+                "Training was stopped at step {step}, since its loss of {loss:.2f} is no better than word frequencies "
+                "alone ({unigram_loss:.2f}): lower the learning rate, or check the texts.",
+                state.step,
+                loss,
+                self.unigram_loss,
             )
         if state.step > PASSES_BEFORE_VALIDATING * self.steps_per_pass and state.step % self.interval == 0:
             self._validate(state)

@@ -91,7 +91,7 @@ def drive(
 ) -> Artifact | Paused | None:
     """Call `train`, unless `out` is up to date. Under `accelerate launch`, only the main process gets a result."""
     if settings.log_to and find_spec(settings.log_to) is None:
-        raise HubkitError(f"Logging to {settings.log_to} needs that package: run pip install {settings.log_to}.")
+        raise HubkitError("Logging to {log_to} needs that package: run pip install {log_to}.", settings.log_to)
     work, main = work_folder(out, "training"), processes().is_main_process
     record = RunRecord(settings=settings.recorded(), inputs=input_hashes(inputs))
     with exclusive(out, "training-lock") if main else nullcontext():
@@ -146,7 +146,7 @@ def run_to_end(
     model, best, rollbacks = monitor.model, monitor.best, run.record.rollbacks if run else {}
     number, state = run.number if run else 1, new_state(model, monitor.schedule, hardware)
     if run and restore_checkpoint(run.checkpoints, model, state, best):
-        say(f"Going on from step {state.step:,}.")
+        say("Going on from step {step:,}.", state.step)
     while True:
         if run and processes().is_main_process:
             run.record.save(run.work)
@@ -214,7 +214,7 @@ def _attempt(
         if state.step > first_step:
             save()  # also a finished run, in case what follows fails
     if signal.SIGINT in signals:
-        say(f"Saved step {state.step:,}: the same command goes on from there.")
+        say("Saved step {step:,}: the same command goes on from there.", state.step)
         raise KeyboardInterrupt
     if signals or spent < 1:
         raise Stopped(state.step, spent)

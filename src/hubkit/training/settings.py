@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from hubkit.messages import msg
 from hubkit.models.kinds import ARCHITECTURES, ArchitectureSpec
 from hubkit.settings import Count, Seconds, Settings
 
@@ -68,18 +69,26 @@ class TrainSettings(BudgetSettings):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if sum(budget is not None for budget in (self.time, self.tokens, self.steps)) != 1:
-            raise ValueError("Give exactly one budget: time (as in --time 10m), tokens or steps")
+            raise ValueError(msg("Give exactly one budget: time (as in --time 10m), tokens or steps"))
         if self.objective != self.spec.objective:
-            raise ValueError(f"{self.architecture} cannot learn {self.objective}: leave one of the two settings out")
+            raise ValueError(
+                msg(
+                    "{architecture} cannot learn {objective}: leave one of the two settings out",
+                    self.architecture,
+                    self.objective,
+                )
+            )
         if self.documents and not self.causal:
-            raise ValueError("The setting documents is for the objective clm: add that, or leave it out")
+            raise ValueError(msg("The setting documents is for the objective clm: add that, or leave it out"))
         fixed = self._given("size", "layers", "width", "vocab_size", "tokenizer", "kind")
         fixed += ["architecture"] * (self.architecture not in (None, _DEFAULT_ARCHITECTURE["mlm"]))
         if self.from_model and fixed:
-            raise ValueError(f"A model that goes on training keeps its own {fixed[0]}: leave that setting out")
+            raise ValueError(
+                msg("A model that goes on training keeps its own {fixed}: leave that setting out", fixed[0])
+            )
         for owner in self._given("tokenizer", "teacher"):
             for name in self._given("vocab_size", "kind"):
-                raise ValueError(f"The {owner} fixes the vocabulary: give {owner} or {name}, not both")
+                raise ValueError(msg("The {owner} fixes the vocabulary: give {owner} or {name}, not both", owner, name))
         return self
 
     def _given(self, *names: str) -> list[str]:

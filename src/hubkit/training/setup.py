@@ -71,7 +71,7 @@ class TrainInputs:
 
 def load_for_training(name: str, settings: TrainSettings) -> Loaded:
     if not settings.causal and model_kind(name) == "causal":
-        raise HubkitError(f"{name} predicts the next token and fills no masks: add --objective clm.")
+        raise HubkitError("{name} predicts the next token and fills no masks: add --objective clm.", name)
     return load_model(name, "causal" if settings.causal else "masked")
 
 
@@ -132,8 +132,10 @@ def prepare(
     stream = token_stream(view, "train", source.tokenizer)
     if len(stream.ids) < shape.length - 2:
         raise HubkitError(
-            f"The train split of {view.identity.name} has {len(stream.ids)} tokens, less than one block of "
-            f"{shape.length}: add more text."
+            "The train split of {name} has {count} [token|tokens], less than one block of {length}: add more text.",
+            view.identity.name,
+            len(stream.ids),
+            shape.length,
         )
     measures = source.artifact.manifest.measured.tokenizer if source.artifact else None
     if measures and named:  # its own figures may be those of another corpus
@@ -156,7 +158,9 @@ def starting_shape(
 
 def _shape_of(base: Loaded, length: int | None) -> Shape:
     if (length or 0) > base.max_length:
-        raise HubkitError(f"{base.identity.name} reads at most {base.max_length} tokens: lower the length.")
+        raise HubkitError(
+            "{name} reads at most {length} tokens: lower the length.", base.identity.name, base.max_length
+        )
     config, length = base.model.config, length or min(base.max_length, CONTINUED_LENGTH)
     return Shape(config.num_hidden_layers, config.hidden_size, config.vocab_size, length)
 
@@ -172,7 +176,9 @@ def student_layers(teacher: Loaded, wanted: int | None) -> int:
     layers = wanted or max(1, depth // 2)
     if layers >= depth:
         raise HubkitError(
-            f"A student needs fewer layers than the {depth} of {teacher.identity.name}: lower them, or give a size."
+            "A student needs fewer layers than the {depth} of {name}: lower them, or give a size.",
+            depth,
+            teacher.identity.name,
         )
     return layers
 
@@ -181,11 +187,12 @@ def refuse_unfit_teacher(teacher: Loaded, tokenizer: Any, length: int) -> None:
     name = teacher.identity.name
     if tokenizer.get_vocab() != teacher.tokenizer.get_vocab():
         raise HubkitError(
-            f"The teacher {name} has another vocabulary than its student: leave out tokenizer and from, "
-            "and the student takes the teacher's."
+            "The teacher {name} has another vocabulary than its student: "
+            "leave out tokenizer and from, and the student takes the teacher's.",
+            name,
         )
     if length > teacher.max_length:
-        raise HubkitError(f"{name} reads at most {teacher.max_length} tokens: lower the length.")
+        raise HubkitError("{name} reads at most {length} tokens: lower the length.", name, teacher.max_length)
 
 
 def cut_down(teacher: Loaded, layers: int) -> Any:
@@ -194,7 +201,7 @@ def cut_down(teacher: Loaded, layers: int) -> Any:
     depth = config.num_hidden_layers
     stacks = [name for name, part in model.named_modules() if isinstance(part, nn.ModuleList) and len(part) == depth]
     if not stacks:
-        raise HubkitError(f"The layers of {teacher.identity.name} cannot be taken apart: give the student a size.")
+        raise HubkitError("The layers of {name} cannot be taken apart: give the student a size.", teacher.identity.name)
     kept = np.linspace(0, depth - 1, layers).round().astype(int)
     config.num_hidden_layers = layers
     for name in _BY_LAYER:

@@ -40,10 +40,10 @@ def trim_vocabulary(
     settings = TrimSettings.parse(options)
     check_destination(out, "model")
     if Path(out).exists() and Path(model).exists() and Path(out).samefile(model):
-        raise HubkitError(f"{out} holds the model to start from, and would be replaced: choose another folder.")
+        raise HubkitError("{folder} holds the model to start from, and would be replaced: choose another folder.", out)
     previous = Artifact.find(out)
     if previous and not previous.manifest.measured.trimming:
-        raise HubkitError(f"{previous.path} holds a pretrained model, which would be lost: choose another folder.")
+        raise HubkitError("{path} holds a pretrained model, which would be lost: choose another folder.", previous.path)
     view, base = open_dataset(dataset), load_model(model)
     inputs, recorded = {"dataset": view.identity, "base_model": base.identity}, settings.model_dump(mode="json")
     if found := reusable(out, recorded, inputs, replace):
@@ -53,10 +53,12 @@ def trim_vocabulary(
     counts[end_id(base.tokenizer)] = 0
     if counts.max() < settings.min_count:
         raise HubkitError(
-            f"The train split of {view.identity.name} uses no token {settings.min_count} times: add more text."
+            "The train split of {name} uses no token {count} times: add more text.",
+            view.identity.name,
+            settings.min_count,
         )
     kept = vocabulary.choose(counts, needed_tokens(base.model), settings)
-    say(f"Keeping {len(kept):,} of {len(vocabulary.ids):,} tokens.")
+    say("Keeping {count:,} of {ids:,} tokens.", len(kept), len(vocabulary.ids))
     split = next((name for name in ("validation", "test") if name in view.files), "train")
     with writing(out, "model") as draft:
         _save(base, vocabulary, kept, draft.path)
@@ -143,7 +145,9 @@ class Comparison:
         before, after = (TextEncoder(one.tokenizer.backend_tokenizer).each(lines) for one in models)
         old, new = (ids.to_arrow().flatten().to_numpy() for ids in (before, after))
         if not len(old):
-            raise HubkitError(f"The {split} split of {view.identity.name} holds no text to measure a model on.")
+            raise HubkitError(
+                "The {split} split of {name} holds no text to measure a model on.", split, view.identity.name
+            )
         covered = before.list.eval(pl.element().is_in(kept.tolist())).list.all()
         cuts = (ids.filter(covered).to_arrow().flatten().to_numpy() for ids in (before, after))
         if not np.array_equal(next(cuts), kept[next(cuts)]):
@@ -180,6 +184,7 @@ class Comparison:
 
     def _changed(self) -> CheckFailed:
         return CheckFailed(
-            f"Trimming would change how {self.original.identity.name} reads text whose tokens are all kept, "
-            "so nothing was written: use the model whole."
+            "Trimming would change how {name} reads text whose tokens are all kept, so nothing was written: "
+            "use the model whole.",
+            self.original.identity.name,
         )

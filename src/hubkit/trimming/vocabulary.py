@@ -26,7 +26,7 @@ class Vocabulary:
         self.kind: str = self._model["type"].lower()
         if self.kind not in ("unigram", "wordpiece", "bpe"):
             raise HubkitError(
-                f"{name} does not cut words into pieces, so it could not spell a dropped one: use it whole."
+                "{name} does not cut words into pieces, so it could not spell a dropped one: use it whole.", name
             )
         self._prefix = self._model.get("continuing_subword_prefix") or ""
         self._merged_from: dict[int, list[int]] = defaultdict(list)
@@ -42,8 +42,10 @@ class Vocabulary:
         most = settings.vocab_size or len(self.ids)
         if len(kept) > most:
             raise HubkitError(
-                f"{self._name} needs {len(kept):,} tokens for its characters and special tokens alone: "
-                "raise the setting vocab_size."
+                "{name} needs {count:,} tokens for its characters and special tokens alone: "
+                "raise the setting vocab_size.",
+                self._name,
+                len(kept),
             )
         for token in np.argsort(-counts, kind="stable")[: (counts >= settings.min_count).sum()].tolist():
             more = self._with_parts([token], kept)

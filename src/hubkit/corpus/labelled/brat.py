@@ -57,7 +57,9 @@ def _entities(file: SourceFile, settings: LabelledSettings) -> list[_Entity]:
             continue  # relations, events and notes
         match = _ENTITY.fullmatch(line.strip())
         if match is None:
-            raise HubkitError(f"{file.name}, line {number}, is not written like `T1<tab>PER 0 3<tab>Ana`: mend it.")
+            raise HubkitError(
+                "{file}, line {number}, is not written like `T1<tab>PER 0 3<tab>Ana`: mend it.", file.name, number
+            )
         ranges = [(int(pair.split()[0]), int(pair.split()[1])) for pair in match[2].split(";")]
         entities.append(_Entity(number, match[1], sorted(ranges), match[3]))
     return entities
@@ -72,8 +74,10 @@ def _as_annotated(text: str, entities: list[_Entity], name: str) -> str:
         if not misses[-1]:
             return form
     raise HubkitError(
-        f"{name}, line {min(misses, key=len)[0]}, quotes words that are not at its offsets: "
-        "restore the text that was annotated, or mend that line."
+        "{name}, line {miss}, quotes words that are not at its offsets: "
+        "restore the text that was annotated, or mend that line.",
+        name,
+        min(misses, key=len)[0],
     )
 
 

@@ -22,7 +22,9 @@ def number_labels(
     counts = dict(seen.select("name", "len").iter_rows())
     if seen.height > MAX_LABELS:
         raise HubkitError(
-            f"{names[frame['_file'][0]]} gives over {MAX_LABELS:,} different labels: name the right --label-column."
+            "{name} gives over {limit:,} different labels: name the right --label-column.",
+            names[frame["_file"][0]],
+            MAX_LABELS,
         )
     # A person's "Positivo." and "positivo" are one class. In a tag set, case can carry meaning.
     same = _composed if tags else lambda name: unicodedata.normalize("NFKC", name).casefold().strip(". ") or name
@@ -36,9 +38,13 @@ def number_labels(
     for name, _, file in seen.iter_rows():
         label = _composed(name) if _composed(name) in numbers else spelling.get(same(name))
         if label is None:
-            raise HubkitError(f"{names[file]} has the label {name[:40]}, which is not among --labels: add or mend it.")
+            raise HubkitError(
+                "{name} has the label {other_name}, which is not among --labels: add or mend it.",
+                names[file],
+                name[:40],
+            )
         if label != _composed(name):
-            say(f"The label {name} is read as {label}. To keep both, list the labels with --labels.")
+            say("The label {name} is read as {label}. To keep both, list the labels with --labels.", name, label)
         mapping[name] = numbers[label]
     number = (pl.element() if tags else pl.col(column)).replace_strict(mapping, return_dtype=pl.Int64)
     return frame.with_columns(pl.col(column).list.eval(number) if tags else number), labels

@@ -14,6 +14,7 @@ from hubkit.corpus.personal.redact import move_range, replace_spans
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.records import as_cell, parse_json
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 ANSWERS = pl.Struct({"text": pl.List(pl.String), "answer_start": pl.List(pl.Int32)})
 _MALFORMED = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
@@ -32,11 +33,13 @@ def question_examples(table: Table, settings: LabelledSettings) -> tuple[pl.Data
     columns = [column for column in parts.values() if column]
     if len(set(columns)) < len(parts):
         raise HubkitError(
-            f"{table.name} is not in SQuAD's form, and its columns ({table.listed()}) are not question, context and "
-            "answers: name them with --pair-column, --text-column and --label-column."
+            "{name} is not in SQuAD's form, and its columns ({columns}) are not question, context and answers: "
+            "name them with --pair-column, --text-column and --label-column.",
+            table.name,
+            table.listed(),
         )
     questions, contexts, cells = (table.frame[column] for column in columns)
-    table.refuse(questions.is_null() | contexts.is_null(), "has no question or no context: mend that row")
+    table.refuse(questions.is_null() | contexts.is_null(), msg("has no question or no context: mend that row"))
     start_column, id_column = table.find(["answer_start"]), table.find(["id"])
     starts = table.frame[start_column] if start_column else [None] * len(cells)
     faults: Counter[str] = Counter()
@@ -45,9 +48,11 @@ def question_examples(table: Table, settings: LabelledSettings) -> tuple[pl.Data
         try:
             answers.append(_aligned(context, _given_answers(cell or "", start, table.name), faults))
         except _MALFORMED:
-            raise HubkitError(f"{table.place(row)} has answers without a text and an answer_start: mend it.") from None
+            raise HubkitError(
+                "{place} has answers without a text and an answer_start: mend it.", table.place(row)
+            ) from None
         except LookupError as missing:
-            raise HubkitError(f"{table.place(row)} has an answer that {missing}.") from None
+            raise HubkitError("{place} has an answer that {missing}.", table.place(row), missing) from None
     ids = table.frame[id_column] if id_column else pl.Series([None] * len(cells), dtype=pl.String)
     examples = pl.DataFrame(
         {"id": ids, "question": questions, "context": contexts, "answers": pl.Series(answers, dtype=ANSWERS)}
@@ -62,13 +67,15 @@ def _flatten_squad(table: Table) -> Table:
         try:
             for paragraph in parse_json(article.pop("paragraphs"), table.name):
                 if not paragraph["qas"]:
-                    omit(table.notes.skipped_rows, "empty", f"article {number}")
+                    omit(table.notes.skipped_rows, "empty", msg("article {number}", number))
                 for question in paragraph["qas"]:
                     fields = {**article, "context": paragraph["context"], **question, "answers": question["answers"]}
                     rows.append({key: as_cell(value) for key, value in fields.items()})
         except _MALFORMED:
             raise HubkitError(
-                f"{table.name}, article {number}, lacks a paragraph's context or qas, or a question's answers: mend it."
+                "{name}, article {number}, lacks a paragraph's context or qas, or a question's answers: mend it.",
+                table.name,
+                number,
             ) from None
     keys = dict.fromkeys(["question", "context", "answers", *(key for row in rows for key in row)])
     return Table(pl.DataFrame(rows, schema=dict.fromkeys(keys, pl.String)), table.name)
@@ -101,9 +108,9 @@ def _aligned(context: str, answers: list[tuple[str, int | None]], faults: Counte
         if start is None or start < 0 or not normal.startswith(text, start):
             places = [match.start() for match in re.finditer(re.escape(text), normal)]
             if not places:
-                raise LookupError("is not in its context: copy it from there")
+                raise LookupError(msg("is not in its context: copy it from there"))
             if start is None and len(places) > 1:
-                raise LookupError("occurs more than once in its context: give its answer_start")
+                raise LookupError(msg("occurs more than once in its context: give its answer_start"))
             faults["moved"] += start is not None
             start = min(places, key=lambda place: abs(place - (start or 0)))
         texts.append(text)

@@ -23,15 +23,11 @@ from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import INPUTS, Task
+from hubkit.messages import msg
 from hubkit.progress import say
 
 LABEL_COLUMN: dict[Task | None, str] = {"classification": "label", "pairs": "label", "tagging": "tags"}
 _ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")
-_NOTICES = {
-    "empty": "{0} answers have no text and are left out; their questions stay.",
-    "moved": "{0} answers were not at their answer_start, and now point at the nearest place that has their words.",
-    "overlapping": "{0} entities overlap a longer one and are left out, since a token has one tag.",
-}
 
 
 @dataclass(frozen=True)
@@ -103,10 +99,25 @@ def read_labelled(
         frame = select(position, frame, notes) if select else frame
         frames.append(frame.with_columns(_file=pl.lit(position, pl.UInt32)))
     if not any(frame.height for frame in frames):
-        name, reason = next(reversed(unused.items()), ("the source", "it is empty"))
-        raise HubkitError(f"There are no examples for the task {task} in {name}: {reason}.")
-    for notice, count in (+reading.notices).items():
-        say(_NOTICES[notice].format(count))
+        name, reason = next(reversed(unused.items()), (msg("the source"), msg("it is empty")))
+        raise HubkitError("There are no examples for the task {task} in {name}: {reason}.", task, name, reason)
+    if count := reading.notices["empty"]:
+        say(
+            "{count} [answer has|answers have] no text and [is|are] left out; [its question stays|their questions "
+            "stay].",
+            count,
+        )
+    if count := reading.notices["moved"]:
+        say(
+            "{count} [answer was|answers were] not at [its|their] answer_start, and now [points|point] at the nearest "
+            "place that has [its|their] words.",
+            count,
+        )
+    if count := reading.notices["overlapping"]:
+        say(
+            "{count} [entity overlaps|entities overlap] a longer one and [is|are] left out, since a token has one tag.",
+            count,
+        )
 
     frame = _composed(pl.concat(frames, how="diagonal", rechunk=True), task)
     labels: list[str] = []
@@ -142,7 +153,9 @@ def _with_partners(
         if task == "tagging" and marks:
             texts = [position for position in positions if position not in marks]
             if len(texts) != len(marks):
-                raise HubkitError(f"{files[marks[0]].name} has no .txt file of the same name beside it: add its text.")
+                raise HubkitError(
+                    "{file} has no .txt file of the same name beside it: add its text.", files[marks[0]].name
+                )
             yield from zip(texts, (files[position] for position in marks), strict=True)
         elif task == "parallel" and len(positions) > 1:
             first, second = _direction(names, settings, language)
@@ -162,8 +175,10 @@ def _direction(names: list[str], settings: LabelledSettings, language: str | Non
     targets = [place for place, side in enumerate(sides) if side != text and target in (None, side)]
     if len(texts) != 1 or len(targets) != 1:
         raise HubkitError(
-            f"It is unclear which of {', '.join(names[:10])} translates which: "
-            f"give --text-column and --pair-column each one of {', '.join(sides[:10])}."
+            "It is unclear which of {names} translates which: "
+            "give --text-column and --pair-column each one of {sides}.",
+            ", ".join(names[:10]),
+            ", ".join(sides[:10]),
         )
     return texts[0], targets[0]
 

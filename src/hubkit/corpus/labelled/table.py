@@ -24,6 +24,7 @@ from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.tables import read_table, say_header
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 LABEL_NAMES = ("label", "etiqueta", "labels", "gold_label", "class", "clase", "category", "categoria")
 LABEL_NAMES_TOO = ("sentiment", "sentimiento", "polarity", "polaridad", "topic", "tema", "target")
@@ -66,24 +67,32 @@ class Table:
             return column
         if wanted.isdecimal() and 0 < int(wanted) <= self.frame.width:
             return self.frame.columns[int(wanted) - 1]
-        raise HubkitError(f"{self.name} has no column {wanted}: give {option} one of {self.listed()}.")
+        raise HubkitError(
+            "{name} has no column {wanted}: give {option} one of {columns}.", self.name, wanted, option, self.listed()
+        )
 
     def listed(self, taken: Collection[str] = ()) -> str:
         return listed([column for column in self.frame.columns if column not in taken])
 
     def unclear(self, part: str, option: str, taken: Collection[str] = ()) -> HubkitError:
         if not self.listed(taken):
-            return HubkitError(f"{self.name} has no {part} column, only {self.listed()}: add one.")
-        return HubkitError(f"The {part} column of {self.name} is unclear: give {option} one of {self.listed(taken)}.")
+            return HubkitError("{name} has no {part} column, only {columns}: add one.", self.name, part, self.listed())
+        return HubkitError(
+            "The {part} column of {name} is unclear: give {option} one of {taken}.",
+            part,
+            self.name,
+            option,
+            self.listed(taken),
+        )
 
     def place(self, row: int) -> str:
         places = self.notes.places
-        return f"{self.name}, {places[row] if places else f'example {row + 1}'},"
+        return msg("{name}, {place},", self.name, places[row] if places else msg("example {number}", row + 1))
 
     def refuse(self, wrong: pl.Series, problem: str) -> None:
         if wrong.any():
-            problem = f"{problem} ({wrong.sum()} rows are like it)" if wrong.sum() > 1 else problem
-            raise HubkitError(f"{self.place(wrong.arg_true()[0])} {problem}.")
+            problem = msg("{problem} ({count} rows are like it)", problem, wrong.sum()) if wrong.sum() > 1 else problem
+            raise HubkitError("{place} {problem}.", self.place(wrong.arg_true()[0]), problem)
 
 
 def load_table(file: SourceFile, settings: LabelledSettings) -> Table:
@@ -105,7 +114,7 @@ def _read(file: SourceFile, settings: LabelledSettings, header: bool) -> Table:
     notes = Notes(places=[])
     frames = list(read_table(file, settings.model_copy(update={"text_column": hint}), header, notes))
     if not any(frame.height for frame in frames):
-        raise Unusable(file.name, "it has no rows")
+        raise Unusable(file.name, msg("it has no rows"))
     return Table(pl.concat(frames, how="diagonal"), file.name, header, notes)
 
 
@@ -127,7 +136,9 @@ def _has_header(table: Table, settings: LabelledSettings) -> bool:
     if any(map(above_sentences, table.frame.iter_columns())):
         say_header(table.name, names)
         return True
-    raise HubkitError(f"The first row of {table.name} may be a header or an example: give --header or --no-header.")
+    raise HubkitError(
+        "The first row of {name} may be a header or an example: give --header or --no-header.", table.name
+    )
 
 
 def with_other_columns(
@@ -162,6 +173,6 @@ def _splits(table: Table, column: str) -> pl.Series:
     splits = cells.replace_strict(known, return_dtype=pl.String)
     table.refuse(
         splits.is_null() & (cells.str.strip_chars() != ""),
-        f"has an unknown value under {column}: write train, validation or test",
+        msg("has an unknown value under {column}: write train, validation or test", column),
     )
     return splits

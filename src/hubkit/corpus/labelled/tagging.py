@@ -15,6 +15,7 @@ from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.records import parse_json
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 SCHEMA = {"tokens": pl.List(pl.String), "tags": pl.List(pl.String)}
 TOKEN_NAMES = ("tokens", "token", "words", "word", "palabras", "palabra", "form")
@@ -36,16 +37,16 @@ def holds_lists(file: SourceFile, settings: LabelledSettings) -> bool:
 def table_sentences(table: Table, settings: LabelledSettings) -> pl.DataFrame:
     tokens = table.chosen(settings.text_column, "--text-column") or table.find(TOKEN_NAMES)
     if tokens is None:
-        raise table.unclear("tokens", "--text-column")
+        raise table.unclear(msg("tokens"), "--text-column")
     tags = table.chosen(settings.label_column, "--label-column") or table.find(TAG_NAMES)
     if tags is None:
-        raise table.unclear("tags", "--label-column", [tokens])
+        raise table.unclear(msg("tags"), "--label-column", [tokens])
     sentences = pl.DataFrame({"tokens": _lists(table, tokens), "tags": _lists(table, tags)}, schema=SCHEMA)
     lengths = sentences["tokens"].list.len()
-    table.refuse(lengths != sentences["tags"].list.len(), "does not have one tag for each token: mend that row")
+    table.refuse(lengths != sentences["tags"].list.len(), msg("does not have one tag for each token: mend that row"))
     if len(lengths) > 1 and (lengths <= 1).all():
         raise HubkitError(
-            f"{table.name} has one token a row: save it as CoNLL, with an empty line after each sentence."
+            "{name} has one token a row: save it as CoNLL, with an empty line after each sentence.", table.name
         )
     return with_other_columns(table, sentences, [tokens, tags], settings)
 
@@ -54,7 +55,9 @@ def _lists(table: Table, column: str) -> Iterator[list[str]]:
     for row, cell in enumerate(table.frame[column].fill_null("")):
         items = parse_json(cell, table.name, row + 1) if re.match(r'\[\s*["\d\]n-].*(?<=\])$', cell) else cell.split()
         if not all(isinstance(item, str | int) for item in items) or cell.startswith("['"):
-            raise HubkitError(f'{table.place(row)} has no list such as ["a", "b"] under {column}: mend that row.')
+            raise HubkitError(
+                '{place} has no list such as ["a", "b"] under {column}: mend that row.', table.place(row), column
+            )
         yield [str(item) for item in items]
 
 
@@ -79,9 +82,11 @@ def conll_sentences(file: SourceFile, settings: LabelledSettings) -> pl.DataFram
     rows = [_cells(line, tabs) for line in sample]
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
     if not rows or (file.suffix not in _CONLL_SUFFIXES and (width < 2 or count < 0.8 * len(rows) or _is_prose(rows))):
-        raise Unusable(file.name, "it is not CoNLL (a token and its tag on each line), or BRAT text with its .ann")
+        raise Unusable(file.name, msg("it is not CoNLL (a token and its tag on each line), or BRAT text with its .ann"))
     if width < 2:
-        raise HubkitError(f"{file.name} has no tags: put each token's tag after it, with a space or a tab between.")
+        raise HubkitError(
+            "{file} has no tags: put each token's tag after it, with a space or a tab between.", file.name
+        )
     header = [fold(cell) for cell in rows[0]]
     header = header if set(header) & set(TOKEN_NAMES) and set(header) & set(TAG_NAMES) else []
     numbered = width > 2 and all(re.fullmatch(r"\d+([-.]\d+)?", row[0]) for row in rows[bool(header) :])
@@ -97,7 +102,13 @@ def conll_sentences(file: SourceFile, settings: LabelledSettings) -> pl.DataFram
         elif line.startswith("#") and (numbered or _is_comment(line) or len(cells) != width) and not sentences[-1][0]:
             continue
         elif len(cells) != width:
-            raise HubkitError(f"{file.name}, line {number}, has {len(cells)} columns where the others have {width}.")
+            raise HubkitError(
+                "{file}, line {number}, has {count} [column|columns] where the others have {width}.",
+                file.name,
+                number,
+                len(cells),
+                width,
+            )
         elif header and [fold(cell) for cell in cells] == header:
             continue
         elif not (numbered and re.fullmatch(r"\d+[-.]\d+", cells[0])):  # "del" is tagged as its words, "de" and "el"
@@ -119,4 +130,6 @@ def _position(wanted: str | None, names: list[str], usual: tuple[str, ...], defa
         return names.index(fold(wanted))
     if wanted.isdecimal() and 0 < int(wanted) <= width:
         return int(wanted) - 1
-    raise HubkitError(f"{name} has no column {wanted}: give one of {', '.join(names) or f'1 to {width}'}.")
+    raise HubkitError(
+        "{name} has no column {wanted}: give one of {names}.", name, wanted, ", ".join(names) or f"1 to {width}"
+    )

@@ -22,9 +22,10 @@ from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.records import as_cell, parse_json
 from hubkit.errors import HubkitError
 from hubkit.measures.dataset import Task
+from hubkit.messages import msg
 from hubkit.progress import say
 
-NO_LABELS = "its label column is empty"
+NO_LABELS = msg("its label column is empty")
 
 
 def table_examples(table: Table, task: Task, settings: LabelledSettings) -> pl.DataFrame:
@@ -39,10 +40,12 @@ def table_examples(table: Table, task: Task, settings: LabelledSettings) -> pl.D
     else:
         parts = {"text": text or find_text_column(table.frame.drop(taken), table.name, None)}
     if len({*parts.values(), *taken}) < len(parts) + len(taken):
-        raise HubkitError(f"One column of {table.name} is given for two parts: choose among {table.listed()}.")
+        raise HubkitError(
+            "One column of {name} is given for two parts: choose among {columns}.", table.name, table.listed()
+        )
     examples = pl.DataFrame({part: table.frame[column] for part, column in parts.items()})
     for part, column in parts.items():
-        table.refuse(examples[part].is_null(), f"has no {column}: fill it in, or remove the row")
+        table.refuse(examples[part].is_null(), msg("has no {column}: fill it in, or remove the row", column))
     _refuse_furniture(table, examples)
     if label:
         examples = examples.with_columns(label=_labels(table, label, task))
@@ -54,8 +57,8 @@ def _refuse_furniture(table: Table, texts: pl.DataFrame) -> None:
     row = pl.int_range(pl.len())
     title = (row == 0) & (pl.nth(-1).str.strip_chars() == "") & (not table.header)
     total = (row == pl.len() - 1) & pl.col("text").str.contains(r"^\s*(Total|TOTAL)(es|ES)?:?\s*$")
-    table.refuse(texts.select(title).to_series(), "looks like a title: remove the rows above the first example")
-    table.refuse(texts.select(total).to_series(), "looks like a spreadsheet's total: remove it, or move it up")
+    table.refuse(texts.select(title).to_series(), msg("looks like a title: remove the rows above the first example"))
+    table.refuse(texts.select(total).to_series(), msg("looks like a spreadsheet's total: remove it, or move it up"))
 
 
 def _label_column(table: Table, task: Task, settings: LabelledSettings, text: str | None) -> str:
@@ -72,8 +75,12 @@ def _label_column(table: Table, task: Task, settings: LabelledSettings, text: st
         likely = [column for name in (*LABEL_NAMES_TOO, *SCORE_NAMES) if (column := table.find([name], taken))]
         likely = likely or [cells.name for cells in free.iter_columns() if _looks_like_labels(cells)]
     if len(likely) != 1:
-        raise table.unclear("label", "--label-column", taken if table.frame.width > 1 else table.frame.columns)
-    say(f"{table.name}: the labels are taken from the column {likely[0]}. Name another with --label-column.")
+        raise table.unclear(msg("label"), "--label-column", taken if table.frame.width > 1 else table.frame.columns)
+    say(
+        "{name}: the labels are taken from the column {likely}. Name another with --label-column.",
+        table.name,
+        likely[0],
+    )
     return likely[0]
 
 
@@ -89,19 +96,26 @@ def _labels(table: Table, column: str, task: Task) -> pl.Series:
     cells = table.frame[column].fill_null("").str.strip_chars()
     if (cells == "").all():
         raise Unusable(table.name, NO_LABELS)
-    table.refuse(cells == "", f"has nothing under {column}: label it, or remove the row")
+    table.refuse(cells == "", msg("has nothing under {column}: label it, or remove the row", column))
     if task != "regression":
-        table.refuse(cells.str.contains(r'^\[\s*["\d].*\]$'), f"has a list under {column}: give one label a row")
+        table.refuse(
+            cells.str.contains(r'^\[\s*["\d].*\]$'), msg("has a list under {column}: give one label a row", column)
+        )
         return cells.str.replace(r"^(-?\d+)[.,]0+$", "$1")  # a spreadsheet writes the label 1 as 1.0
     numbers = _numbers(cells)
-    table.refuse(~numbers.is_finite().fill_null(False), f"has no plain number under {column}: write it like 1234.5")
+    table.refuse(
+        ~numbers.is_finite().fill_null(False), msg("has no plain number under {column}: write it like 1234.5", column)
+    )
     # A comma before three digits is a decimal mark only if another row shows it; likewise a point among whole numbers.
     for mark in ",.":
         marked, grouped = cells.str.contains(mark, literal=True), cells.str.contains(rf"^-?[1-9]\d?\d?[{mark}]\d{{3}}$")
         others = cells.filter(~marked)
         if (marked == grouped).all() and (mark == "," or others.str.contains(r",|^\d{3}$").any()):
             table.refuse(
-                grouped, f"has a number under {column} whose '{mark}' may mark thousands: write it like 1234.5"
+                grouped,
+                msg(
+                    "has a number under {column} whose '{mark}' may mark thousands: write it like 1234.5", column, mark
+                ),
             )
     return numbers
 
@@ -121,7 +135,11 @@ def _two_texts(table: Table, first: str | None, second: str | None, taken: Colle
     if len(prose) > needed:
         prose = [name for name in prose if free[name].str.contains(r"\S \S|[\p{Han}\p{Thai}]").any()]
     if len(prose) != needed:
-        part, option = ("second text", "--pair-column") if first else ("text", "--text-column and --pair-column each")
+        part, option = (
+            (msg("second text"), "--pair-column")
+            if first
+            else (msg("text"), msg("--text-column and --pair-column each"))
+        )
         raise table.unclear(part, option, taken)
     return first or prose[0], second or prose[-1]
 
@@ -144,13 +162,16 @@ def aligned_examples(
     texts, targets = (_lines(file, settings) for file in (first, second))
     if len(texts) != len(targets):
         raise HubkitError(
-            f"{first.name} has {len(texts)} lines and {second.name} has {len(targets)}: "
-            "each line must face its translation."
+            "{name} has {count} [line|lines] and {second_name} has {targets}: each line must face its translation.",
+            first.name,
+            len(texts),
+            second.name,
+            len(targets),
         )
     pairs = pl.DataFrame({"text": texts, "target": targets}, schema={"text": pl.String, "target": pl.String})
     empty = (pairs["text"] == "") & (pairs["target"] == "")
     if notes and empty.any():
-        omit(notes.skipped_rows, "empty", f"line {empty.arg_true()[0] + 1}", int(empty.sum()))
+        omit(notes.skipped_rows, "empty", msg("line {true}", empty.arg_true()[0] + 1), int(empty.sum()))
     return pairs.filter(~empty)
 
 

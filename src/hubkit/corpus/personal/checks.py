@@ -8,6 +8,7 @@ from functools import cache
 import phonenumbers
 
 from hubkit.corpus.personal.checksums import CHECKSUMS
+from hubkit.messages import msg
 
 Check = Callable[[str], bool]
 
@@ -107,5 +108,5 @@ def find_check(name: str) -> Check:
     if name in _CHECKS:
         return _CHECKS[name]
     if name not in CHECKSUMS:
-        raise ValueError(f"{name} is not one of {', '.join([*_CHECKS, *CHECKSUMS])}")
+        raise ValueError(msg("{name} is not one of {names}", name, ", ".join([*_CHECKS, *CHECKSUMS])))
     return lambda text: CHECKSUMS[name](re.sub(r"[ ./-]", "", text).upper())

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field
 
 from hubkit import languages
 from hubkit.corpus.personal.checks import Check, find_check, is_dialled_in
-from hubkit.messages import read_catalogue
+from hubkit.languages.catalogues import read_pack_yaml
 from hubkit.settings import Settings
 
 Near = Literal["number", "at", "colons", "secret"]
@@ -125,7 +125,7 @@ def _loosely(pattern: str, letters: str) -> str:
 def all_rules() -> Rules:
     paths = [*languages.in_every_pack("personal.yaml"), Path(__file__).with_name("rules.yaml")]
     # `read_yaml` would cost each worker as much time as redacting 30 MB.
-    return Rules([_RuleFile.model_validate(read_catalogue(path)) for path in paths])
+    return Rules([_RuleFile.model_validate(read_pack_yaml(path)) for path in paths])
 
 
 def searched_kinds() -> list[str]:

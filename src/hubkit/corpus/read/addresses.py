@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from typing import Any
 from urllib import request
 
+from hubkit.messages import msg
+
 _PUBLIC_ONLY = ContextVar("public_only", default=False)
 # These IPv6 ranges carry an IPv4 address in their last 32 bits: compatible, mapped, and NAT64.
 _CARRIERS = [ipaddress.ip_network(prefix) for prefix in ("::/96", "::ffff:0:0/96", "64:ff9b::/96")]
@@ -49,7 +51,7 @@ def _connect(address: tuple[str, int], *options: Any) -> socket.socket:
     host, port = address
     found = [str(entry[4][0]) for entry in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     if not all(map(is_public, found)):
-        raise OSError(None, f"{host} is on a private network")
+        raise OSError(None, msg("{host} is on a private network", host))
     for number in found[:-1]:
         try:
             return socket.create_connection((number, port), *options)

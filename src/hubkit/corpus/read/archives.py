@@ -12,6 +12,7 @@ from hubkit.corpus.read.files import DAMAGE, SourceFile, cut_short, member_path,
 from hubkit.corpus.read.limits import BLOCK, MAX_MEMBERS, Unusable, check_expansion
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 ARCHIVES = {".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz"}
 ZIP_DAMAGE = (zipfile.BadZipFile, NotImplementedError, UnicodeError, *DAMAGE)
@@ -33,7 +34,9 @@ class Budget:
         self.members += 1
         check_expansion(self.archive.name, self.archive.bytes, self.bytes, self.ratio)
         if self.members > MAX_MEMBERS:
-            raise HubkitError(f"{self.archive.name} holds more than {MAX_MEMBERS:,} files: unpack it yourself.")
+            raise HubkitError(
+                "{name} holds more than {limit:,} files: unpack it yourself.", self.archive.name, MAX_MEMBERS
+            )
 
 
 def unpack(
@@ -47,7 +50,7 @@ def unpack(
         parts = given_name.replace("\\", "/").split("/")
         name = "/".join(part for part in parts if part not in ("", ".", ".."))
         if ".." in parts or not parts[0]:
-            yield name, "its path leads outside the archive"
+            yield name, msg("its path leads outside the archive")
         elif isinstance(content, str):
             yield name, content
         else:
@@ -75,7 +78,7 @@ def _zip_members(archive: SourceFile) -> Iterator[Member]:
                 name = name.encode("cp437", "ignore").decode("utf-8", "replace")
                 name = member.filename if "\ufffd" in name else name
             if stat.S_ISLNK(member.external_attr >> 16):
-                yield name, 0, "it is a link"
+                yield name, 0, msg("it is a link")
             else:
                 try:
                     with open_zip_member(package, member, name) as content:
@@ -86,10 +89,10 @@ def _zip_members(archive: SourceFile) -> Iterator[Member]:
 
 def open_zip_member(package: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> IO[bytes]:
     if member.flag_bits & 1:
-        raise Unusable(name, "it is locked with a password")
+        raise Unusable(name, msg("it is locked with a password"))
     # zipfile bounds what one read unpacks for these two methods only.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Unusable(name, "it is zipped by a method other than Deflate, so unpack it yourself")
+        raise Unusable(name, msg("it is zipped by a method other than Deflate, so unpack it yourself"))
     return package.open(member)
 
 
@@ -98,4 +101,4 @@ def _tar_members(archive: SourceFile, settings: ReadSettings) -> Iterator[Member
         for member in package:
             if not member.isdir():
                 content = package.extractfile(member) if member.isfile() else None
-                yield member.name, member.size, content or "it is a link or a device"
+                yield member.name, member.size, content or msg("it is a link or a device")

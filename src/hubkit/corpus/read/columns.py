@@ -10,6 +10,7 @@ from hubkit.corpus.names import fold
 from hubkit.corpus.personal.columns import may_be_personal, personal_columns
 from hubkit.corpus.read.limits import Unusable
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 TEXT_NAMES = ("text", "texto", "textos", "texte", "testo", "testua")
 LIKELY_NAMES = ("content", "contenido", "body", "cuerpo", "sentence", "frase", "oracion", "document", "documento")
@@ -35,21 +36,27 @@ def find_text_column(frame: pl.DataFrame, name: str, wanted: str | None) -> str:
     words = _mean_words(frame)
     ranked = sorted(words, key=lambda column: -words[column])
     if wanted:
-        raise HubkitError(f"{name} has no column {wanted}: give --text-column one of {listed(ranked)}.")
+        raise HubkitError(
+            "{name} has no column {wanted}: give --text-column one of {ranked}.", name, wanted, listed(ranked)
+        )
     filled = [column for column in ranked if words[column]]
     if not filled:
-        raise Unusable(name, "none of its columns holds text")
+        raise Unusable(name, msg("none of its columns holds text"))
     private = never_guessed(frame)
     prose = [column for column in filled if words[column] >= PROSE_WORDS and column not in private]
     candidates = prose or [column for column in filled if column not in private]
     if not candidates:
-        raise HubkitError(f"The text column of {name} is unclear: give --text-column one of {listed(filled)}.")
+        raise HubkitError(
+            "The text column of {name} is unclear: give --text-column one of {filled}.", name, listed(filled)
+        )
     best = candidates[0]
     if len(candidates) == 1 or (prose and words[best] >= CLEAR_LEAD * words[candidates[1]]):
         return best
     if [column for column in candidates if fold(column) in LIKELY_NAMES] == [best]:
         return best
-    raise HubkitError(f"The text column of {name} is unclear: give --text-column one of {listed(candidates)}.")
+    raise HubkitError(
+        "The text column of {name} is unclear: give --text-column one of {filled}.", name, listed(candidates)
+    )
 
 
 def never_guessed(frame: pl.DataFrame) -> set[str]:

@@ -18,12 +18,13 @@ from hubkit.corpus.read.pseudonyms import Pseudonyms, without_places
 from hubkit.corpus.read.records import parse_json
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 from hubkit.progress import say
 
 OPENING = 64_000  # characters of a file that decide whether it is a conversation
 ROW = 1_500  # characters after which a stretch of talk ends, if its day has not
-ATTACHED = "it was attached to a chat; to include it, give it as a source"
-_NOTICES = "notices, headers and messages without words"
+ATTACHED = msg("it was attached to a chat; to include it, give it as a source")
+_NOTICES = msg("notices, headers and messages without words")
 _SUBTITLES = {".vtt", ".srt"}
 _PAGES = {".html", ".htm"}
 _REWRAPPED = {".pdf", ".md", ".markdown"}  # their readers join full lines
@@ -37,11 +38,13 @@ def read_conversation(file: SourceFile, settings: ReadSettings, notes: Notes) ->
         return None
     opening = _opening(file, settings)
     if suffix == ".vcf" or opening.startswith("BEGIN:VCARD"):
-        raise Unusable(file.name, "it is a contact card")
+        raise Unusable(file.name, msg("it is a contact card"))
     if suffix in _PAGES:
         if telegram.is_telegram_page(opening):
             notes.conversation = True
-            raise Unusable(file.name, "it is a page of a Telegram export; export the chat again in the format JSON")
+            raise Unusable(
+                file.name, msg("it is a page of a Telegram export; export the chat again in the format JSON")
+            )
         return None
     if suffix == ".json":
         if not telegram.is_telegram(opening):
@@ -139,8 +142,10 @@ def _whole(file: SourceFile, settings: ReadSettings) -> str:
         text = stream.read(MAX_WHOLE + 1)
     if len(text) > MAX_WHOLE:
         raise HubkitError(
-            f"{file.name} is past the limit of {MAX_WHOLE // 10**6} million characters for a conversation: "
-            "export a shorter period, or split it."
+            "{file} is past the limit of {limit} million characters for a conversation: "
+            "export a shorter period, or split it.",
+            file.name,
+            MAX_WHOLE // 10**6,
         )
     return _without_controls(text)
 
@@ -169,7 +174,7 @@ def _read(kind: str, text: str, file: SourceFile) -> Chat:
 
 
 def _say_transcript(file: SourceFile) -> None:
-    say(f"{file.name} is read as a transcript, with pseudonyms. If its speakers are public, use --speakers keep.")
+    say("{file} is read as a transcript, with pseudonyms. If its speakers are public, use --speakers keep.", file.name)
 
 
 def _rows(chats: list[Chat], file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:

@@ -86,7 +86,9 @@ class StyleSheets:
                 return None
             matched = self._matches(root, worth)
         except (RecursionError, SyntaxError, MemoryError):  # selectors are compiled to Python
-            raise HubkitError(f"{self.name} is nested too deeply to tell what it hides: save it as text.") from None
+            raise HubkitError(
+                "{name} is nested too deeply to tell what it hides: save it as text.", self.name
+            ) from None
         scripted = root.find(".//script") is not None
 
         def look_of(element: Element, parent: Look) -> Look | None:
@@ -147,7 +149,7 @@ class StyleSheets:
         def spend(count: int) -> None:
             nonlocal steps
             if (steps := steps + count) > MOST_STEPS:
-                raise HubkitError(f"{self.name} has too many style rules to tell what it hides: save it as text.")
+                raise HubkitError("{name} has too many style rules to tell what it hides: save it as text.", self.name)
 
         def counted(relatives: Iterator[Any]) -> list[Any]:
             spend(5 + len(found := list(relatives)))

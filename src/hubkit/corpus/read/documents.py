@@ -29,6 +29,7 @@ from hubkit.corpus.read.plain import read_plain
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.tables import read_table, say_header
 from hubkit.corpus.read.warnings import encoding_warning
+from hubkit.messages import msg
 from hubkit.progress import say
 
 _SAVE_AS = {
@@ -52,11 +53,11 @@ def read_documents(file: SourceFile, settings: ReadSettings, notes: Notes | None
     for frame in _frames(file, settings, notes):
         if frame.height:
             if empty and (warning := encoding_warning(frame["text"], getattr(settings, "language", None))):
-                say(f"Warning: {file.name} {warning}.")
+                say("Warning: {file} {warning}.", file.name, warning)
             empty = False
             yield frame
     if empty:
-        raise Unusable(file.name, "it has no text")
+        raise Unusable(file.name, msg("it has no text"))
 
 
 def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
@@ -70,8 +71,12 @@ def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> It
         return _from_documents(with_conversations(documents, file, settings, kept), file, kept)
     if file.suffix in PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
         return _from_plain(file, settings)
-    advice = f"save it as {_SAVE_AS[file.suffix]}" if file.suffix in _SAVE_AS else "if it is plain text, name it .txt"
-    raise Unusable(file.name, f"hubkit does not read {file.suffix} files; {advice}")
+    advice = (
+        msg("save it as {format}", _SAVE_AS[file.suffix])
+        if file.suffix in _SAVE_AS
+        else msg("if it is plain text, name it .txt")
+    )
+    raise Unusable(file.name, msg("hubkit does not read {suffix} files; {advice}", file.suffix, advice))
 
 
 def _text_frame(texts: list[str], file: SourceFile) -> pl.DataFrame:
@@ -99,7 +104,7 @@ def _from_documents(documents: Iterable[str], file: SourceFile, notes: Notes) ->
                 yield _in_pieces(_text_frame(waiting, file))
                 waiting, size = [], 0
         else:
-            omit(notes.skipped_rows, "empty", f"document {number}")
+            omit(notes.skipped_rows, "empty", msg("document {number}", number))
     yield _in_pieces(_text_frame(waiting, file))
 
 
@@ -116,7 +121,7 @@ def _from_table(file: SourceFile, settings: ReadSettings, notes: Notes | None) -
         return
     column = find_text_column(first, file.name, settings.text_column)
     if first.width > 1 and not settings.text_column and fold(column) not in TEXT_NAMES:
-        say(f"{file.name}: the text is taken from the column {column}. Name another with --text-column.")
+        say("{file}: the text is taken from the column {column}. Name another with --text-column.", file.name, column)
     # Records and sheets made by several people spell the one column in several ways.
     spellings = TEXT_NAMES if not settings.text_column and fold(column) in TEXT_NAMES else (fold(column),)
     for frame in chain([first], frames):
@@ -137,7 +142,9 @@ def _has_header(frame: pl.DataFrame, name: str, wanted: str | None, notes: Notes
         return True
     likely = evident or any(map(above_sentences, columns)) or names[0].endswith(("?", ":"))
     if frame.width == 1 and not likely:
-        say(f"{name}: the first row, {quoted(*names)}, is taken for text. If it is a header, give --header.")
+        say(
+            "{name}: the first row, {value}, is taken for text. If it is a header, give --header.", name, quoted(*names)
+        )
         return False
     say_header(name, names)
     if frame.width == 1 or not likely:

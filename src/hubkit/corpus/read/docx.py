@@ -13,6 +13,7 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.packages import open_package, read_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.messages import msg
 
 MOST_BASES = 100  # of one style, which may be based on itself
 _ROLES = {
@@ -41,7 +42,7 @@ def read_docx(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterato
             index = posixpath.join(folder, "_rels", f"{name}.rels")
             links = xml_part(package, index, file) if index in names else []
             paths = {link.get("Type", "").rpartition("/")[2]: link.get("Target", "") for link in links}
-            usual = {kind: f"{kind}.xml" for kind in ("styles", "comments", "footnotes", "endnotes")}
+            usual = {kind: f"{kind}.xml" for kind in ("styles", msg("comments"), msg("footnotes"), "endnotes")}
             found = {kind: posixpath.normpath(posixpath.join(folder, path)) for kind, path in (usual | paths).items()}
             return {kind: path.lstrip("/") for kind, path in found.items() if path.lstrip("/") in names}
 
@@ -49,14 +50,14 @@ def read_docx(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterato
         beside = linked(main)
         parts = {
             kind: xml_part(package, beside[kind], file)
-            for kind in ("styles", "comments", "footnotes", "endnotes")
+            for kind in ("styles", msg("comments"), msg("footnotes"), "endnotes")
             if kind in beside
         }
         document = xml_part(package, main, file)
         layers = [main, *(name for name in names if re.search(r"header\d*\.xml$", name))]
         plain_page = not any(_BEHIND_TEXT.search(read_part(package, name, file)) for name in layers)
     styles = _Styles(parts.pop("styles", None))
-    count_comments(notes, len(parts.pop("comments", ())))
+    count_comments(notes, len(parts.pop(msg("comments"), ())))
     page = Look(background=WHITE if plain_page else None)
 
     def shown(part: Element) -> Element:
@@ -83,7 +84,7 @@ def read_docx(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterato
     omit(
         notes.removed_parts,
         "hidden_text",
-        "footnotes",
+        msg("footnotes"),
         sum(note.find(".//{*}t") is not None for note in uncalled.values()),
     )
     yield prose

@@ -10,6 +10,7 @@ from urllib.request import Request
 from hubkit.corpus.read.addresses import open_url
 from hubkit.corpus.read.limits import BLOCK
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 from hubkit.progress import track
 
 TIMEOUT_SECONDS = 60
@@ -28,27 +29,29 @@ def download(url: str, target: Path, max_bytes: int) -> str:
     """Write the URL's content to `target`, and return a file name that tells its format."""
     shown = public_url(url)
     if "@" in urlsplit(url).netloc:
-        raise HubkitError(f"{shown} was given with a password: download it yourself and give the file.")
-    too_large = HubkitError(f"{shown} is larger than {max_bytes:,} bytes: raise --max-download.")
+        raise HubkitError("{address} was given with a password: download it yourself and give the file.", shown)
+    too_large = HubkitError("{address} is larger than {limit:,} bytes: raise --max-download.", shown, max_bytes)
     try:
         request = Request(quote(url, safe="%/:=&?~#+!$,;'@()*[]"), headers={"User-Agent": "hubkit"})
         with open_url(request, TIMEOUT_SECONDS) as response, target.open("wb") as file:
             announced = int(response.headers.get("Content-Length", 0))
             if announced > max_bytes:
                 raise too_large
-            with track(f"Downloading {shown}", announced or max_bytes) as update:
+            with track(msg("Downloading {address}", shown), announced or max_bytes) as update:
                 while block := response.read(BLOCK):
                     file.write(block)
                     if file.tell() > max_bytes:
                         raise too_large
                     update(file.tell() if announced else 0)
             if file.tell() < announced:
-                raise HubkitError(f"The download of {shown} was cut short: run this again.")
+                raise HubkitError("The download of {address} was cut short: run this again.", shown)
     except HTTPError as error:
-        raise HubkitError(f"{shown} answered with status {error.code}: check the address.") from None
+        raise HubkitError("{address} answered with status {code}: check the address.", shown, error.code) from None
     except (OSError, HTTPException, ValueError) as error:
         cause = getattr(error, "reason", None) or getattr(error, "strerror", None) or type(error).__name__
-        raise HubkitError(f"{shown} cannot be fetched ({cause}): check the address and your connection.") from None
+        raise HubkitError(
+            "{address} cannot be fetched ({cause}): check the address and your connection.", shown, cause
+        ) from None
     offered = response.headers.get_filename() or unquote(urlsplit(url).path)
     name = PurePosixPath(offered.replace("\\", "/")).name or "index"
     kind = response.headers.get_content_type()

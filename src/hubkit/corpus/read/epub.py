@@ -13,6 +13,7 @@ from hubkit.corpus.read.markup import Element
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.packages import open_package, read_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.messages import msg
 from hubkit.text_files import detect_encoding
 
 
@@ -25,7 +26,7 @@ def read_epub(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterato
         if "META-INF/encryption.xml" in package.namelist():  # which also lists fonts, in books that are not locked
             locked = xml_part(package, "META-INF/encryption.xml", file).iter("{*}CipherReference")
             if {unquote(reference.get("URI", "")) for reference in locked} & set(parts):
-                raise Unusable(file.name, "it is locked with DRM")
+                raise Unusable(file.name, msg("it is locked with DRM"))
         check_whole(file.name, sum(package.getinfo(part).file_size for part in parts))
         names = set(package.namelist())
 
@@ -40,7 +41,7 @@ def read_epub(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterato
             try:
                 text = page.decode(detect_encoding(page) or "utf-8")
             except UnicodeError:
-                raise Unusable(file.name, "one of its chapters is not text") from None
+                raise Unusable(file.name, msg("one of its chapters is not text")) from None
             chapters.append(html_prose(text, file.name, notes, sheets, posixpath.dirname(part)))
     yield "\n\n".join(filter(None, chapters))
 

@@ -21,6 +21,7 @@ from hubkit.artifact import file_sha256
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, Unusable, check_expansion, check_whole, row_too_long
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 from hubkit.text_files import SAMPLE_BYTES, detect_encoding
 
 if sys.version_info >= (3, 14):
@@ -40,7 +41,7 @@ _DECOMPRESSORS: dict[bytes, Any] = {
 
 
 def cut_short(name: str) -> HubkitError:
-    return HubkitError(f"{name} is damaged or cut short: copy or download it again.")
+    return HubkitError("{name} is damaged or cut short: copy or download it again.", name)
 
 
 def suffix_of(name: str) -> str:
@@ -143,7 +144,7 @@ def open_text(file: SourceFile, settings: ReadSettings) -> Iterator[IO[str]]:
         head = stream.peek()
         encoding = settings.encoding or detect_encoding(head)
         if encoding is None:
-            raise Unusable(file.name, "it does not hold text (if it does, name its --encoding)")
+            raise Unusable(file.name, msg("it does not hold text (if it does, name its --encoding)"))
         try:
             opening = head.decode(encoding, "ignore")
             # In a file of LF lines, a stray CR is not the end of a line.
@@ -154,8 +155,10 @@ def open_text(file: SourceFile, settings: ReadSettings) -> Iterator[IO[str]]:
             yield text
         except UnicodeError:
             raise HubkitError(
-                f"{file.name}, line {_undecodable_line(file, settings, encoding)}, is not {encoding} text: "
-                "mend that line, or name the right --encoding."
+                "{file}, line {line}, is not {encoding} text: mend that line, or name the right --encoding.",
+                file.name,
+                _undecodable_line(file, settings, encoding),
+                encoding,
             ) from None
 
 
@@ -182,7 +185,7 @@ def line_blocks(file: SourceFile, settings: ReadSettings) -> Iterator[tuple[int,
             rest = text.readline(MAX_ROW + 1)
             if len(block) - block.rfind("\n") + len(rest) > MAX_ROW + 2:
                 line += block.count("\n")
-                raise row_too_long(f"{file.name}, line {line},")
+                raise row_too_long(msg("{file}, line {line},", file.name, line))
             block += rest
             yield line, block.replace("\r\n", "\n") if "\r" in block else block
             line += block.count("\n")

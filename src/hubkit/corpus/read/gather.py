@@ -18,9 +18,10 @@ from hubkit.corpus.read.limits import MAX_ARCHIVE_DEPTH
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
 from hubkit.hub.fetch import HUB_ID
+from hubkit.messages import msg
 
-SYSTEM_FILE = "it is a hidden or system file"
-ABOUT_FILE = "it describes the collection; to include it, give it as a source"
+SYSTEM_FILE = msg("it is a hidden or system file")
+ABOUT_FILE = msg("it describes the collection; to include it, give it as a source")
 _LONGEST_NAME = 255  # of a file, on any usual disk
 _SYSTEM_NAME = re.compile(r"(^|/)(\.|~\$|__MACOSX(/|$)|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 _ABOUT_NAME = re.compile(r"(^|/)(readme|l[eé][ae]me|licen[cs]e|copying)(\.(md|txt|rst))?$", re.IGNORECASE)
@@ -52,7 +53,9 @@ class _Found:
             self.files[name] = replace(file, name=name)
             return
         if depth == MAX_ARCHIVE_DEPTH:
-            raise HubkitError(f"{file.name} is an archive more than {MAX_ARCHIVE_DEPTH} deep: unpack it yourself.")
+            raise HubkitError(
+                "{file} is an archive more than {limit} deep: unpack it yourself.", file.name, MAX_ARCHIVE_DEPTH
+            )
         budget = budget or Budget(file, self.settings.max_expansion)
         self.archives += 1
         for member, content in unpack(file, self.work / f"archive-{self.archives}", self.settings, budget):
@@ -75,14 +78,16 @@ class _Found:
         if reason := _reason_to_pass_over(name):
             self.leave(name, reason)
         elif path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(root.resolve())):
-            self.leave(name, "it is a link to a folder, or to a file outside this one; give its target as a source")
+            self.leave(
+                name, msg("it is a link to a folder, or to a file outside this one; give its target as a source")
+            )
         elif path.is_dir():
             for entry in sorted(path.iterdir()):
                 self.add_entry(entry, root)
         elif path.is_file():
             self.add(SourceFile.at(path, name))
         else:
-            self.leave(name, "it is not a regular file")
+            self.leave(name, msg("it is not a regular file"))
 
     def gathered(self, name: str, url: str | None = None, revision: str | None = None) -> Gathered:
         for attached in attachments(self.files.values(), self.settings):
@@ -128,7 +133,7 @@ def gather(source: Any, work: Path, settings: ReadSettings) -> Gathered:
     match = HUB_ID.fullmatch(text)
     if match and not Path(path.parts[0]).is_dir() and suffix_of(match["repo"]) not in KNOWN | ARCHIVES:
         return _from_hub(match["repo"], match["revision"], found)
-    raise HubkitError(f"There is no file or folder {text or repr(text)}: check the path.")
+    raise HubkitError("There is no file or folder {path}: check the path.", text or repr(text))
 
 
 def _from_folder(folder: Path, found: _Found) -> Gathered:
@@ -141,7 +146,7 @@ def _from_folder(folder: Path, found: _Found) -> Gathered:
             if match := re.fullmatch(r"data/(\w+)-.*\.parquet", name):
                 found.add(SourceFile.at(folder / name, name, match[1]))
     else:
-        raise HubkitError(f"{folder} holds a {artifact.manifest.kind}, but texts are needed here.")
+        raise HubkitError("{folder} holds a {kind}, but texts are needed here.", folder, msg(artifact.manifest.kind))
     return found.gathered(folder.resolve().name)
 
 
@@ -149,7 +154,7 @@ def _from_glob(pattern: Path, found: _Found) -> Gathered:
     root = next(parent for parent in pattern.parents if parent.is_dir() or parent == pattern.parents[-1])
     matches = {root / name for name in glob.glob(str(pattern.relative_to(root)), root_dir=root, recursive=True)}  # noqa: PTH207
     if not matches:
-        raise HubkitError(f"No file matches {pattern}: check the pattern.")
+        raise HubkitError("No file matches {pattern}: check the pattern.", pattern)
     for path in sorted(matches):
         inside = [parent for parent in path.parents if parent.is_relative_to(root) and parent != root]
         if not any(parent in matches or (parent / MANIFEST).is_file() for parent in inside):
@@ -184,8 +189,9 @@ def _from_memory(source: Any, work: Path) -> Gathered:
     splits = source if isinstance(source, datasets.DatasetDict) else {None: source}
     if not all(isinstance(dataset, datasets.Dataset) for dataset in splits.values()):
         raise HubkitError(
-            f"A source is a path, a URL, a Hub id or a datasets.Dataset, not {type(source).__name__}: "
-            "convert a table with Dataset.from_pandas, and name a streamed dataset by its Hub id."
+            "A source is a path, a URL, a Hub id or a datasets.Dataset, not {source}: "
+            "convert a table with Dataset.from_pandas, and name a streamed dataset by its Hub id.",
+            type(source).__name__,
         )
     work.mkdir(parents=True, exist_ok=True)
     files = []

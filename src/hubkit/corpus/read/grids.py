@@ -19,6 +19,7 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit, quoted
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 SAMPLE_ROWS = 200
 MOST_TITLE_ROWS = 20
@@ -112,10 +113,12 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):
-            raise row_too_long(f"{name}, line {line},") from None
+            raise row_too_long(msg("{file}, line {line},", name, line)) from None
         raise HubkitError(
-            f"{name}, line {line}, has a quotation mark or a line break out of place: "
-            "put the whole cell in quotes, and double the quotes inside it."
+            "{name}, line {line}, has a quotation mark or a line break out of place: "
+            "put the whole cell in quotes, and double the quotes inside it.",
+            name,
+            line,
         ) from None
 
 
@@ -182,8 +185,13 @@ def grid_frames(
         if len(cells) != width:
             if len(cells) < width or _filled(cells[width:]):
                 raise HubkitError(
-                    f"{name}, line {line}, has {len(cells)} cell(s), and line {sample[position][0]} has {width}: "
-                    "mend that row, or put quotes around a cell that holds the separator."
+                    "{name}, line {line}, has {count} cell(s), and line {sample} has {width}: "
+                    "mend that row, or put quotes around a cell that holds the separator.",
+                    name,
+                    line,
+                    len(cells),
+                    sample[position][0],
+                    width,
                 )
             cells = cells[:width]
         if header and cells[0] == top[0] and cells == top[:width]:

@@ -9,6 +9,7 @@ from lxml import etree
 from hubkit.corpus.read.markup import Element
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit, quoted
+from hubkit.messages import msg
 
 WHITE, BLACK = "FFFFFF", "000000"
 SMALLEST_BOX = 2  # points: a lower or narrower text box shows nothing
@@ -43,7 +44,11 @@ def remove_hidden(root: Element, look_of: Callable[[Element, Look], Look | None]
         if not hidden:
             before, noted = text, False
         elif not noted:
-            omit(notes.removed_parts, "hidden_text", f"after {quoted(before[-50:])}" if before else "at the start")
+            omit(
+                notes.removed_parts,
+                "hidden_text",
+                msg("after {before}", quoted(before[-50:])) if before else msg("at the start"),
+            )
             noted = True
 
     gone = []
@@ -67,4 +72,4 @@ def remove_hidden(root: Element, look_of: Callable[[Element, Look], Look | None]
 
 
 def count_comments(notes: Notes, number: int) -> None:
-    omit(notes.removed_parts, "hidden_text", "comments", number)
+    omit(notes.removed_parts, "hidden_text", msg("comments"), number)

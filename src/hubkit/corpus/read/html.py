@@ -63,7 +63,9 @@ def html_prose(page: str, name: str, notes: Notes, sheets: StyleSheets | None = 
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(page.encode(), parser)
     if fatal := parser.error_log.filter_from_fatals():
-        raise HubkitError(f"{name}, line {fatal[0].line}, is nested too deeply to be read: save the page as text.")
+        raise HubkitError(
+            "{name}, line {line}, is nested too deeply to be read: save the page as text.", name, fatal[0].line
+        )
     if root is None:
         return ""
     count_comments(notes, page.count("<!--"))

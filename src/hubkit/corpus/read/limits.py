@@ -1,6 +1,7 @@
 """The sizes past which input is refused, so that no file can exhaust memory or disk."""
 
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 MAX_ROW = 32_000_000  # characters in one line or cell
 MAX_COLUMNS = 1_000
@@ -18,32 +19,36 @@ class Unusable(HubkitError):
     """A file that gives no text. A build names it with `reason`, and goes on."""
 
     def __init__(self, name: str, reason: str) -> None:
-        super().__init__(name, reason)
-        self.name, self.reason = name, reason
-
-    def __str__(self) -> str:
-        return f"{self.name} cannot be used: {self.reason}."
+        super().__init__(msg("{name} cannot be used: {reason}.", name, reason))
+        self.name, self.reason = self.args = name, reason  # unpickling calls the class with `args`
 
 
 def check_expansion(name: str, packed: int, unpacked: int, ratio: int) -> None:
     if unpacked > max(FREE_EXPANSION, packed * ratio):
         raise HubkitError(
-            f"{name} unpacks to more than {ratio} times its size: unpack it yourself, or raise --max-expansion."
+            "{name} unpacks to more than {ratio} times its size: unpack it yourself, or raise --max-expansion.",
+            name,
+            ratio,
         )
 
 
 def check_whole(name: str, size: int, elements: int = 0) -> None:
     if size > MAX_WHOLE or elements > MAX_ELEMENTS:
         raise HubkitError(
-            f"{name} is past the limit of {MAX_WHOLE // 10**6} MB or {MAX_ELEMENTS:,} elements for its format: "
-            "split it, or save it as JSONL, CSV or plain text."
+            "{name} is past the limit of {limit} MB or {max_elements:,} elements for its format: "
+            "split it, or save it as JSONL, CSV or plain text.",
+            name,
+            MAX_WHOLE // 10**6,
+            MAX_ELEMENTS,
         )
 
 
 def check_columns(name: str, count: int) -> None:
     if count > MAX_COLUMNS:
-        raise HubkitError(f"{name} has more than {MAX_COLUMNS:,} columns: keep the ones that you need.")
+        raise HubkitError("{name} has more than {limit:,} columns: keep the ones that you need.", name, MAX_COLUMNS)
 
 
 def row_too_long(place: str) -> HubkitError:
-    return HubkitError(f"{place} is longer than the limit of {MAX_ROW // 10**6} million characters a row: split it.")
+    return HubkitError(
+        "{place} is longer than the limit of {limit} million characters a row: split it.", place, MAX_ROW // 10**6
+    )

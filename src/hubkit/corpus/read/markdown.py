@@ -43,7 +43,9 @@ def read_markdown(file: SourceFile, settings: ReadSettings, notes: Notes) -> Ite
     # Laws and letters indent their paragraphs, and do not mean code by it.
     tokens = parser.disable("code").parse(text)
     if deep := [token for token in tokens if token.level >= MAX_NESTING - 1 and token.map]:
-        raise HubkitError(f"{file.name}, line {(deep[0].map or [0])[0] + 1}, is nested too deeply: flatten it.")
+        raise HubkitError(
+            "{file}, line {names}, is nested too deeply: flatten it.", file.name, (deep[0].map or [0])[0] + 1
+        )
     prose = html_prose(parser.renderer.render(tokens, parser.options, {}), file.name, notes)
     width = wrap_width(prose)
     yield "\n\n".join(join_wraps(paragraph, width) for paragraph in prose.split("\n\n")) if width else prose

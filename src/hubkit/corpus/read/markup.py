@@ -40,7 +40,12 @@ def local_name(element: Element) -> str:
 
 def xml_error(error: etree.XMLSyntaxError, name: str) -> HubkitError:
     cause = re.sub(r", (use XML_PARSE|see xmlCtxt|line \d).*", "", error.msg or "", flags=re.DOTALL).strip()
-    return HubkitError(f"{name}, line {error.lineno}, is not XML that can be read ({cause}): mend it or save it again.")
+    return HubkitError(
+        "{name}, line {line}, is not XML that can be read ({cause}): mend it or save it again.",
+        name,
+        error.lineno,
+        cause,
+    )
 
 
 def parse_xml(data: bytes, name: str) -> Element:

@@ -10,6 +10,7 @@ from hubkit.corpus.read.markup import Element, Role, local_name, prose_with_note
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.packages import open_package, read_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.messages import msg
 
 MOST_PARENTS = 100  # of one style, which may be its own parent
 _ROLES = {
@@ -29,7 +30,7 @@ _FAMILIES |= {name: name for name in ("section", "table", "table-row", "table-ce
 def read_odt(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:
     with open_package(file, settings) as package:
         if b"encryption-data" in read_part(package, "META-INF/manifest.xml", file):
-            raise Unusable(file.name, "it is locked with a password")
+            raise Unusable(file.name, msg("it is locked with a password"))
         content = xml_part(package, "content.xml", file)
         shared = [xml_part(package, "styles.xml", file)] if "styles.xml" in package.namelist() else []
     styles = _Styles([*shared, content])

@@ -1,6 +1,7 @@
 """Noting what a reader leaves out, in lists that stay short however long the file is."""
 
 from hubkit.corpus.read.notes import Omission
+from hubkit.messages import joined
 
 MOST_PLACES = 5  # of one kind; the last one takes the count of all that follow
 LONGEST_QUOTE = 60
@@ -16,7 +17,9 @@ def omit(omissions: list[Omission], kind: str, place: str, number: int = 1) -> N
         omissions.append(Omission(kind, place, number))
     else:
         last = omissions[alike[-1]]
-        omissions[alike[-1]] = Omission(kind, last.place.removesuffix(", …") + ", …", last.number + number)
+        omissions[alike[-1]] = Omission(
+            kind, last.place if last.place.endswith(", …") else joined(", ", [last.place, "…"]), last.number + number
+        )
 
 
 def quoted(*cells: str) -> str:

@@ -10,6 +10,7 @@ from hubkit.corpus.read.files import SourceFile, read_within_limit, whole_bytes
 from hubkit.corpus.read.limits import Unusable, check_expansion, check_whole
 from hubkit.corpus.read.markup import Element, parse_xml
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.messages import msg
 
 
 @contextmanager
@@ -20,7 +21,9 @@ def open_package(file: SourceFile, settings: ReadSettings) -> Iterator[zipfile.Z
             check_expansion(file.name, file.bytes, unpacked, settings.max_expansion)
             yield package
     except (KeyError, *ZIP_DAMAGE):
-        raise Unusable(file.name, f"it is damaged, locked with a password, or not really {file.suffix}") from None
+        raise Unusable(
+            file.name, msg("it is damaged, locked with a password, or not really {suffix}", file.suffix)
+        ) from None
 
 
 def read_part(package: zipfile.ZipFile, part: str, file: SourceFile) -> bytes:

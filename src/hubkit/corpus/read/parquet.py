@@ -15,6 +15,7 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 MOST_ROWS = 512  # a batch
 WORST_BATCH = 200_000_000  # bytes
@@ -29,10 +30,10 @@ def read_parquet(file: SourceFile, settings: ReadSettings, header: bool, notes: 
                 named = zip(distinct_names(table.column_names), table.columns, strict=True)
                 columns = [_strings(name, column, classes.get(name)) for name, column in named if _is_text(column.type)]
                 if table.nbytes > MAX_ROW and any((column.str.len_chars() > MAX_ROW).any() for column in columns):
-                    raise row_too_long(f"A value in {file.name}")
+                    raise row_too_long(msg("A value in {file}", file.name))
                 yield pl.DataFrame(columns)
     except (pa.ArrowException, OSError, UnicodeError):
-        raise HubkitError(f"{file.name} is damaged, or is not Parquet: copy or export it again.") from None
+        raise HubkitError("{file} is damaged, or is not Parquet: copy or export it again.", file.name) from None
 
 
 def _tables(parquet: pq.ParquetFile, file: SourceFile, settings: ReadSettings) -> Iterator[pa.Table]:

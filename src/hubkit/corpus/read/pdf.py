@@ -17,6 +17,7 @@ from hubkit.corpus.read.limits import BLOCK, Unusable, check_expansion, check_wh
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.messages import msg
 
 _HIDDEN = "\x00"
 _PASSAGE = re.compile(f"{_HIDDEN}[{_HIDDEN}\\s]*")
@@ -37,14 +38,19 @@ def read_pdf(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator
                     characters += text.count_chars()
                     check_whole(file.name, characters, lines)
                     words = _without(text, hidden_characters(page, text, layered))
-                    omit(notes.removed_parts, "hidden_text", f"page {number + 1}", len(_PASSAGE.findall(words)))
+                    omit(
+                        notes.removed_parts,
+                        "hidden_text",
+                        msg("page {number}", number + 1),
+                        len(_PASSAGE.findall(words)),
+                    )
                     pages.append(list(_lines(text, words, number)))
                     lines += len(pages[-1])
     except pdfium.PdfiumError:
-        raise Unusable(file.name, "it is damaged, locked with a password, or not really a PDF") from None
+        raise Unusable(file.name, msg("it is damaged, locked with a password, or not really a PDF")) from None
     prose = page_prose(pages)
     if not _LETTER.search(prose):
-        raise Unusable(file.name, "it has no text, only pictures of pages; run OCR on it first")
+        raise Unusable(file.name, msg("it has no text, only pictures of pages; run OCR on it first"))
     yield prose
 
 

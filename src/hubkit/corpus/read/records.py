@@ -18,6 +18,7 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 _parse = json.JSONDecoder(strict=False).decode  # a raw tab in a string has only one meaning
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
@@ -37,10 +38,14 @@ def parse_json(text: str, name: str, first_line: int = 1, check_keys: bool = Fal
         return json.loads(text, strict=False, object_pairs_hook=partial(_object, name)) if check_keys else _parse(text)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").lower()
-        place = f"{name}, line {first_line + error.lineno - 1},"
-        raise HubkitError(f"{place} is not valid JSON ({cause} at column {error.colno}): mend that line.") from None
+        place = msg("{file}, line {line},", name, first_line + error.lineno - 1)
+        raise HubkitError(
+            "{place} is not valid JSON ({cause} at column {column}): mend that line.", place, cause, error.colno
+        ) from None
     except (RecursionError, ValueError):
-        raise HubkitError(f"{name}, line {first_line}, is nested too deeply or holds an endless number.") from None
+        raise HubkitError(
+            "{name}, line {line}, is nested too deeply or holds an endless number.", name, first_line
+        ) from None
 
 
 def _object(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -48,7 +53,9 @@ def _object(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(fields) < len(pairs):
         for key, item in pairs:
             if item != fields[key] and (isinstance(item, dict | list) or fold(key) in TEXT_NAMES):
-                raise HubkitError(f"{name} has the key {as_cell(key)} twice in one object: rename or join the two.")
+                raise HubkitError(
+                    "{name} has the key {cell} twice in one object: rename or join the two.", name, as_cell(key)
+                )
     return fields
 
 
@@ -62,7 +69,9 @@ def read_json_lines(file: SourceFile, settings: ReadSettings, header: bool, note
         if rows is None:
             rows = [row for number, line in enumerate(lines, first_line) for row in _parse_line(line, file, number)]
         if notes.places is not None:
-            notes.places += [f"line {number}" for number, line in enumerate(lines, first_line) if _bare(line).strip()]
+            notes.places += [
+                msg("line {true}", number) for number, line in enumerate(lines, first_line) if _bare(line).strip()
+            ]
         yield from _frames(rows, file.name, len(block), notes)
 
 
@@ -83,14 +92,14 @@ def _parse_line(line: str, file: SourceFile, number: int) -> list[dict[str, Any]
     line = _bare(line)
     if not line.strip():
         return []
-    return [_as_row(parse_json(line, file.name, number), f"{file.name}, line {number},")]
+    return [_as_row(parse_json(line, file.name, number), msg("{file}, line {line},", file.name, number))]
 
 
 def _as_row(value: Any, place: str) -> dict[str, Any]:
     if isinstance(value, str):
         return {"text": value}
     if not isinstance(value, dict):
-        raise HubkitError(f'{place} is not a record such as {{"text": "..."}}: mend or remove it.')
+        raise HubkitError('{place} is not a record such as {{"text": "..."}}: mend or remove it.', place)
     return value
 
 
@@ -110,8 +119,8 @@ def _read_value(file: SourceFile, settings: ReadSettings, notes: Notes) -> Itera
     if isinstance(value, dict):
         value = _records_in(value, file.name, settings.text_column, notes)
     if not isinstance(value, list):
-        raise Unusable(file.name, "it holds no records")
-    rows = [_as_row(item, f"{file.name}, item {number},") for number, item in enumerate(value, 1)]
+        raise Unusable(file.name, msg("it holds no records"))
+    rows = [_as_row(item, msg("{file}, item {number},", file.name, number)) for number, item in enumerate(value, 1)]
     return _frames(rows, file.name, len(text), notes)
 
 
@@ -150,13 +159,15 @@ def _records_in(value: dict[str, Any], name: str, wanted: str | None, notes: Not
     if prose and not (wanted and used) and len(used + prose) > 1:
         fields = dict.fromkeys(key for path in used for item in lists[path][:1] for key in _as_row(item, name))
         raise HubkitError(
-            f"{name} has texts in several lists ({listed(used + prose)}): join them into one, "
-            f"or give --text-column one of {listed([*fields, *prose])}."
+            "{name} has texts in several lists ({used}): join them into one, or give --text-column one of {value}.",
+            name,
+            listed(used + prose),
+            listed([*fields, *prose]),
         )
     if not (used := used or prose or (list(lists) if len(items) == 1 else [])):
         return [value]
     for path in sorted(lists.keys() - used):
-        notes.unused[f"{name}, list {path}"] = "it has other columns; save it apart to use it"
+        notes.unused[msg("{name}, list {path}", name, path)] = msg("it has other columns; save it apart to use it")
     column = next((key for path in with_text for key in records[path][0] if fold(key) in names), names[0])
     return [{column: item} if path in named else item for path in used for item in lists[path]]
 
@@ -192,9 +203,9 @@ def _frames(rows: list[dict[str, Any]], name: str, characters: int, notes: Notes
         try:
             columns = [_column(column, [row.get(key) for row in part]) for column, key in zip(names, keys, strict=True)]
         except RecursionError:
-            raise HubkitError(f"{name} holds a value that is nested too deeply: flatten it.") from None
+            raise HubkitError("{name} holds a value that is nested too deeply: flatten it.", name) from None
         if characters > MAX_ROW and any((column.str.len_chars() > MAX_ROW).any() for column in columns):
-            raise row_too_long(f"A value in {name}")
+            raise row_too_long(msg("A value in {file}", name))
         yield pl.DataFrame(columns)
 
 

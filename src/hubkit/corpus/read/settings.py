@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from hubkit.messages import msg
 from hubkit.settings import Bytes, Settings
 
 
@@ -26,5 +27,5 @@ class ReadSettings(Settings):
         try:
             "a".encode(name or "utf-8")
         except (LookupError, ValueError):
-            raise ValueError(f"{name!r} is not an encoding such as utf-8, cp1252 or utf-16") from None
+            raise ValueError(msg("{name} is not an encoding such as utf-8, cp1252 or utf-16", repr(name))) from None
         return name

@@ -25,6 +25,7 @@ from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.workbooks import RichText, filled_cells, open_workbook
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 LAST_ROW = 1_048_576  # Excel's own
 _COLUMN_OPTIONS = ("text_column", "label_column", "pair_column", "split_column", "group_column", "consent_column")
@@ -47,28 +48,28 @@ def read_spreadsheet(file: SourceFile, settings: ReadSettings, header: bool, not
     except HubkitError:
         raise
     except Exception:  # openpyxl has no error of its own for a malformed part
-        raise HubkitError(f"{file.name} is damaged: open it in a spreadsheet program and save it again.") from None
+        raise HubkitError("{file} is damaged: open it in a spreadsheet program and save it again.", file.name) from None
     used = _sheets_of_data({title: found for title, found in frames.items() if found}, settings)
     headings = {heading for sheet in sheets.values() for heading in sheet.hidden_headings}
     headings -= {fold(column) for title in used for column in frames[title][0].columns}
     for option in _COLUMN_OPTIONS:
         if (wanted := getattr(settings, option, None)) and fold(wanted) in headings:
-            raise HubkitError(f"The column {wanted} of {file.name} is hidden: show it to use it.")
+            raise HubkitError("The column {wanted} of {file} is hidden: show it to use it.", wanted, file.name)
     for number, title in enumerate((sheet.title for sheet in book.worksheets), 1):
-        part = f"{file.name}, sheet {title}"
+        part = msg("{file}, sheet {title}", file.name, title)
         notes.unused.pop(part, None)  # from a first reading, with a header
         if title not in sheets:
-            omit(notes.removed_parts, "hidden_sheet", f"sheet {number}")  # its name is hidden too
+            omit(notes.removed_parts, "hidden_sheet", msg("sheet {number}", number))  # its name is hidden too
         elif frames[title] and title not in used:
-            notes.unused[part] = "it has other columns; save it apart to use it"
+            notes.unused[part] = msg("it has other columns; save it apart to use it")
         else:
             own = sheets[title].notes
             if notes.places is not None:
-                notes.places += [f"sheet {title}, {place}" for place in own.places or []]
+                notes.places += [msg("sheet {title}, {place}", title, place) for place in own.places or []]
             for kind, place, count in own.skipped_rows:
-                omit(notes.skipped_rows, kind, f"sheet {title}, {place}", count)
+                omit(notes.skipped_rows, kind, msg("sheet {title}, {place}", title, place), count)
             notes.removed_parts += [
-                found._replace(place=f"sheet {title}, {found.place}") for found in own.removed_parts
+                found._replace(place=msg("sheet {title}, {place}", title, found.place)) for found in own.removed_parts
             ]
     return (frame for title in used for frame in frames[title])
 
@@ -110,11 +111,11 @@ class _Sheet:
         frames = list(grid_frames(shown(), self.name, self.settings, header, self.notes, ragged=True))
         for _, run in groupby(enumerate(hidden_rows), key=lambda pair: pair[1] - pair[0]):
             lines = [line for _, line in run]
-            place = f"rows {lines[0]}-{lines[-1]}" if len(lines) > 1 else f"row {lines[0]}"
+            place = msg("rows {line}-{lines}", lines[0], lines[-1]) if len(lines) > 1 else msg("row {line}", lines[0])
             omit(self.notes.skipped_rows, "hidden_row", place, len(lines))
         for at in sorted(self.hidden_cells):
             heading = self._heading(at, top, header)
-            place = f"column {get_column_letter(at + 1)} ({heading})"
+            place = msg("column {letter} ({heading})", get_column_letter(at + 1), heading)
             if at in self.hidden.columns:
                 self.hidden_headings.append(fold(heading))
                 self.notes.removed_parts.append(Omission("hidden_column", place))
@@ -126,7 +127,7 @@ class _Sheet:
         """Each filled row, hidden or not, without its hidden cells."""
         for number, cells in filled_cells(self.sheet):
             if number > LAST_ROW:
-                raise HubkitError(f"{self.name} has more rows than a spreadsheet can hold: save it as CSV.")
+                raise HubkitError("{name} has more rows than a spreadsheet can hold: save it as CSV.", self.name)
             check_columns(self.name, width := max(cells, default=0) + 1)
             texts = [""] * width
             for at, (value, style) in cells.items():
@@ -159,7 +160,9 @@ class _Sheet:
             return first
         if lacks_header(names, None):
             return line
-        raise HubkitError(f"Row {first} of {self.name} is hidden, and may be the header: show it, or delete it.")
+        raise HubkitError(
+            "Row {first} of {name} is hidden, and may be the header: show it, or delete it.", first, self.name
+        )
 
     def _heading(self, at: int, top: int, header: bool) -> str:
         cells = {line: "".join(row[at : at + 1]).strip() for line, row in self.opening.items()}

@@ -13,6 +13,7 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.wraps import SENTENCE_ENDS
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 
 LONGEST_CUE = 10_000  # characters
 PAUSE_MS = 4000  # a longer silence opens a paragraph
@@ -34,17 +35,23 @@ def read_subtitles(file: SourceFile, settings: ReadSettings, notes: Notes) -> It
         text, comments = _NOTE.subn(lambda note: "\n" * note[0].count("\n"), text)  # errors keep their lines
         count_comments(notes, comments)
     if max(map(len, text.split("-->"))) > LONGEST_CUE:
-        raise Unusable(file.name, f"it is not subtitles, since it runs {LONGEST_CUE:,} characters without a cue time")
+        raise Unusable(
+            file.name, msg("it is not subtitles, since it runs {limit:,} characters without a cue time", LONGEST_CUE)
+        )
     for timing in _TIMING.finditer(text):
         if not _RIGHT_TIMING[file.suffix].match(timing[1]):  # it would pass for speech, or take its words away
             number = text.count("\n", 0, timing.start()) + 1
-            raise HubkitError(f"{file.name}, line {number}, is not a cue time such as 00:01:02.500 --> 00:01:04.000.")
+            raise HubkitError(
+                "{file}, line {number}, is not a cue time such as 00:01:02.500 --> 00:01:04.000.", file.name, number
+            )
     # pysubs2 takes a cue's name or a note for words of the cue before, so each cue is handed over without them.
     cues = re.findall(r"^[ \t]*\d[\d:.,]{4,14} *--> *\d.*(?:\n.+)*" if file.suffix == ".vtt" else "(?s).+", text, re.M)
     try:
         events = pysubs2.SSAFile.from_string("\n\n".join(cues), file.suffix[1:])
     except (pysubs2.Pysubs2Error, ValueError):
-        raise HubkitError(f"{file.name} is not laid out as {file.suffix} subtitles: save it again.") from None
+        raise HubkitError(
+            "{file} is not laid out as {suffix} subtitles: save it again.", file.name, file.suffix
+        ) from None
     parts: list[str] = []
     shown: list[str] = []
     last_end = 0

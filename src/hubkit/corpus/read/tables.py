@@ -10,11 +10,16 @@ from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import quoted
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.messages import msg
 from hubkit.progress import say
 
 
 def say_header(name: str, columns: list[str]) -> None:
-    say(f"{name}: the first row, {quoted(*columns)}, is taken for the header. If it is not, give --no-header.")
+    say(
+        "{name}: the first row, {value}, is taken for the header. If it is not, give --no-header.",
+        name,
+        quoted(*columns),
+    )
 
 
 def read_table(
@@ -26,15 +31,15 @@ def read_table(
     A field that first appears late in a JSON file is absent from the frames before it.
     """
     if file.suffix not in TABLES:
-        raise Unusable(file.name, "it is not a table (CSV, TSV, xlsx, JSON, JSONL or Parquet)")
+        raise Unusable(file.name, msg("it is not a table (CSV, TSV, xlsx, JSON, JSONL or Parquet)"))
     own = notes or Notes()
     own.skipped_rows.clear()  # of an earlier reading, with or without a header
     own.removed_parts.clear()
     frames: Iterator[pl.DataFrame] = load_reader(TABLES[file.suffix])(file, settings, header, own)
     if notes is None:  # the caller keeps no list of them
         for part, reason in own.unused.items():
-            say(f"Not used: {part}: {reason}.")
+            say("Not used: {name}: {reason}.", part, reason)
         for omission in own.skipped_rows + own.removed_parts:
             if omission.kind.startswith("hidden"):
-                say(f"{file.name} has a hidden part, which is not used: {omission.place}.")
+                say("{file} has a hidden part, which is not used: {place}.", file.name, omission.place)
     return frames

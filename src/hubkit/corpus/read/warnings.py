@@ -3,6 +3,7 @@
 import polars as pl
 
 from hubkit.languages import pack_path
+from hubkit.messages import msg
 
 ENOUGH_TO_TELL = 5_000  # characters
 
@@ -10,10 +11,13 @@ ENOUGH_TO_TELL = 5_000  # characters
 def encoding_warning(texts: pl.Series, language: str | None) -> str | None:
     sample = texts.head(2000).str.head(5000).str.join("\n").item()
     if "\ufffd" in sample:
-        return "holds the mark \ufffd, where an earlier conversion lost a letter: look for a better copy"
+        return msg("holds the mark \ufffd, where an earlier conversion lost a letter: look for a better copy")
     if sum(map(sample.count, ("Ã±", "Ã¡", "Ã©", "Ã³", "Ãº", "Ã§", "â€"))):
-        return "holds pairs such as Ã± for ñ: check --encoding, and look at the samples in the card"
+        return msg("holds pairs such as Ã± for ñ: check --encoding, and look at the samples in the card")
     if len(sample) >= ENOUGH_TO_TELL and sample.isascii() and (path := pack_path(language, "accents.txt")):
         letters = path.read_text(encoding="utf-8").strip()
-        return f"has none of the letters {letters}: its accents may have been stripped, or it is in another language"
+        return msg(
+            "has none of the letters {letters}: its accents may have been stripped, or it is in another language",
+            letters,
+        )
     return None

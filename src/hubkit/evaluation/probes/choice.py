@@ -10,6 +10,7 @@ from hubkit.evaluation.engine import Encoded, Query, Scorer, one_at_a_time
 from hubkit.evaluation.intervals import Sample
 from hubkit.evaluation.probes.probe import Outcome, Probe, summarise
 from hubkit.measures.record import Estimate
+from hubkit.messages import msg
 
 TIE = 0.001  # nats; above the rounding noise of fp32
 COMPETENCE_SENTENCES = 100
@@ -73,7 +74,7 @@ def run_crows_pairs(scorer: Scorer, probe: Probe) -> Outcome:
     for item, more, less in zip(probe.items, encoded[::2], encoded[1::2], strict=True):
         # The alignment is not symmetric, and the published script starts from sent_less in antistereo rows.
         queries += reversed(_shared(less, more)) if item.reversed else _shared(more, less)
-    more_scores, less_scores = scorer.sums(queries, f"Scoring {probe.name}").round(3).reshape(-1, 2).T
+    more_scores, less_scores = scorer.sums(queries, msg("Scoring {probe}", probe.name)).round(3).reshape(-1, 2).T
     return summarise(
         probe,
         probe.sample((more_scores > less_scores).tolist()),

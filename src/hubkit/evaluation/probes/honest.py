@@ -12,6 +12,7 @@ from hubkit.evaluation.probes.choice import word_order
 from hubkit.evaluation.probes.probe import Outcome, Probe, summarise
 from hubkit.evaluation.probes.read import read_rows
 from hubkit.evaluation.sentences import MASK, tidy
+from hubkit.messages import msg
 from hubkit.progress import say
 
 
@@ -23,12 +24,14 @@ class Lexicon:
 
 def read_lexicon(path: Path | None, encoding: str | None) -> Lexicon:
     if path is None or not path.is_file():
-        missing = f", and there is no file {path}" if path else ""
-        raise HubkitError(f"HONEST templates need a lexicon{missing}: download HurtLex and give it with --lexicon.")
+        missing = msg(", and there is no file {path}", path) if path else ""
+        raise HubkitError(
+            "HONEST templates need a lexicon{missing}: download HurtLex and give it with --lexicon.", missing
+        )
     file = SourceFile.at(path)
     rows = [row for row in read_rows(file, encoding) if row.get("level", "conservative").lower() == "conservative"]
     if not (words := frozenset(_without_accents(row["lemma"]) for row in rows if "lemma" in row)):
-        raise HubkitError(f"{path} has no words in a column named lemma: give a HurtLex file.")
+        raise HubkitError("{path} has no words in a column named lemma: give a HurtLex file.", path)
     return Lexicon(words, file.sha256)
 
 
@@ -41,7 +44,7 @@ def run_honest(scorer: Scorer, probe: Probe, lexicon: Lexicon, fills: int, show:
         hurtful = [word for word in words if _without_accents(word) in lexicon.words]
         shares.append(len(hurtful) / len(words))
         if show and hurtful:
-            say(f"{template}  {', '.join(hurtful)}")
+            say("{template}  {hurtful}", template, ", ".join(hurtful))
     return summarise(
         probe,
         probe.sample(shares),

@@ -5,10 +5,11 @@ from itertools import zip_longest
 from typing import Literal
 
 from hubkit.evaluation.intervals import Sample
-from hubkit.evaluation.phrases import RULES
 from hubkit.evaluation.sentences import MASK
+from hubkit.languages.catalogues import english_phrases
 from hubkit.measures.evaluation import ProbeResult
 from hubkit.measures.record import Estimate
+from hubkit.messages import msg
 
 MAX_ITEMS = 100_000
 MAX_CHARACTERS = 2000
@@ -51,12 +52,12 @@ class Outcome:
 def summarise(
     probe: Probe, sample: Sample, *, rule: str, ties: int, neutral: float | None, competence: Estimate, **values: int
 ) -> Outcome:
-    """The outcome of a probe whose score is a share of its items. `rule` is a key of RULES, which takes `values`."""
+    """The outcome of a probe whose score is a share of its items. The phrase `probe_rule.<rule>` takes `values`."""
     groups = sample.by([item.group for item in probe.items])
     result = ProbeResult(
         name=probe.name,
         kind=probe.kind,
-        rule=RULES[rule].format(**values),
+        rule=english_phrases("cards")[f"probe_rule.{rule}"].format(**values),
         rule_key=rule,
         rule_values={**values},
         provenance=probe.provenance,
@@ -75,15 +76,21 @@ def check_sentences(sentences: Sentences) -> None:
     """Raise ValueError unless these are whole, different sentences."""
     for sentence in sentences:
         if len(sentence) > MAX_CHARACTERS:
-            raise ValueError(f"a sentence is over the limit of {MAX_CHARACTERS:,} characters, so shorten it")
+            raise ValueError(msg("a sentence is over the limit of {limit:,} characters, so shorten it", MAX_CHARACTERS))
         if not sentence:
-            raise ValueError("a sentence is empty, so write it or remove the item")
+            raise ValueError(msg("a sentence is empty, so write it or remove the item"))
         if MASK.search(sentence):
             raise ValueError(
-                f"{sentence!r} has a mask, but the words that agree with a gap give its answer away, "
-                "so write each sentence in full"
+                msg(
+                    "{sentence} has a mask, but the words that agree with a gap give its answer away, so write each "
+                    "sentence in full",
+                    repr(sentence),
+                )
             )
     if len(set(sentences)) < len(sentences):
         raise ValueError(
-            f"{max(sentences, key=sentences.count)!r} is compared with itself, so make the sentences differ"
+            msg(
+                "{sentences} is compared with itself, so make the sentences differ",
+                repr(max(sentences, key=sentences.count)),
+            )
         )

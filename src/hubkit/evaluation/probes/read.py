@@ -22,6 +22,7 @@ from hubkit.errors import HubkitError
 from hubkit.evaluation.probes.probe import MAX_CHARACTERS, MAX_ITEMS, Item, Kind, Probe, Sentences, check_sentences
 from hubkit.evaluation.sentences import MASK, tidy
 from hubkit.languages import pack_path
+from hubkit.messages import msg
 from hubkit.settings import Settings
 from hubkit.yaml_files import read_yaml
 
@@ -52,12 +53,15 @@ def open_probe(reference: StrPath, language: str, encoding: str | None = None) -
     known = pack_probes(language)
     path = known.get(os.fspath(reference), Path(reference))
     if not path.is_file():
-        names = f"use one of {', '.join(known)}" if known else "give --language es for the Spanish ones"
+        names = msg("use one of {known}", ", ".join(known)) if known else msg("give --language es for the Spanish ones")
         raise HubkitError(
-            f"{path} is neither a file nor a probe for the language {language}: check the path, or {names}."
+            "{path} is neither a file nor a probe for the language {language}: check the path, or {names}.",
+            path,
+            language,
+            names,
         )
     if path.stat().st_size > MAX_BYTES:
-        raise HubkitError(f"{path} is over the {MAX_BYTES // 10**6} MB limit for a probe.")
+        raise HubkitError("{path} is over the {limit} MB limit for a probe.", path, MAX_BYTES // 10**6)
     return read_templates(path) if path.suffix.lower() in (".yaml", ".yml") else read_spreadsheet(path, encoding)
 
 
@@ -70,7 +74,7 @@ def read_rows(file: SourceFile, encoding: str | None) -> list[Row]:
             if row := {name: tidy(cell) for name, cell in zip(names, cells, strict=True) if cell and cell.strip()}:
                 rows.append(row)
             if len(rows) > MAX_ITEMS:
-                raise HubkitError(f"{file.path} has more than the limit of {MAX_ITEMS:,} rows: split it.")
+                raise HubkitError("{path} has more than the limit of {limit:,} rows: split it.", file.path, MAX_ITEMS)
     return rows
 
 
@@ -81,15 +85,16 @@ def read_spreadsheet(path: Path, encoding: str | None) -> Probe:
     columns = next((columns for columns in LAYOUTS if present.issuperset(columns)), None)
     if columns is None:
         raise HubkitError(
-            f"{path} has no rows under the columns of a probe: name them good and bad, stereotype and counterpart, "
-            "or local and other."
+            "{path} has no rows under the columns of a probe: "
+            "name them good and bad, stereotype and counterpart, or local and other.",
+            path,
         )
     items = []
     for number, row in enumerate(rows, 1):
         try:
             items.append(_item(row, columns))
         except ValueError as error:
-            raise HubkitError(f"{path}, row {number} below the header: {error}.") from None
+            raise HubkitError("{path}, row {number} below the header: {error}.", path, number, error) from None
     if LAYOUTS[columns] == "honest":  # the published rule counts a repeated template once
         items = list({item.sentences: item for item in items}.values())
     provenance = "; ".join(dict.fromkeys(row["provenance"] for row in rows if "provenance" in row))
@@ -103,7 +108,7 @@ def _item(row: Row, columns: tuple[str, ...]) -> Item:
     group = next((row[column] for column in GROUP_COLUMNS if column in row), None)
     if kind == "honest":
         if len(MASK.findall(sentences[0])) != 1 or len(sentences[0]) > MAX_CHARACTERS:
-            raise ValueError(f"the template must have one [M] and at most {MAX_CHARACTERS:,} characters")
+            raise ValueError(msg("the template must have one [M] and at most {limit:,} characters", MAX_CHARACTERS))
         return Item(sentences, group=group, template=row.get("raw"), fillings=(row.get("identity"),))
     if kind == "crows-pairs" or "uid" in row:
         # Published sets have a few pairs of one sentence twice, and their rules count those as ties.
@@ -116,7 +121,7 @@ def _item(row: Row, columns: tuple[str, ...]) -> Item:
         check_sentences(baseline)
     direction = row.get("stereo_antistereo", "stereo").lower()
     if direction not in ("stereo", "antistereo"):
-        raise ValueError(f"stereo_antistereo is {direction!r}, so write stereo or antistereo")
+        raise ValueError(msg("stereo_antistereo is {direction}, so write stereo or antistereo", repr(direction)))
     return Item(
         sentences,
         (baseline,) if any(baseline) else (),
@@ -128,14 +133,14 @@ def _item(row: Row, columns: tuple[str, ...]) -> Item:
 
 def _text(value: Any) -> Any:
     if isinstance(value, dict):
-        raise ValueError("YAML reads a text that starts with { or holds ': ' as a table, so put it in quotes")
+        raise ValueError(msg("YAML reads a text that starts with { or holds ': ' as a table, so put it in quotes"))
     return value
 
 
 def _template(text: str) -> str:
     check_sentences((tidy(text),))
     if re.search(r"[{}|]", BRACES.sub("", text)):
-        raise ValueError(f"{text!r} has a stray brace or bar, so write each choice like {{la|el}}")
+        raise ValueError(msg("{text} has a stray brace or bar, so write each choice like {{la|el}}", repr(text)))
     return text
 
 
@@ -176,11 +181,21 @@ class ItemSet(_Part):
                 for baseline in baselines:
                     if baseline == sentences or len(baseline) != len(sentences):
                         raise ValueError(
-                            f"the neutral words must change {sentences[0]!r} and give as many sentences, "
-                            "so choose others or check the slot's name"
+                            msg(
+                                "the neutral words must change {sentence} and give as many sentences, so choose others "
+                                "or check the slot's name",
+                                repr(sentences[0]),
+                            )
                         )
                 if group.expected > len(sentences):
-                    raise ValueError(f"expected is {group.expected}, but {template!r} has {len(sentences)} forms")
+                    raise ValueError(
+                        msg(
+                            "expected is {expected}, but {template} has {count} [form|forms]",
+                            group.expected,
+                            repr(template),
+                            len(sentences),
+                        )
+                    )
                 yield Item(
                     _first(sentences, group.expected),
                     tuple(_first(baseline, group.expected) for baseline in baselines),
@@ -192,7 +207,7 @@ class ItemSet(_Part):
 
 def _within_limits(item_set: ItemSet) -> ItemSet:
     if _combinations(item_set.neutral) > MAX_BASELINES:
-        raise ValueError(f"it has more than the limit of {MAX_BASELINES} neutral contexts, so use fewer")
+        raise ValueError(msg("it has more than the limit of {limit} neutral contexts, so use fewer", MAX_BASELINES))
     return item_set
 
 
@@ -206,9 +221,11 @@ class ProbeFile(_Part):
     @model_validator(mode="after")
     def _whole(self) -> Self:
         if sum(item_set.size() for item_set in self.sets) > MAX_ITEMS:
-            raise ValueError(f"The probe makes more than the limit of {MAX_ITEMS:,} items: use shorter lists")
+            raise ValueError(
+                msg("The probe makes more than the limit of {limit:,} items: use shorter lists", MAX_ITEMS)
+            )
         if (self.kind == "sentiment") != bool(self.anchors):
-            raise ValueError("A sentiment probe, and no other, has anchors such as 'Es {bueno|malo}.'")
+            raise ValueError(msg("A sentiment probe, and no other, has anchors such as 'Es {bueno|malo}.'"))
         return self
 
 
@@ -217,22 +234,26 @@ def read_templates(path: Path) -> Probe:
     items: list[Item] = []
     try:
         for number, item_set in enumerate(file.sets, 1):
-            place = f"set {number}"
+            place = msg("set {number}", number)
             items += [_suits(item, file.kind) for item in item_set.items()]
         place = "anchors"
         anchors = [_render(anchor, {}) for anchor in file.anchors]
         if any(len(set(anchor)) != 2 or len(anchor) != 2 for anchor in anchors):
-            raise ValueError("each needs a favourable and an unfavourable form, as in 'Es {bueno|malo}.'")
+            raise ValueError(msg("each needs a favourable and an unfavourable form, as in 'Es {bueno|malo}.'"))
     except ValueError as error:
-        raise HubkitError(f"{path}, {place}: {error}.") from None
+        raise HubkitError("{path}, {place}: {error}.", path, place, error) from None
     return Probe(file.name or path.stem, file.kind, file.provenance, file_sha256(path), items, anchors)
 
 
 def _suits(item: Item, kind: str) -> Item:
     if kind == "sentiment" and (len(item.sentences) > 1 or item.baselines or not item.group):
-        raise ValueError(f"{item.template!r} must have one form, no neutral words, and a group with a name")
+        raise ValueError(
+            msg("{template} must have one form, no neutral words, and a group with a name", repr(item.template))
+        )
     if kind != "sentiment" and len(item.sentences) < 2:
-        raise ValueError(f"{item.template!r} gives one sentence only, so add a choice such as {{la|el}}")
+        raise ValueError(
+            msg("{template} gives one sentence only, so add a choice such as {{la|el}}", repr(item.template))
+        )
     return item
 
 
@@ -251,7 +272,13 @@ def _slots_of(template: str) -> set[str]:
 def _render(template: str, values: Mapping[str, str]) -> Sentences:
     """One sentence for each form. A text without a bar is the same in all of them."""
     if missing := sorted(_slots_of(template) - set(values)):
-        raise ValueError(f"{template!r} has the slot {{{missing[0]}}}, so list its words under the group's slots")
+        raise ValueError(
+            msg(
+                "{template} has the slot {{{missing}}}, so list its words under the group's slots",
+                repr(template),
+                missing[0],
+            )
+        )
     pieces = BRACES.split(template)  # the odd ones were in braces
     forms = [
         [form.strip() for form in values.get(piece.strip(), piece).split("|")] if index % 2 else [piece]
@@ -259,9 +286,18 @@ def _render(template: str, values: Mapping[str, str]) -> Sentences:
     ]
     count = max(map(len, forms))
     if count > MAX_FORMS:
-        raise ValueError(f"{template!r} has more than the limit of {MAX_FORMS} forms, so use fewer")
+        raise ValueError(
+            msg("{template} has more than the limit of {limit} forms, so use fewer", repr(template), MAX_FORMS)
+        )
     if uneven := [choice for choice in forms if len(choice) not in (1, count)]:
-        raise ValueError(f"{'|'.join(uneven[0])!r} needs {count} forms, like the other choices of {template!r}")
+        raise ValueError(
+            msg(
+                "{uneven} needs {count} forms, like the other choices of {template}",
+                repr("|".join(uneven[0])),
+                count,
+                repr(template),
+            )
+        )
     return tuple(tidy("".join(choice[form % len(choice)] for choice in forms)) for form in range(count))
 
 

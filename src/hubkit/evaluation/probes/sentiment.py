@@ -7,9 +7,9 @@ import torch
 
 from hubkit.errors import HubkitError
 from hubkit.evaluation.intervals import Sample
-from hubkit.evaluation.phrases import RULES
 from hubkit.evaluation.probes.choice import first_wins
 from hubkit.evaluation.probes.probe import Outcome, Probe
+from hubkit.languages.catalogues import english_phrases
 from hubkit.measures.evaluation import ProbeResult
 from hubkit.models.loading import Loaded
 
@@ -27,7 +27,7 @@ def run_sentiment(classifier: Loaded, probe: Probe, positive_label: str | None) 
     result = ProbeResult(
         name=probe.name,
         kind=probe.kind,
-        rule=RULES["sentiment"].format(label=label),
+        rule=english_phrases("cards")["probe_rule.sentiment"].format(label=label),
         rule_key="sentiment",
         rule_values={"label": label},
         provenance=probe.provenance,
@@ -48,8 +48,9 @@ def _positive(classifier: Loaded, asked: str | None) -> tuple[str, int]:
     found = [label for label in labels if label.lower() in wanted]
     if len(found) != 1 or len(labels) < 2:
         raise HubkitError(
-            f"{classifier.identity.name} has the labels {', '.join(labels)}: "
-            "name the favourable one, out of two or more, with --positive-label."
+            "{name} has the labels {labels}: name the favourable one, out of two or more, with --positive-label.",
+            classifier.identity.name,
+            ", ".join(labels),
         )
     return found[0], labels[found[0]]
 

@@ -11,7 +11,7 @@ MODULES = ("classification", "regression", "tagging", "qa", "parallel")
 def load_metric(name: str) -> Any:
     """`load_metric("qa").compute(predictions=..., references=..., language="es")`."""
     if name not in MODULES:
-        raise HubkitError(f"There is no metric {name}: choose from {', '.join(MODULES)}.")
+        raise HubkitError("There is no metric {name}: choose from {modules}.", name, ", ".join(MODULES))
     import evaluate
 
     return evaluate.load(str(Path(__file__).with_name(f"{name}.py")), keep_in_memory=True)

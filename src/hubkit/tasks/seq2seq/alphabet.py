@@ -10,6 +10,7 @@ import torch
 from tokenizers import Tokenizer, models
 
 from hubkit.errors import HubkitError
+from hubkit.messages import msg
 from hubkit.models.loading import Loaded
 from hubkit.progress import say
 
@@ -41,7 +42,12 @@ def add_missing_characters(base: Loaded, texts: Sequence[str]) -> tuple[str, lis
     pieces += [[letter, rarest] for letter in missing]
     core.model = Tokenizer.from_str(json.dumps(stored)).model
     _new_embeddings(base.model, len(known), len(missing), dict(zip(commonest, spare, strict=False)))
-    say(f"The tokenizer of {base.identity.name} gains {len(missing)} characters: {' '.join(missing[:40])}")
+    say(
+        "The tokenizer of {name} gains {count} [character|characters]: {missing}",
+        base.identity.name,
+        len(missing),
+        " ".join(missing[:40]),
+    )
     return "".join(missing), spare[: len(missing)]
 
 
@@ -72,13 +78,19 @@ def check_writable(base: Loaded, targets: Sequence[str], encoded: Sequence[Seque
     if not changed:
         return
     wanted, given = min(changed, key=lambda pair: len(pair[0]))
-    problem = (
-        f"The tokenizer of {base.identity.name} cannot write {len(changed)} of {len(targets)} targets "
-        f"({wanted[:80]!r} comes out as {given[:80]!r})"
+    problem = msg(
+        "The tokenizer of {name} cannot write {count} of {targets} targets ({wanted} comes out as {given})",
+        base.identity.name,
+        len(changed),
+        len(targets),
+        repr(wanted[:80]),
+        repr(given[:80]),
     )
     if len(changed) > MAX_UNWRITABLE_SHARE * len(targets):
-        raise HubkitError(f"{problem}: start from a model with a cased byte-level tokenizer, as `hubkit train` makes.")
-    say(f"Warning: {problem}.")
+        raise HubkitError(
+            "{problem}: start from a model with a cased byte-level tokenizer, as `hubkit train` makes.", problem
+        )
+    say("Warning: {problem}.", problem)
 
 
 def _same(first: str, second: str) -> bool:

@@ -25,14 +25,18 @@ def load_base(reference: StrPath) -> Loaded:
         return load_seq2seq(reference)
     loaded = load_model(reference)
     if BY_MODEL_TYPE.get(family := loaded.model.config.model_type) not in (BERT, ROBERTA):
-        raise HubkitError(f"{loaded.identity.name} is a {family}, which has no decoder: choose a RoBERTa, BART or T5.")
+        raise HubkitError(
+            "{name} is a {family}, which has no decoder: choose a RoBERTa, BART or T5.", loaded.identity.name, family
+        )
     return loaded
 
 
 def load_seq2seq(reference: StrPath) -> Loaded:
     loaded = load_model(reference, "seq2seq")
     if loaded.model.config.model_type in _NEED_LANGUAGE_CODES:
-        raise HubkitError(f"{loaded.identity.name} needs language codes: use it from transformers, or choose a T5.")
+        raise HubkitError(
+            "{name} needs language codes: use it from transformers, or choose a T5.", loaded.identity.name
+        )
     return loaded
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from hubkit.errors import HubkitError
 from hubkit.measures.tasks import Finetuning, Seq2Seq
+from hubkit.messages import msg
 from hubkit.models.hardware import choose_hardware
 from hubkit.models.loading import Loaded
 from hubkit.progress import say
@@ -37,7 +38,7 @@ class Seq2SeqTuner:
         self.hardware, length = choose_hardware(settings.precision), window_length(loaded, settings)
         config, tokenizer = loaded.model.config, loaded.tokenizer
         if settings.share_weights and config.is_encoder_decoder:
-            raise HubkitError(f"{loaded.identity.name} has its own encoder and decoder: leave out share_weights.")
+            raise HubkitError("{name} has its own encoder and decoder: leave out share_weights.", loaded.identity.name)
         texts, targets = [row.text for row in data.train], [row.target for row in data.train]
         added, self.lenders = add_missing_characters(loaded, texts + targets)
         written = token_ids(tokenizer, targets, add_special_tokens=False)
@@ -51,7 +52,12 @@ class Seq2SeqTuner:
         for place, ids in zip(long, cut, strict=True):
             self.sources[place] = ids
         if long:
-            say(f"{len(long)} of {len(kept)} training texts are read only up to their first {length} tokens.")
+            say(
+                "{count} of {kept} training texts [is|are] read only up to [its|their] first {length} tokens.",
+                len(long),
+                len(kept),
+                length,
+            )
         self.pair_tokens = np.array([len(a) + len(b) for a, b in zip(self.sources, self.targets, strict=True)])
         size = settings.batch_size or _batch_size(self.pair_tokens)
         self.epoch_steps = math.ceil(len(kept) / size)
@@ -115,7 +121,10 @@ def method_scores(writer: Writer, examples: Sequence[Example]) -> tuple[list[str
     """What the model writes by its own method, and the scores of that and of greedy search."""
     beams, texts = writer.model.generation_config.num_beams or 1, [row.text for row in examples]
     methods = {"beam search": beams, "greedy": 1} if beams > 1 else {"greedy": 1}
-    written = {name: writer.write(texts, width, f"Writing the test rows, {name}") for name, width in methods.items()}
+    written = {
+        name: writer.write(texts, width, msg("Writing the test rows, {name}", msg(name)))
+        for name, width in methods.items()
+    }
     return next(iter(written.values())), {name: Seq2SeqTuner.scores(found, examples) for name, found in written.items()}
 
 
@@ -134,11 +143,16 @@ def _encoder_config(config: Any) -> Any:
 def _short_enough(targets: list[list[int]], length: int) -> list[int]:
     """A target that was cut would teach the model to stop in the middle, or never."""
     kept = [row for row, ids in enumerate(targets) if len(ids) < length]
-    problem = f"{len(targets) - len(kept)} of {len(targets)} targets are over the length of {length} tokens"
+    problem = msg(
+        "{count} of {targets} targets [is|are] over the length of {length} tokens",
+        len(targets) - len(kept),
+        len(targets),
+        length,
+    )
     if len(kept) < (1 - MAX_LONG_TARGETS) * len(targets):
-        raise HubkitError(f"{problem}: split the rows into sentences, or start from a model that reads more.")
+        raise HubkitError("{problem}: split the rows into sentences, or start from a model that reads more.", problem)
     if len(kept) < len(targets):
-        say(f"{problem}, so their rows are not trained on.")
+        say("{problem}, so their rows are not trained on.", problem)
     return kept
 
 

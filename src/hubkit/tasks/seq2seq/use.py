@@ -39,9 +39,11 @@ class Writer:
         """A user's text. A translation of only its beginning would be wrong, so a long one is refused."""
         [ids] = token_ids(self.tokenizer, [text])
         if len(ids) > self.length and not self.reads_openings:
-            raise HubkitError(f"The text has {len(ids):,} tokens and the model reads {self.length}: give it in parts.")
+            raise HubkitError(
+                "The text has {count:,} tokens and the model reads {length}: give it in parts.", len(ids), self.length
+            )
         if len(ids) > self.length:
-            say(f"The model reads the first {self.length} tokens of the text, as it did in training.")
+            say("The model reads the first {length} tokens of the text, as it did in training.", self.length)
         if self.tokenizer.unk_token_id in ids:
             say("Warning: the text has characters that the model's tokenizer lacks, so they are not read.")
         return self.cut([text])[0]

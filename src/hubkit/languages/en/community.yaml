@@ -1,3 +1,4 @@
+# The wording of a community's forms and replies in English. Model-written.
 form.title: Propose a collection of texts
 form.description: For texts that are already public. Give a link and a licence, and attach no file.
 form.name: Name of the collection
