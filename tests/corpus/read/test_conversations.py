@@ -338,3 +338,53 @@ def test_a_conversation_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(conversations, "MAX_WHOLE", 100)
     with pytest.raises(HubkitError, match="shorter period"):
         texts(tmp_path, "a.txt", android_text(SPEAKERS, SAID))
+
+
+def test_a_name_goes_and_its_suffix_stays(tmp_path):
+    said = "Wilsonpe, Wilson Ovelarndive, wilsongui, Anawan, Rosarekin, Wilsonille. Analiza el Rosario."
+    chat = android("Wilson Ovelar: Hola", "Ana: Hola", f"Rosa: {said}")
+    assert lines(tmp_path, chat)[2] == (
+        "[SPEAKER_3]: [SPEAKER_1]pe, [SPEAKER_1]ndive, [SPEAKER_1]gui, [SPEAKER_2]wan, [SPEAKER_3]rekin, "
+        "[SPEAKER_1]ille. Analiza el Rosario."
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "last"),
+    [
+        ("a.txt", "Inés: ¿Cómo era el pueblo?\nAbel: Era chico.", "[SPEAKER_2]: Era chico."),
+        ("Abel Llanos.txt", "Abel: Los Llanos somos de aquí.", "[SPEAKER_1]: Los [NAME] somos de aquí."),
+        ("abel_1.txt", "Marzo\nInés: ¿Y el pueblo?\nAbel: Era chico.\nCreció.\nMucho.", "Mucho."),
+        ("Puno.txt", "Puno: Historia de un pueblo\nEra chico.", None),
+        ("a.txt", "Chacra: Campo de cultivo.\nTambo: Posada.\nYapa: Añadido.", None),
+    ],
+)
+def test_a_short_exchange_is_a_transcript(tmp_path, name, content, last):
+    rows, notes = noted(saved(tmp_path, name, content))
+    assert notes.conversation == bool(last) and rows[0].endswith(last or content)
+
+
+@pytest.mark.parametrize(
+    ("folder", "chat", "is_export"),
+    [
+        ("WhatsApp Chat - Los Cuyes", "_chat.txt", True),
+        ("Chat de WhatsApp con Inés (1)", "Chat de WhatsApp con Inés.txt", True),
+        ("WhatsApp-Chat mit Inés", "WhatsApp-Chat mit Inés.txt", True),
+        ("ChatExport_2026-03-02", "result.json", True),
+        ("Textos de WhatsApp", "Chat de WhatsApp con Inés.txt", False),
+    ],
+)
+def test_every_other_file_of_an_export_is_attached(tmp_path, folder, chat, is_export):
+    talk = json.dumps(telegram_chat(SPEAKERS, SAID)) if chat == "result.json" else android_text(SPEAKERS, SAID)
+    members = {chat: talk, "notas.txt": "Glucosa alta", "más.zip": zipped({"b.txt": "Otra nota"})}
+    for name, content in members.items():
+        saved(tmp_path, f"{folder}/{name}", content)
+    for source in (tmp_path / folder, saved(tmp_path, f"{folder}.zip", zipped(members))):
+        found = gather(source, tmp_path / "work", SETTINGS)
+        assert (len(found.files), len(found.unused)) == ((1, 2) if is_export else (3, 0))
+        assert any(file.name.endswith(chat) for file in found.files)
+
+
+def test_only_stretches_of_talk_are_marked_as_able_to_grow(tmp_path):
+    assert read_file(saved(tmp_path, "a.txt", android_text(SPEAKERS, SAID)))["_unique_ending"].all()
+    assert "_unique_ending" not in read_file(saved(tmp_path, "b.txt", "Un cuento.")).columns

@@ -7,9 +7,11 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
+from hubkit.corpus.names import fold
 from hubkit.corpus.read import telegram, transcripts, whatsapp
-from hubkit.corpus.read.chats import Chat
-from hubkit.corpus.read.files import SourceFile, open_text
+from hubkit.corpus.read.archives import ARCHIVES
+from hubkit.corpus.read.chats import Chat, capitalised_runs, captured
+from hubkit.corpus.read.files import SourceFile, open_text, suffix_of
 from hubkit.corpus.read.formats import PLAIN
 from hubkit.corpus.read.limits import MAX_WHOLE, Unusable
 from hubkit.corpus.read.notes import Notes
@@ -28,15 +30,19 @@ _NOTICES = msg("notices, headers and messages without words")
 _SUBTITLES = {".vtt", ".srt"}
 _PAGES = {".html", ".htm"}
 _REWRAPPED = {".pdf", ".md", ".markdown"}  # their readers join full lines
+_WHATSAPP_NAME = re.compile(r"whatsapp|(^|/)_chat|\.zip/[^/]*chat", re.IGNORECASE)
+_TELEGRAM_NAMES = ("result.json", "messages.html", "export_results.html")
 _PUBLISHED = {".epub", ".xml", ".tei"}  # books, editions and wikis
 
 
-def read_conversation(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str] | None:
-    """The file's documents, or None where it is no conversation."""
+def read_conversation(
+    file: SourceFile, settings: ReadSettings, notes: Notes, start: str | None = None
+) -> Iterator[str] | None:
+    """The file's documents, or None where it is no conversation. `start` is its text, as far as it was read."""
     suffix = file.suffix
     if suffix not in {".json", ".vcf", *PLAIN, *_SUBTITLES, *_PAGES}:
         return None
-    opening = _opening(file, settings)
+    opening = _opening(file, settings) if start is None else _without_controls(start[:OPENING])
     if suffix == ".vcf" or opening.startswith("BEGIN:VCARD"):
         raise Unusable(file.name, msg("it is a contact card"))
     if suffix in _PAGES:
@@ -112,19 +118,39 @@ def with_conversations_in_cells(texts: pl.Series, file: SourceFile, settings: Re
 
 def attachments(files: Iterable[SourceFile], settings: ReadSettings) -> list[str]:
     """The names of the files that came with an exported chat, which nobody chose to publish."""
-    files, found, folders = list(files), set[PurePosixPath](), set[PurePosixPath]()
+    files, chats = list(files), set[str]()
+    found, folders, exports = set[PurePosixPath](), set[PurePosixPath](), set[PurePosixPath]()
     for file in files:
+        is_telegram = file.name.rpartition("/")[2] in _TELEGRAM_NAMES
+        if not (is_telegram or (_WHATSAPP_NAME.search(file.name) and file.suffix == ".txt")):
+            continue
         path = PurePosixPath(file.name)
+        folder = fold(path.parent.name or file.path.absolute().parent.name)
         with suppress(Unusable):  # reading it says so
-            if file.suffix == ".txt" and re.search(r"whatsapp|(^|/)_chat|\.zip/[^/]*chat", file.name, re.IGNORECASE):
-                if whatsapp.is_whatsapp(_opening(file, settings), file.name):
-                    found.update(path.with_name(name) for name in _attached_names(file, settings))
-            elif path.name in ("result.json", "messages.html", "export_results.html"):
-                opening = _opening(file, settings)
-                if telegram.is_telegram(opening) or telegram.is_telegram_page(opening):
-                    folders.update(path.parent / name for name in ("files", "chats", "contacts", "lists"))
-    paths = ((file.name, PurePosixPath(file.name)) for file in files if found or folders)
-    return [name for name, path in paths if path in found or not folders.isdisjoint(path.parents)]
+            opening = _opening(file, settings)
+            if is_telegram and (telegram.is_telegram(opening) or telegram.is_telegram_page(opening)):
+                chats.add(file.name)
+                parts = [""] if folder.startswith(("chatexport", "dataexport")) else telegram.FOLDERS
+                folders.update(path.parent / part for part in parts)
+            elif not is_telegram and whatsapp.is_whatsapp(opening, file.name):
+                chats.add(file.name)
+                found.update(path.with_name(name) for name in _attached_names(file, settings))
+                if _is_whatsapp_export(folder, fold(path.stem)):
+                    exports.add(path.parent)
+
+    def is_attached(path: PurePosixPath) -> bool:
+        # An archive that was attached has been unpacked by now.
+        holders = [path, *(parent for parent in path.parents if suffix_of(parent.name) in ARCHIVES)]
+        return any(one in found or one.parent in exports for one in holders) or not folders.isdisjoint(path.parents)
+
+    return [file.name for file in files if chats and file.name not in chats and is_attached(PurePosixPath(file.name))]
+
+
+def _is_whatsapp_export(folder: str, chat: str) -> bool:
+    """Whether the app made the folder or archive, by its name and the chat's, and no person collected texts in it."""
+    if chat == "_chat" or folder.startswith("whatsapp chat - ") or captured("export_names", folder):
+        return True
+    return "whatsapp" in chat and folder.startswith(chat)
 
 
 def _attached_names(file: SourceFile, settings: ReadSettings) -> list[str]:
@@ -153,7 +179,7 @@ def _whole(file: SourceFile, settings: ReadSettings) -> str:
 def _without_controls(text: str) -> str:
     """The build's repair comes later, and a colour code would hide the label behind it."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    return re.sub(r"\x1b\[[\d;]*m", "", text)
+    return re.sub(r"\x1b\[[\d;]*m", "", text) if "\x1b" in text else text
 
 
 def _kind(text: str, file: SourceFile, settings: ReadSettings, whatsapp_only: bool = False) -> str | None:
@@ -164,13 +190,18 @@ def _kind(text: str, file: SourceFile, settings: ReadSettings, whatsapp_only: bo
     turns = transcripts.find_turns(text := f"\n{text}")
     if settings.speakers == "pseudonyms":
         return "transcript" if len(transcripts.read_transcript(text, turns)[1].messages) > 1 else None
-    return "transcript" if transcripts.is_transcript(text, turns) else None
+    return "transcript" if transcripts.is_transcript(text, turns, file.name) else None
 
 
 def _read(kind: str, text: str, file: SourceFile) -> Chat:
     if kind == "whatsapp":
         return transcripts.with_opening(*whatsapp.read_whatsapp(text, file.name))
-    return transcripts.with_opening(*transcripts.read_transcript(text := f"\n{text}", transcripts.find_turns(text)))
+    chat = transcripts.with_opening(*transcripts.read_transcript(text := f"\n{text}", transcripts.find_turns(text)))
+    # "Eusebio Gauto.txt" gives the surname of the speaker Eusebio.
+    speakers = {fold(message.speaker) for message in chat.messages}
+    runs = capitalised_runs(PurePosixPath(file.name).stem.replace("_", " "))
+    chat.possible_names += [run for _, run in runs if not speakers.isdisjoint(fold(run).split())]
+    return chat
 
 
 def _say_transcript(file: SourceFile) -> None:

@@ -17,8 +17,8 @@ from hubkit.corpus.read.columns import (
     names_the_text,
     stands_out,
 )
-from hubkit.corpus.read.conversations import read_conversation, with_conversations, with_conversations_in_cells
-from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.conversations import OPENING, read_conversation, with_conversations, with_conversations_in_cells
+from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
 from hubkit.corpus.read.gutenberg import without_gutenberg
 from hubkit.corpus.read.limits import BLOCK, Unusable
@@ -27,6 +27,7 @@ from hubkit.corpus.read.omissions import omit, quoted
 from hubkit.corpus.read.pieces import LONGEST, cut, cut_stream
 from hubkit.corpus.read.plain import read_plain
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.table_layout import as_table, refuse_form
 from hubkit.corpus.read.tables import read_table, say_header
 from hubkit.corpus.read.warnings import encoding_warning
 from hubkit.messages import msg
@@ -62,15 +63,16 @@ def read_documents(file: SourceFile, settings: ReadSettings, notes: Notes | None
 
 def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
     kept = notes or Notes()
+    if file.suffix in PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
+        return _from_text(file, settings, notes)
     if (conversation := read_conversation(file, settings, kept)) is not None:
         return _from_documents(conversation, file, kept)
     if file.suffix in TABLES:
         return _from_table(file, settings, notes)
     if file.suffix in DOCUMENTS:
         documents = load_reader(DOCUMENTS[file.suffix])(file, settings, kept)
+        documents = _unless_form(documents, file, settings)
         return _from_documents(with_conversations(documents, file, settings, kept), file, kept)
-    if file.suffix in PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
-        return _from_plain(file, settings)
     advice = (
         msg("save it as {format}", _SAVE_AS[file.suffix])
         if file.suffix in _SAVE_AS
@@ -83,8 +85,27 @@ def _text_frame(texts: list[str], file: SourceFile) -> pl.DataFrame:
     return pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}).with_columns(source=pl.lit(file.name))
 
 
-def _from_plain(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
-    one_document, runs = read_plain(file, settings)
+def _unless_form(documents: Iterable[str], file: SourceFile, settings: ReadSettings) -> Iterator[str]:
+    for number, document in enumerate(documents):
+        if not number:
+            refuse_form(file, settings, document)
+        yield document
+
+
+def _from_text(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
+    """A text file is opened once, to see what it is and to read it as prose."""
+    blocks, kept = (block for _, block in line_blocks(file, settings)), notes or Notes()
+    first = next(blocks, "")
+    if file.suffix in PLAIN:
+        if settings.text_rows == "auto" and (table := as_table(file, first[:OPENING], settings.text_column)):
+            return _from_table(table, settings, notes)
+        if (conversation := read_conversation(file, settings, kept, first)) is not None:
+            return _from_documents(conversation, file, kept)
+    return _from_plain(chain([first], blocks), file, settings)
+
+
+def _from_plain(lines: Iterator[str], file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFrame]:
+    one_document, runs = read_plain(lines, settings)
     if not one_document:
         yield from (_in_pieces(_text_frame(texts, file)) for texts in runs)
         return
@@ -95,17 +116,22 @@ def _from_plain(file: SourceFile, settings: ReadSettings) -> Iterator[pl.DataFra
 
 
 def _from_documents(documents: Iterable[str], file: SourceFile, notes: Notes) -> Iterator[pl.DataFrame]:
+    def frame_of(texts: list[str]) -> pl.DataFrame:
+        frame = _in_pieces(_text_frame(texts, file))
+        # In a longer export a stretch of talk may have grown by a few messages, and is no copy of its old self.
+        return frame.with_columns(_unique_ending=True) if notes.conversation else frame
+
     waiting: list[str] = []
     size = 0
     for number, document in enumerate(documents, 1):
         if text := "\n\n".join(part.strip() for part in without_gutenberg([document])).strip():
             waiting.append(text)
             if (size := size + len(text)) > BLOCK:
-                yield _in_pieces(_text_frame(waiting, file))
+                yield frame_of(waiting)
                 waiting, size = [], 0
         else:
             omit(notes.skipped_rows, "empty", msg("document {number}", number))
-    yield _in_pieces(_text_frame(waiting, file))
+    yield frame_of(waiting)
 
 
 def _from_table(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.gutenberg import without_gutenberg
 from hubkit.corpus.read.limits import BLOCK
 from hubkit.corpus.read.settings import ReadSettings
@@ -18,9 +17,9 @@ _FOOTNOTE_MARK = re.compile(r" ?\^\[\d{1,4}\]")
 _RULE = re.compile(r"\n[ \t\xa0]*[-=_*~─━═+|][-=_*~─━═+| ]{4,}(?=\n)")
 
 
-def read_plain(file: SourceFile, settings: ReadSettings) -> tuple[bool, Iterator[list[str]]]:
+def read_plain(lines: Iterator[str], settings: ReadSettings) -> tuple[bool, Iterator[list[str]]]:
     """Whether the file is one document, and then runs of its paragraphs; or else runs of its documents."""
-    blocks = (block for block in without_gutenberg(_paragraph_blocks(file, settings)) if block.strip())
+    blocks = (block for block in without_gutenberg(_paragraph_blocks(lines)) if block.strip())
     opening = next(blocks, "")
     blocks = chain([opening], blocks)  # type: ignore[assignment]
     sample = opening[:SAMPLE].strip()
@@ -30,9 +29,9 @@ def read_plain(file: SourceFile, settings: ReadSettings) -> tuple[bool, Iterator
     return settings.text_rows != "paragraph", (paragraphs(block, width) for block in blocks)
 
 
-def _paragraph_blocks(file: SourceFile, settings: ReadSettings) -> Iterator[str]:
+def _paragraph_blocks(lines: Iterator[str]) -> Iterator[str]:
     rest = ""
-    for _, block in line_blocks(file, settings):
+    for block in lines:
         block = rest + block
         end = block.rfind("\n\n") if len(block) >= BLOCK else -1
         block, rest = (block[:end], block[end:]) if end > len(block) // 2 else (block, "")

@@ -5,10 +5,11 @@ from functools import lru_cache
 from itertools import combinations, compress, islice, pairwise
 
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.chats import DIRECTION_MARKS, LONGEST_NAME, WORD, Chat, Message, words
+from hubkit.corpus.read.chats import DIRECTION_MARKS, LONGEST_NAME, WORD, Chat, Message, pattern, words
 
 SOMEONE, GROUP, LOCATION = "[NAME]", "[GROUP]", "[LOCATION]"
 MOST_WORDS = 8  # of a name
+_SHORTEST_STEM, _TELLING_STEM = 3, 5  # letters of a name that takes a listed suffix, and any suffix
 _PHONE_DIGITS = 8  # the end of a number, which is the same with or without its country's code
 _MAP = (
     r"(?:https?://)?(?:www\.)?(?:maps\.google\.|google\.[a-z.]{2,6}/maps|goo\.gl/maps|maps\.app\.goo\.gl|maps\.apple"
@@ -78,6 +79,12 @@ class Pseudonyms:
             if len(title) > 1 or (title and title[0] not in _listed("not_names") and title not in self.names):
                 self.names.setdefault(title, GROUP)
                 self.only_capitalised.update(title if len(title) == 1 else ())
+        self.stems = {
+            name[0]: label
+            for name, label in self.names.items()
+            if len(name) == 1 and name in certain and name[0] not in self.only_capitalised
+        }
+        self.stem_openings = {stem[:_SHORTEST_STEM] for stem in self.stems}
         for (name, *rest), label in list(self.names.items()):
             if not rest and name not in self.only_capitalised:
                 for suffix in words("diminutives"):
@@ -112,8 +119,11 @@ class Pseudonyms:
         text = DIRECTION_MARKS.sub("", text)
         if self.phones:
             text = _NUMBER.sub(lambda at: self.phones.get(re.sub(r"\D", "", at[0])[-_PHONE_DIGITS:], at[0]), text)
-        if not self.first_words.isdisjoint(map(_key, WORD.findall(text))):
+        keys = list(map(_key, WORD.findall(text)))
+        if not self.first_words.isdisjoint(keys):
             text = _REPEATED.sub(r"\1", self._without_names(text))
+        if any(key[:_SHORTEST_STEM] in self.stem_openings and key not in self.stems for key in keys):
+            text = _REPEATED.sub(r"\1", _TOKEN.sub(lambda word: self._without_stem(word[0]), text))
         if self.unspaced:
             text = _UNSPACED.sub(lambda run: self._without_unspaced_names(run[0]), text)
         return _MENTION.sub(lambda at: at[1] or SOMEONE, text) if "@" in text else text
@@ -136,6 +146,18 @@ class Pseudonyms:
                     position = tokens[end - 1].end()
                     break
         return "".join([*pieces, text[position:]])
+
+    def _without_stem(self, word: str) -> str:
+        """Guarani, Quechua and Basque join their endings to a name: "Wilsonpe", "Anawan", "Mikelek"."""
+        if _key(word)[:_SHORTEST_STEM] not in self.stem_openings or "@" in word or _key(word) in self.stems:
+            return word
+        for size in range(min(len(word) - 1, LONGEST_NAME), _SHORTEST_STEM - 1, -1):
+            if label := self.stems.get(stem := fold(word[:size])) or self.stems.get(stem := _key(word[:size])):
+                telling = len(stem) >= _TELLING_STEM and stem not in _listed("also_words")
+                listed = pattern("name_suffixes").fullmatch(fold(word[size:]))
+                if (listed or (telling and len(word) > size + 1)) if word[0].isupper() else (listed and telling):
+                    return label + word[size:]
+        return word
 
     def _is_ordinary(self, written: str, keys: list[str], before: str) -> bool:
         if not written.islower() or len(keys) > 1:

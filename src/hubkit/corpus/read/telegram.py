@@ -6,6 +6,7 @@ from typing import Any
 from hubkit.corpus.read.chats import Chat, Message
 from hubkit.corpus.read.records import as_cell
 
+FOLDERS = ["files", "chats", "contacts", "lists"]  # of an export, beside its chats
 _PARTS = re.compile(r'"messages"\s*:\s*\[|"(?:chats|left_chats|contacts|personal_information)"\s*:\s*\{')
 _OWN_WORDS = re.compile(
     r'"(?:from_id|actor_id|date_unixtime|text_entities|personal_information)"\s*:|"about"\s*:\s*"[^"]{0,300}Telegram'

@@ -12,6 +12,7 @@ from hubkit.corpus.read.wraps import SENTENCE_ENDS, join_wraps, wrap_width
 
 LONGEST_HEADER = 2_000  # characters; a longer opening is prose, and is kept
 LONGEST_MEAN_TURN = 2_500  # characters
+SHORT_EXCHANGE = 6  # turns
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp]\.? ?[Mm]\b\.?)?"
 _TIME = rf"[\[(#]?(?:[\d/.-]{{6,10}},? )?{_CLOCK}(?: ?(?:-|–|-->) ?{_CLOCK})?(?:-\d)?[\])#]?"
 _NAME = r"(?:[^\W\d_]|\+\d)[^\n:()\[\]¿?¡!;=<>{}/\t]{0,69}?"
@@ -24,7 +25,7 @@ _TURN = re.compile(
     re.MULTILINE,
 )
 # Far quicker than _TURN, since the search skips from one colon or dash to the next.
-_SEPARATOR = re.compile(r"[:：]|\.(?= ?[-–—])")
+_SEPARATOR = re.compile(r"[:：.](?:(?<!\.)|(?= ?[-–—]))")
 _JOINED_LABEL = re.compile(
     rf" (?<=[.?!…»”)] )(?<!\b[A-Z]\w\. )(?<!\b[A-Z]\w\w\. )"  # not after "Dr." or "Sra."
     rf"(?=(?:{_TIME} )?[A-ZÁÉÍÓÚÑ]\w{{0,20}}(?: [A-ZÁÉÍÓÚÑ\d]\w{{0,20}}){{0,3}}: )"
@@ -73,7 +74,7 @@ def _is_field(turn: Turn) -> bool:
 
 
 def _is_name(turn: Turn) -> bool:
-    lower = [word for word in turn.name.split() if word[0].islower() and fold(word) not in words("particles")]
+    lower = any(word[0].islower() and fold(word) not in words("particles") for word in turn.name.split())
     titled = turn.key[0] in words("not_names", "roles") and len(turn.key) == 2 and turn.name[0].isupper()
     return len(turn.key) <= 9 and (not lower or titled or (turn.timed and len(turn.key) <= 4))
 
@@ -82,8 +83,9 @@ def _named(text: str, turns: list[Turn]) -> list[Turn]:
     """A label in lower case is a name only if it is one elsewhere, or if the text is little but such labels."""
     counts = Counter(turn.key for turn in turns)
     names = {turn.key for turn in turns if _is_name(turn)}
-    if 5 * len(turns) >= 3 * _paragraphs(text):
-        names |= {key for key, count in counts.items() if count > 1 and len(key) <= 3}
+    repeated = {key for key, count in counts.items() if count > 1 and len(key) <= 3} - names
+    if repeated and 5 * len(turns) >= 3 * _paragraphs(text):
+        names |= repeated
     return [turn for turn in turns if turn.key in names]
 
 
@@ -92,11 +94,11 @@ def _paragraphs(text: str) -> int:
     return len(re.findall(r"\n[ \t]*[^\sa-záéíóúñ]|\n[a-z][^\n:]{0,30}: ", text))
 
 
-def is_transcript(text: str, turns: list[Turn]) -> bool:
+def is_transcript(text: str, turns: list[Turn], name: str) -> bool:
     """Whether a few people speak by turns, who are neither a play's characters nor in public office."""
-    named = _named(text, turns) if len(turns) > 1 else []
+    named = _named(text, turns) if turns else []
     spoken = [turn for turn in named if not _is_field(turn)]
-    if len(spoken) < 2 or not _take_turns(text, spoken, named):
+    if not spoken or not (_is_exchange(text, spoken, name) or (len(spoken) > 1 and _take_turns(text, spoken, named))):
         return False
     counts = Counter(turn.key for turn in spoken)
     if any(key[0] in words("roles") for key, _ in counts.most_common(2)):
@@ -106,6 +108,22 @@ def is_transcript(text: str, turns: list[Turn]) -> bool:
     public = sum(count for key, count in counts.items() if pattern("public_speakers").fullmatch(" ".join(key)))
     header = fold(text[: spoken[0].start][:LONGEST_HEADER])
     return not (5 * public >= len(spoken) or pattern("public_titles").search(header) or _is_play(text))
+
+
+def _is_exchange(text: str, spoken: list[Turn], name: str) -> bool:
+    """Too short for speakers to come back: nothing but turns, or turns of someone whom the file is named after."""
+    if len(spoken) > SHORT_EXCHANGE or spoken[0].start > LONGEST_HEADER:
+        return False
+    ends = [turn.start for turn in spoken[1:]] + [len(text)]
+    said = [text[turn.end : end].strip() for turn, end in zip(spoken, ends, strict=True)]
+    if any(one[:1].islower() for one in said) or not any(one.endswith(SENTENCE_ENDS) for one in said):
+        return False  # definitions, or the values of a record
+    in_name = set(WORD.findall(fold(name.rpartition("/")[2])))
+    is_named = any(in_name.issuperset(turn.key) for turn in spoken if len(turn.name) > 2)
+    asks = len(spoken) > 1 and any(one.endswith("?") for one in said[:-1])
+    if not text[: spoken[0].start].strip() and _paragraphs(text) <= len(spoken):
+        return is_named or asks or len({turn.key for turn in spoken}) == 2
+    return is_named and (asks or (len(spoken) > 1 and 4 * len(spoken) >= _paragraphs(text)))
 
 
 def _take_turns(text: str, spoken: list[Turn], named: list[Turn]) -> bool:

@@ -38,6 +38,11 @@ before_nouns: >-
   ninguna nuestra nuestro aquella aquel buena mala
 indefinite: un una unos unas
 diminutives: ito ita cito cita uito uita itos
+# Of the languages that are spoken beside Spanish: Guarani, Quechua and Aymara, Basque.
+name_suffixes:
+  - '(pe|me|gui|ndive|ndi|ndie|rehe|re|gua|guara|kuera|pa|piko|ko|nte|mi){1,3}'
+  - '(qa|ta|wan|man|manta|paq|pa|p|q|pi|kama|rayku|kuna|pas|pis|mi|chu|cha|lla|ntin|mpi|taki|ru|xa){1,4}'
+  - 'e?k|r?i|r?e(n(a|ak|tzat|gan|gana|gandik|gatik)?|kin)|gatik|gana'
 roles: >-
   entrevistador entrevistadora entrevistado entrevistada informante encuestador encuestadora encuestado encuestada
   investigador investigadora participante hablante paciente terapeuta alumno alumna estudiante
