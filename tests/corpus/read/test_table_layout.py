@@ -19,11 +19,11 @@ def laid_out(row, cell):
     return "".join(row.format("".join(map(cell.format, cells))) for cells in FORM)
 
 
-@pytest.mark.parametrize("title", ["", "Respuestas de marzo\n\n"])
+@pytest.mark.parametrize("title", ["", "Respuestas de marzo\n\n", "Marzo{0}{0}\n"])
 @pytest.mark.parametrize(("separator", "encoding"), [("\t", "utf-16"), (";", "cp1252"), (",", "utf-8"), ("|", "utf-8")])
 def test_a_form_saved_as_text_is_a_table(tmp_path, separator, encoding, title):
     rows = (separator.join(f'"{cell}"' if separator in cell else cell for cell in row) for row in FORM)
-    content = (title + "\r\n".join(rows)).encode(encoding)
+    content = (title.format(separator) + "\r\n".join(rows)).encode(encoding)
     assert read(tmp_path, "a.txt", content).equals(
         read(tmp_path, "a.csv", content).with_columns(read(tmp_path, "a.txt", content)["source"])
     )

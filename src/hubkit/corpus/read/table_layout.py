@@ -62,9 +62,11 @@ def _is_table(lines: Iterable[str], separator: str, text_column: str | None) -> 
     if len(rows) < 2:
         return False
     width = max((count, width) for width, count in Counter(map(len, rows)).items())[1]
-    start = next(at for at, row in enumerate(rows) if len(row) == width)
+    start = next((at for at, row in enumerate(rows) if len(row) == width and 2 * sum(map(bool, row)) > width), TOP_ROWS)
+    if width < 2 or start >= min(TOP_ROWS, len(rows)):
+        return False
     header, body = rows[start], [row for row in rows[start + 1 :] if len(row) >= width]
-    if width < 2 or start >= TOP_ROWS or not body or len(body) < 0.8 * (len(rows) - start - 1):
+    if not body or len(rows) - start - 1 - len(body) > max(min(2, len(body) - 1), len(body) / 4):  # notes under it
         return False
     names = [cell.strip() for cell in header]
     # A long opening is prose, and a time or a speaker's label opens a turn.
