@@ -19,6 +19,7 @@ from hubkit.corpus.read.files import SourceFile, whole_text
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.wraps import SENTENCE_ENDS
+from hubkit.messages import msg
 
 SAMPLE_ROWS = 200
 TOP_ROWS = 8  # among which the header stands
@@ -117,7 +118,7 @@ def refuse_form(file: SourceFile, settings: ReadSettings, prose: str) -> None:
                 size += _size(rows) if _form_headings(names, body[:SAMPLE_ROWS]) else 0
                 break
     if 2 * size > len(prose):
-        raise Unusable(file.name, "it is a table with a column about people or consent; save the table as CSV")
+        raise Unusable(file.name, msg("it is a table with a column about people or consent; save the table as CSV"))
 
 
 def _tables(file: SourceFile, settings: ReadSettings) -> list[Rows]:
