@@ -88,6 +88,14 @@ def test_the_first_formats_chats_are_not_extended(tmp_path, monkeypatch):
         build([], tmp_path / "new", extends=old)
 
 
+def test_a_longer_export_of_a_chat_adds_its_new_messages(tmp_path):
+    lines = [f"1/3/26, 9:{n:02} - {['Eva Gil', 'Luis Paz'][n % 2]}: {prose(n, 9)}\n" for n in range(16)]
+    old = build(saved(tmp_path, "a.txt", "".join(lines[:-1])), tmp_path / "old")
+    longer = saved(tmp_path, "a.txt", "".join(lines))
+    assert prose(15, 9) in " ".join(table(build(longer, tmp_path / "new", extends=old))["text"])
+    assert prose(15, 9) in " ".join(table(build(longer, old))["text"])
+
+
 def test_another_language_is_refused(tmp_path, out):
     with pytest.raises(HubkitError, match=r"holds 30 rows in es, and this build is in gn: .*--extends.*--replace"):
         build(tmp_path / "textos", out, language="gn")

@@ -17,7 +17,6 @@ from hubkit.corpus.personal.redact import redact_text, without_personal_names
 from hubkit.corpus.read.archives import ARCHIVES
 from hubkit.corpus.read.columns import find_column
 from hubkit.corpus.read.files import SourceFile, suffix_of
-from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.notes import Notes, Omission
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
 from hubkit.corpus.sources import Origin
@@ -101,7 +100,7 @@ class Selection:
 
     def finish(self) -> None:
         name, wanted, findings = self.file.name, self.origin.settings.consent_column, self.findings
-        if wanted not in (None, NO_COLUMN) and self.frames and not self.consent and self.file.suffix in TABLES:
+        if wanted not in (None, NO_COLUMN) and self.frames and not self.consent and self.notes.table:
             raise HubkitError(
                 "{name} has no column {wanted} for consent: add it, or give each source its own with --sources.",
                 name,
@@ -174,7 +173,7 @@ class Selection:
                 columns[0],
             )
         self.consent = columns or self.consent
-        if not columns and (self.consent or (wanted not in (None, NO_COLUMN) and self.file.suffix in TABLES)):
+        if not columns and (self.consent or (wanted not in (None, NO_COLUMN) and self.notes.table)):
             return self._withhold(
                 frame, pl.repeat(True, frame.height, eager=True), NO_CONSENT, wanted or self.consent[0]
             )

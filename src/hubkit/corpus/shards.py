@@ -237,6 +237,8 @@ def _store(
 ) -> None:
     signed = long_enough(rows.words.counts) & reasons.is_null().to_numpy()
     signed &= settings.duplicates == "near"
+    if "_may_have_grown" in frame.columns:
+        signed &= frame["_may_have_grown"].is_null().to_numpy()
     frame = frame.with_columns(
         _key=stable_hash(rows.folded),
         _group=_group_hashes(frame),

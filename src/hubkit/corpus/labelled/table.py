@@ -111,7 +111,7 @@ def load_table(file: SourceFile, settings: LabelledSettings) -> Table:
 def _read(file: SourceFile, settings: LabelledSettings, header: bool) -> Table:
     # Naming the text column by its number must not make a row that holds that number look like the header.
     hint = None if (settings.text_column or "").isdecimal() else settings.text_column
-    notes = Notes(places=[])
+    notes = Notes(places=[], table=True)
     frames = list(read_table(file, settings.model_copy(update={"text_column": hint}), header, notes))
     if not any(frame.height for frame in frames):
         raise Unusable(file.name, msg("it has no rows"))

@@ -118,8 +118,9 @@ def _from_plain(lines: Iterator[str], file: SourceFile, settings: ReadSettings) 
 def _from_documents(documents: Iterable[str], file: SourceFile, notes: Notes) -> Iterator[pl.DataFrame]:
     def frame_of(texts: list[str]) -> pl.DataFrame:
         frame = _in_pieces(_text_frame(texts, file))
-        # In a longer export a stretch of talk may have grown by a few messages, and is no copy of its old self.
-        return frame.with_columns(_unique_ending=True) if notes.conversation else frame
+        # In a longer export a stretch of talk may have grown. It is no near copy of its old self, but shares its split.
+        opening = pl.col("text").str.extract("^(.*)")
+        return frame.with_columns(_may_have_grown=True, _document=opening) if notes.conversation else frame
 
     waiting: list[str] = []
     size = 0
@@ -135,6 +136,8 @@ def _from_documents(documents: Iterable[str], file: SourceFile, notes: Notes) ->
 
 
 def _from_table(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
+    if notes:
+        notes.table = True
     header = True if file.suffix in WITH_NAMED_FIELDS else getattr(settings, "header", None)
     frames = read_table(file, settings, header is not False, notes)
     first = next(frames, None)

@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from hashlib import sha256
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -44,6 +45,7 @@ def cut_short(name: str) -> HubkitError:
     return HubkitError("{name} is damaged or cut short: copy or download it again.", name)
 
 
+@lru_cache(maxsize=64)  # each reader asks again
 def suffix_of(name: str) -> str:
     """The format's suffix in lower case, under any compression: `.jsonl` for `A.JSONL.gz`."""
     return PurePosixPath(_COMPRESSED_NAME.sub("", name.lower())).suffix

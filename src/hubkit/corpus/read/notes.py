@@ -18,4 +18,5 @@ class Notes:
     places: list[str] | None = None  # if a list, it gets "line 7" for each row, in formats that have lines
     skipped_rows: list[Omission] = field(default_factory=list)  # in no frame, yet counted as read and dropped
     removed_parts: list[Omission] = field(default_factory=list)  # what is no row: a hidden column, sheet or passage
+    table: bool = False  # whatever its suffix
     conversation: bool = False  # its speakers got pseudonyms, so the file's name, which often has theirs, is private
