@@ -8,7 +8,7 @@ from pydantic_core import PydanticKnownError
 
 from hubkit.cli.help import NOTED, TYPER_ERRORS
 from hubkit.cli.main import COMMANDS, load_command, top_command
-from hubkit.messages import plural_forms
+from hubkit.core.messages import plural_forms
 
 # Each of these takes a template and its values.
 TAKES_TEMPLATE = {"msg", "say", "print_message", "_tell", "HubkitError", "CheckFailed", "Diverged", "WorkerLost"}

@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from hubkit.artifact import Artifact
+from hubkit.core.artifact import Artifact
 
 DATA = {"translate": ("tatoeba_en_es.tsv.gz", "cc-by-2.0"), "titles": ("madrid_desc_title.jsonl", "other")}
 

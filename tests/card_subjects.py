@@ -6,14 +6,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
 
-from hubkit.artifact import Artifact, writing
 from hubkit.cards.write import write_card
-from hubkit.manifest import Manifest, Measured
-from hubkit.measures.dataset import DatasetMeasures, Size, SourceMeasures
-from hubkit.measures.evaluation import EvaluationMeasures, Fill, ProbeResult
-from hubkit.measures.record import Estimate, Input
-from hubkit.measures.tasks import TaskResult
-from hubkit.measures.training import Splitting, TokenizerMeasures, TrainingMeasures
+from hubkit.core.artifact import Artifact, writing
+from hubkit.core.manifest import Manifest, Measured
+from hubkit.core.measures.dataset import DatasetMeasures, Size, SourceMeasures
+from hubkit.core.measures.evaluation import EvaluationMeasures, Fill, ProbeResult
+from hubkit.core.measures.record import Estimate, Input
+from hubkit.core.measures.tasks import TaskResult
+from hubkit.core.measures.training import Splitting, TokenizerMeasures, TrainingMeasures
 
 CORPUS = Input(name="org/corpus", sha256="c" * 64, hub_id="org/corpus", revision="1" * 40, license="cc-by-sa-4.0")
 

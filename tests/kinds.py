@@ -6,8 +6,8 @@ import shutil
 
 from ruamel.yaml import YAML
 
-from hubkit.artifact import Artifact
-from hubkit.resources import shipped
+from hubkit.core.artifact import Artifact
+from hubkit.core.resources import shipped
 
 # By recipe: what it makes, its task on the Hub, and what its English and Spanish cards must say.
 KINDS = {

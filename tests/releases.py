@@ -3,10 +3,10 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hubkit.artifact import Artifact, writing
 from hubkit.cards.write import write_card
-from hubkit.manifest import Manifest, Measured
-from hubkit.measures.dataset import DatasetMeasures, Size
+from hubkit.core.artifact import Artifact, writing
+from hubkit.core.manifest import Manifest, Measured
+from hubkit.core.measures.dataset import DatasetMeasures, Size
 
 REPO = "org/cuentos"
 

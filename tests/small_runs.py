@@ -4,8 +4,8 @@ import hashlib
 
 import polars as pl
 
+from hubkit.core.measures.record import Input
 from hubkit.corpus.view import DatasetView
-from hubkit.measures.record import Input
 
 SMALL = {"layers": 2, "width": 64, "length": 32, "batch_size": 8, "precision": "fp32"}
 

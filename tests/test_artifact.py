@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from hubkit.artifact import Artifact, exclusive, up_to_date, work_folder, writing
-from hubkit.errors import HubkitError
-from hubkit.manifest import Manifest, Measured
-from hubkit.measures.about import About
-from hubkit.measures.dataset import DatasetMeasures
-from hubkit.measures.record import Input
+from hubkit.core.artifact import Artifact, exclusive, up_to_date, work_folder, writing
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import Manifest, Measured
+from hubkit.core.measures.about import About
+from hubkit.core.measures.dataset import DatasetMeasures
+from hubkit.core.measures.record import Input
 
 INPUTS = {"dataset": Input(name="a", sha256="1")}
 

@@ -26,11 +26,11 @@ import hubkit
 from hubkit.cards.wording import load_wording
 from hubkit.cli.main import COMMANDS, load_command
 from hubkit.cli.options import print_table
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import joined, msg, numeral, packed, placeholders, translate, unpacked, user_language
+from hubkit.core.settings import Settings
 from hubkit.corpus.read.limits import Unusable
-from hubkit.errors import HubkitError
 from hubkit.languages import catalogues
-from hubkit.messages import joined, msg, numeral, packed, placeholders, translate, unpacked, user_language
-from hubkit.settings import Settings
 
 SOURCE = Path(hubkit.__file__).parent
 PO_FILES = sorted(path.relative_to(SOURCE / "languages").as_posix() for path in SOURCE.glob("languages/*/*.po"))
@@ -129,7 +129,7 @@ def mistakes(source):
 
 
 def test_no_message_is_a_bare_f_string_or_has_the_wrong_values():
-    paths = set(SOURCE.rglob("*.py")) - {SOURCE / "messages.py"}
+    paths = set(SOURCE.rglob("*.py")) - {SOURCE / "core" / "messages.py"}
     assert not [f"{path}:{line}" for path in paths for line in mistakes(path.read_bytes())]
 
 
@@ -265,7 +265,7 @@ def test_a_table_translates_only_its_own_words(spanish, capsys):
 def test_a_language_without_catalogues_loads_nothing(language, monkeypatch):
     monkeypatch.setenv("HUBKIT_LANG", language)
     code = (
-        "import atexit, sys; from hubkit.cli.main import main; from hubkit.messages import numeral, translate; "
+        "import atexit, sys; from hubkit.cli.main import main; from hubkit.core.messages import numeral, translate; "
         "atexit.register(lambda: print(translate(numeral(1234)), {'babel', 'yaml'} & {*sys.modules})); main(['--help'])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").endswith("1,234 set()\n")

@@ -6,10 +6,10 @@ from IPython.core.formatters import HTMLFormatter
 from lxml import html
 
 import hubkit
-from hubkit.display import MOST_ROWS, Rows, framed
+from hubkit.core.display import MOST_ROWS, Rows, framed
+from hubkit.core.measures.evaluation import EvaluationMeasures, Gate, Writing
+from hubkit.core.measures.record import Estimate
 from hubkit.evaluation.compare import Comparison, Figure
-from hubkit.measures.evaluation import EvaluationMeasures, Gate, Writing
-from hubkit.measures.record import Estimate
 
 HOSTILE = '<img src=x onerror="alert(1)"> & $5 or $6'
 

@@ -5,7 +5,7 @@ import time
 
 from corpora import build, prose
 
-from hubkit import progress
+from hubkit.core import progress
 from hubkit.corpus import shards
 from hubkit.corpus.read import files
 

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
+from hubkit.core.resources import shipped
+from hubkit.core.yaml_files import read_yaml
 from hubkit.recipe import Recipe, write_schema
-from hubkit.resources import shipped
 from hubkit.training.settings import TrainSettings
-from hubkit.yaml_files import read_yaml
 
 CORPUS = "dataset:\n  sources: textos\n  language: es\n  license: mit\n"
 

@@ -7,7 +7,7 @@ from small_runs import SMALL, as_flags, view_of
 from task_fixtures import task_view
 
 import hubkit
-from hubkit.artifact import Artifact, work_folder
+from hubkit.core.artifact import Artifact, work_folder
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from typing import Any
 
 # Each name is imported on first use, so `import hubkit` loads nothing heavy and needs no torch.
 _MODULE_OF = {
-    "Artifact": "artifact",
-    "CheckFailed": "errors",
-    "HubkitError": "errors",
+    "Artifact": "core.artifact",
+    "CheckFailed": "core.errors",
+    "HubkitError": "core.errors",
     "build_catalog": "cards.catalog",
     "build_dataset": "corpus.build",
     "check_card": "cards.check",
@@ -40,7 +40,7 @@ __all__ = list(_MODULE_OF)
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'hubkit' has no attribute {name!r}")
-    from hubkit.errors import extras_explained
+    from hubkit.core.errors import extras_explained
     from hubkit.signatures import with_options
 
     with extras_explained():

@@ -1,14 +1,15 @@
 # Written from the settings models by `python docs/write_stub.py`.
 from collections.abc import Callable, Sequence
-from hubkit.artifact import Artifact
 from hubkit.cards.catalog import Catalog
 from hubkit.cards.findings import CardReport
 from hubkit.cards.review import Review
 from hubkit.community.estimate import Estimate
 from hubkit.community.scaffold import Scaffold
 from hubkit.community.status import Status
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.corpus.report import DatasetReport
-from hubkit.errors import CheckFailed, HubkitError
 from hubkit.evaluation.compare import Comparison
 from hubkit.evaluation.embed import Embedded
 from hubkit.evaluation.engine import Scorer
@@ -17,7 +18,6 @@ from hubkit.evaluation.generate import Generated
 from hubkit.evaluation.score import Scored
 from hubkit.evaluation.zero_shot import Labelled
 from hubkit.hub.commit import Pushed
-from hubkit.measures.evaluation import EvaluationMeasures
 from hubkit.pipeline import RunResult
 from hubkit.tasks.predict import Prediction
 from hubkit.tokenizer.compare import Splittings

@@ -3,11 +3,11 @@
 import shutil
 from pathlib import Path
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.resources import shipped
 from hubkit.languages import pack_path
 from hubkit.pipeline import RunResult, run_recipe
-from hubkit.resources import shipped
 
 DEFAULT_FOLDER = "hubkit-demo"
 

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import hubkit
-from hubkit.artifact import Artifact, StrPath
 from hubkit.cards.check import check_card
 from hubkit.cards.write import write_card
+from hubkit.core.artifact import Artifact, StrPath
+from hubkit.core.display import as_html
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.measures.about import About
+from hubkit.core.measures.evaluation import EvaluationMeasures
+from hubkit.core.messages import msg, user_language
+from hubkit.core.progress import say
+from hubkit.core.settings import Settings
+from hubkit.core.yaml_files import beside, read_yaml
 from hubkit.corpus.view import open_dataset
-from hubkit.display import as_html
-from hubkit.errors import CheckFailed, HubkitError
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.measures.about import About
-from hubkit.measures.evaluation import EvaluationMeasures
-from hubkit.messages import msg, user_language
-from hubkit.progress import say
 from hubkit.recipe import SECTION_OF, DatasetStage, FinetuneStage, ModelMaking, ModelStage, PushStage, Recipe
 from hubkit.run_settings import RunSettings
-from hubkit.settings import Settings
-from hubkit.yaml_files import beside, read_yaml
 
 if TYPE_CHECKING:
     from hubkit.hub.commit import Pushed

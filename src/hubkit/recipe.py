@@ -6,13 +6,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.about import About
+from hubkit.core.messages import msg
+from hubkit.core.settings import Settings
 from hubkit.corpus.settings import DatasetSettings, Source
-from hubkit.errors import HubkitError
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.hub.settings import PushSettings
-from hubkit.measures.about import About
-from hubkit.messages import msg
-from hubkit.settings import Settings
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tokenizer.settings import TokenizerSettings
 from hubkit.training.settings import TrainSettings

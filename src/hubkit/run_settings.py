@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from hubkit.settings import Seconds, Settings
+from hubkit.core.settings import Seconds, Settings
 
 
 class RunSettings(Settings):

@@ -6,7 +6,7 @@ from card_subjects import edit, make_dataset, make_model
 
 from hubkit import HubkitError, check_card, push
 from hubkit.cards.write import write_card
-from hubkit.measures.evaluation import Gate
+from hubkit.core.measures.evaluation import Gate
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12))
 

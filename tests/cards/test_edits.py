@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hubkit import check_card, push
-from hubkit.artifact import Artifact, writing
 from hubkit.cards.document import Card, card_text, parse_card
 from hubkit.cards.merge import merge
 from hubkit.cards.write import write_card
+from hubkit.core.artifact import Artifact, writing
 
 NOTE = "Los cuentos se recogieron en la feria."
 

@@ -6,13 +6,13 @@ import pytest
 from card_subjects import edit, make_dataset, make_model, metadata, readme
 
 import hubkit
-from hubkit.artifact import Artifact
 from hubkit.cards.licenses import declared_terms
 from hubkit.cards.write import write_card
-from hubkit.errors import CheckFailed, HubkitError
-from hubkit.measures.evaluation import Writing
-from hubkit.measures.record import Input
-from hubkit.measures.tasks import COPY
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.measures.evaluation import Writing
+from hubkit.core.measures.record import Input
+from hubkit.core.measures.tasks import COPY
 
 TERMS = "https://example.org/licencia"
 

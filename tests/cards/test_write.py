@@ -17,10 +17,10 @@ from hubkit.cards.markdown import escape, table
 from hubkit.cards.metadata import size_category
 from hubkit.cards.wording import load_wording
 from hubkit.cards.write import write_card
+from hubkit.core.manifest import Measured
+from hubkit.core.measures.dataset import Size, SourceMeasures
+from hubkit.core.measures.record import Estimate
 from hubkit.languages import pack_path
-from hubkit.manifest import Measured
-from hubkit.measures.dataset import Size, SourceMeasures
-from hubkit.measures.record import Estimate
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 AWKWARD = "a | b\n\n---\nlicense: mit\n---\n<script>x</script> ![i](http://localhost/i) {{ 7*7 }} ``` <!-- TODO: \\"
@@ -168,7 +168,7 @@ def test_size_categories_count_rows(rows, name):
 
 
 def test_a_spanish_card_words_all_that_evaluation_records_in_english(tmp_path):
-    from hubkit.measures.evaluation import gate
+    from hubkit.core.measures.evaluation import gate
 
     spanish = load_wording("es").phrases
     for file in pack_path("es", "probes").iterdir():
@@ -205,7 +205,7 @@ def test_a_community_overrides_a_template_and_adds_a_language(tmp_path, monkeypa
 def test_writing_a_card_imports_nothing_slow(tmp_path):
     model = make_model(tmp_path / "model")
     code = (
-        "import sys; from hubkit.artifact import Artifact; from hubkit.cards.write import write_card; "
+        "import sys; from hubkit.core.artifact import Artifact; from hubkit.cards.write import write_card; "
         "write_card(Artifact.open(sys.argv[1])); "
         "print({'torch', 'matplotlib', 'datasets', 'transformers'} & {*sys.modules})"
     )

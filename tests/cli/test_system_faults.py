@@ -8,9 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from hubkit import HubkitError
-from hubkit.artifact import work_folder
+from hubkit.core.artifact import work_folder
+from hubkit.core.errors import system_faults_explained
 from hubkit.corpus import build
-from hubkit.errors import system_faults_explained
 
 FULL = "/dev/full"
 FRAME = pl.DataFrame({"text": [str(number) for number in range(9999)]})

@@ -7,7 +7,7 @@ from communities import ORG, commit_all, edit, write_recipe
 from stand_in.routes import ID_TOKEN, PUBLISHER_TOKEN
 
 import hubkit
-from hubkit.artifact import Artifact
+from hubkit.core.artifact import Artifact
 
 
 def results(cli, *options):

@@ -5,9 +5,9 @@ import pytest
 from communities import ORG
 from kinds import KINDS, publish_as
 
-from hubkit.artifact import Artifact
 from hubkit.community.repository import Community
-from hubkit.resources import shipped
+from hubkit.core.artifact import Artifact
+from hubkit.core.resources import shipped
 
 # The others read a folder of texts, and tests/test_kinds.py runs them to the end.
 FROM_THE_HUB = [file for file in sorted(shipped("recipes").glob("*-*.yaml")) if file.stem not in KINDS]

@@ -14,7 +14,7 @@ from hubkit.community import slices
 from hubkit.community.repository import Community
 from hubkit.community.state import Run
 from hubkit.community.train import train
-from hubkit.errors import CheckFailed
+from hubkit.core.errors import CheckFailed
 from hubkit.hub import faults
 
 REPO, STATE = f"{ORG}/cuentos-roberta", f"{ORG}/cuentos-roberta-training-state"

@@ -6,8 +6,8 @@ from corpora import build, build_rows, measures, prose, table
 from reading import read, saved, texts, zipped
 
 from hubkit import HubkitError, check_dataset
+from hubkit.core.text_files import read_text
 from hubkit.corpus.read.pieces import cut
-from hubkit.text_files import read_text
 
 
 @pytest.mark.parametrize("task", [None, "classification"])

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hubkit import HubkitError
+from hubkit.core.measures.dataset import SplitPlan
 from hubkit.corpus.split import SPLITS, complete_plan, split_of
-from hubkit.measures.dataset import SplitPlan
 
 
 def test_no_row_moves_when_a_row_is_added_and_the_files_are_reordered(tmp_path):

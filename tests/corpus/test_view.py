@@ -1,8 +1,8 @@
 import datasets
 import pytest
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.view import open_dataset
-from hubkit.errors import HubkitError
 
 
 def classified(names, labels):

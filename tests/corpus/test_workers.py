@@ -12,7 +12,7 @@ import pytest
 from corpora import build, jsonl, prose
 
 from hubkit import HubkitError
-from hubkit.artifact import Artifact, work_folder
+from hubkit.core.artifact import Artifact, work_folder
 from hubkit.corpus import prepare_corpus
 
 

@@ -8,14 +8,14 @@ from card_subjects import make_model
 from safetensors.torch import load_file, save_file
 
 from hubkit import HubkitError
+from hubkit.core.measures.evaluation import EvaluationMeasures
+from hubkit.core.measures.tasks import COPY
 from hubkit.evaluation.figures import METRICS
 from hubkit.evaluation.gates import judge, reloads
 from hubkit.evaluation.request import Request
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.languages.catalogues import english_phrases
-from hubkit.measures.evaluation import EvaluationMeasures
-from hubkit.measures.tasks import COPY
 from hubkit.tasks.metrics import scores
 from hubkit.tasks.metrics.texts import text_scores
 

@@ -7,9 +7,9 @@ import pytest
 import torch
 from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
+from hubkit.core.yaml_files import read_yaml
 from hubkit.evaluation.probes.read import ProbeFile, pack_probes
 from hubkit.evaluation.run import evaluate
-from hubkit.yaml_files import read_yaml
 
 # None of these is a sentence of the probe.
 FRAMES = [

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import hubkit
-from hubkit.artifact import Artifact
 from hubkit.cards.subject import effort_of
+from hubkit.core.artifact import Artifact
 from hubkit.corpus.view import open_dataset
 from hubkit.tokenizer.loading import load_tokenizer
 

@@ -14,7 +14,7 @@ from huggingface_hub.utils import _auth
 from releases import REPO, held, published
 from stand_in.routes import ID_TOKEN, PUBLISHER_TOKEN, READ_TOKEN, WRITE_TOKEN
 
-from hubkit.errors import CheckFailed, HubkitError
+from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.hub import faults
 from hubkit.hub.publish import push
 

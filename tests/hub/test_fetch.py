@@ -4,7 +4,7 @@ import re
 import pytest
 from huggingface_hub import constants
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.hub.fetch import locate
 from hubkit.hub.listing import list_artifacts
 

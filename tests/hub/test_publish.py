@@ -12,11 +12,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from releases import REPO, held, make_version, published
 
-from hubkit.artifact import Artifact
-from hubkit.errors import CheckFailed, HubkitError
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.measures.evaluation import Gate
 from hubkit.hub.publish import push
 from hubkit.hub.remote import Remote
-from hubkit.measures.evaluation import Gate
 
 WRITES = r"^(POST|PUT|DELETE) "
 

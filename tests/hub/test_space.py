@@ -1,6 +1,6 @@
 import pytest
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.hub.space import push_space
 
 

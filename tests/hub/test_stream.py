@@ -5,10 +5,10 @@ import json
 import polars as pl
 import pytest
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.gather import gather
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
 
 SENTENCES = [f"Frase {number * 7919 % 10007},\ncon su año." for number in range(3000)]
 

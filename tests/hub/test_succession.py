@@ -10,9 +10,9 @@ from releases import REPO, held, published
 from typer.testing import CliRunner
 
 import hubkit
-from hubkit.artifact import Artifact
 from hubkit.cli.push import app
-from hubkit.errors import CheckFailed, HubkitError
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.hub.publish import push
 
 WORDS = ["casa", "río", "monte", "pan", "horno", "fiesta", "abuela", "camino", "lluvia", "maíz", "perro", "noche"]

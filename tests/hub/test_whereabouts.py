@@ -5,7 +5,7 @@ import pytest
 from small_runs import SMALL
 
 import hubkit
-from hubkit.artifact import Artifact
+from hubkit.core.artifact import Artifact
 from hubkit.models.loading import load_model
 from hubkit.tasks.overlap import pretraining_corpus
 

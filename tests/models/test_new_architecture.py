@@ -9,7 +9,7 @@ from pathlib import Path
 from task_fixtures import task_view
 
 import hubkit
-from hubkit.resources import shipped
+from hubkit.core.resources import shipped
 
 LINE = '    "convolution": ArchitectureSpec("convolution", stock=False),\n'
 FILE = '''

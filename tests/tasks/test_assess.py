@@ -2,7 +2,7 @@ import pytest
 import transformers
 from task_fixtures import make_rows, make_view, task_view
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.tasks.assess import assess_task
 from hubkit.tasks.baselines import collapsed
 from hubkit.tasks.data import Example, read_task

@@ -2,7 +2,7 @@ import datasets
 import pytest
 from task_fixtures import MOODS, make_rows, make_view
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.tasks.data import read_task
 from hubkit.tasks.settings import TaskSettings
 

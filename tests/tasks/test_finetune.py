@@ -6,7 +6,7 @@ import transformers
 from task_fixtures import make_rows, task_view
 
 import hubkit
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 
 QUICK = {"seeds": 1, "epochs": 8, "learning_rate": 5e-3, "precision": "fp32"}
 LONG = "hoy dijo que la casa fue " * 20

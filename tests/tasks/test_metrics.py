@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.tasks.metrics import load_metric
 from hubkit.tasks.metrics.intervals import estimates
 from hubkit.tasks.metrics.scores import ALL_ROWS, classification_scores, qa_scores, regression_scores, tagging_scores

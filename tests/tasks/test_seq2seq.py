@@ -10,9 +10,9 @@ from task_fixtures import make_model, make_view, task_view
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
 import hubkit
-from hubkit.artifact import Artifact, work_folder
-from hubkit.errors import HubkitError
-from hubkit.measures.tasks import COPY
+from hubkit.core.artifact import Artifact, work_folder
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.tasks import COPY
 from hubkit.tasks import runs
 from hubkit.tasks.assess import FinetuneInputs, assess_task, warnings_of
 from hubkit.tasks.data import read_task

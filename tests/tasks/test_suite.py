@@ -1,6 +1,6 @@
 import pytest
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.tasks.data import read_task
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.suite import open_tasks

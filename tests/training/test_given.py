@@ -6,7 +6,7 @@ import pytest
 from small_runs import SMALL, as_flags, view_of
 
 import hubkit
-from hubkit.artifact import Artifact
+from hubkit.core.artifact import Artifact
 
 
 @pytest.mark.parametrize("option", ["--from", "--tokenizer"])

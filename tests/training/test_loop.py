@@ -2,7 +2,7 @@ import pytest
 import torch
 from small_runs import SMALL
 
-from hubkit.errors import CheckFailed
+from hubkit.core.errors import CheckFailed
 from hubkit.models.hardware import choose_hardware
 from hubkit.training.loop import Schedule, fit
 from hubkit.training.settings import TrainSettings

@@ -8,8 +8,8 @@ from small_runs import SMALL, as_flags, view_of
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 import hubkit
+from hubkit.core.errors import CheckFailed
 from hubkit.corpus.view import open_dataset
-from hubkit.errors import CheckFailed
 from hubkit.models.architecture import Corpus, Shape
 from hubkit.models.forward import build_model, initialise
 from hubkit.tokenizer.loading import SpecialIds, token_stream

@@ -13,7 +13,7 @@ from small_runs import SMALL, as_flags, view_of
 from task_fixtures import make_model, task_view
 
 import hubkit
-from hubkit.artifact import work_folder
+from hubkit.core.artifact import work_folder
 from hubkit.training.pretrain import PretrainingMonitor
 
 STEPS = 40

@@ -7,7 +7,7 @@ from task_fixtures import task_view
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import hubkit
-from hubkit.errors import CheckFailed
+from hubkit.core.errors import CheckFailed
 from hubkit.tasks.losses import Objective
 from hubkit.training import pretrain, run
 from hubkit.training.loop import fit

@@ -9,7 +9,7 @@ from small_runs import view_of
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 import hubkit
-from hubkit.errors import CheckFailed
+from hubkit.core.errors import CheckFailed
 from hubkit.trimming import trim
 
 SIZES = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from hubkit.cards.parts import fingerprint
-from hubkit.measures.about import About
+from hubkit.core.measures.about import About
 
 Counts = Mapping[str, int]
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import MANIFEST, StrPath
 from hubkit.cards.environment import render_template
 from hubkit.cards.figures import Figures
 from hubkit.cards.markdown import Link
@@ -17,11 +16,12 @@ from hubkit.cards.pages import save_pages
 from hubkit.cards.settings import CatalogSettings
 from hubkit.cards.subject import Subject, hub_url
 from hubkit.cards.wording import Wording, wording_for
-from hubkit.display import framed
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import MANIFEST, StrPath
+from hubkit.core.display import framed
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Estimate, Input
+from hubkit.core.progress import say
 from hubkit.hub.fetch import Located
-from hubkit.measures.record import Estimate, Input
-from hubkit.progress import say
 
 # Reading from left to right is harder than filling a gap, so the two never share a table.
 BITS = {"mlm": "bits_per_byte", "clm": "causal_bits_per_byte"}

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from hubkit.artifact import Artifact
 from hubkit.cards.data_figures import shorten
 from hubkit.cards.figures import Figures
 from hubkit.cards.subject import Subject
 from hubkit.cards.wording import Wording
+from hubkit.core.artifact import Artifact
 
 
 @dataclass(frozen=True)

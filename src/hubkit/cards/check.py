@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import MANIFEST, Artifact, StrPath, file_sha256
 from hubkit.cards.check_files import check_data
 from hubkit.cards.check_metadata import Shapes, check_metadata
 from hubkit.cards.check_text import PLACEHOLDER, check_figures, check_text
@@ -18,7 +17,8 @@ from hubkit.cards.render import render_cards
 from hubkit.cards.settings import CheckSettings
 from hubkit.cards.subject import SEQ2SEQ, WEIGHTS, Subject
 from hubkit.cards.wording import Wording, wording_for
-from hubkit.measures.tasks import COPY
+from hubkit.core.artifact import MANIFEST, Artifact, StrPath, file_sha256
+from hubkit.core.measures.tasks import COPY
 
 
 def check_card(reference: StrPath, *, language: str = "en", **options: Any) -> CardReport:

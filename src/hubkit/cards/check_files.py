@@ -7,7 +7,7 @@ from hubkit.cards.check_metadata import Shapes
 from hubkit.cards.findings import Findings
 from hubkit.cards.foreign import load_splits
 from hubkit.cards.metadata import size_category
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 
 
 def check_data(folder: Path, shapes: Shapes, sizes: list[object], findings: Findings) -> None:

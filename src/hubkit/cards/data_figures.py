@@ -8,8 +8,8 @@ from typing import Any
 from hubkit.cards.markdown import Link
 from hubkit.cards.subject import Subject, hub_url
 from hubkit.cards.wording import Wording
-from hubkit.measures.dataset import DatasetMeasures, Size
-from hubkit.measures.record import MODEL_ROLES
+from hubkit.core.measures.dataset import DatasetMeasures, Size
+from hubkit.core.measures.record import MODEL_ROLES
 
 MAX_ROWS = 50
 MAX_CELL = 280

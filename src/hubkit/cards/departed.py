@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from hubkit.artifact import LOCAL
 from hubkit.cards.parts import cells, is_table
-from hubkit.manifest import Manifest
+from hubkit.core.artifact import LOCAL
+from hubkit.core.manifest import Manifest
 
 DEPARTED = f"{LOCAL}/departed.json"
 _QUOTATION = 7  # words in a row that two texts hardly share by chance

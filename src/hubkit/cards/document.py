@@ -10,10 +10,10 @@ import yaml
 from pydantic import BaseModel, Field, ValidationError
 
 from hubkit.cards.markdown import fenced, paragraphs
-from hubkit.errors import HubkitError
-from hubkit.measures.about import About
-from hubkit.messages import msg
-from hubkit.text_files import read_text
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.about import About
+from hubkit.core.messages import msg
+from hubkit.core.text_files import read_text
 
 MAX_BYTES = 5_000_000
 MAX_DEPTH = 30

@@ -9,7 +9,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from hubkit.cards import markdown
 from hubkit.cards.wording import template_folders
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 
 
 def render_template(name: str, /, **context: Any) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from hubkit.cards.data_figures import DataFigures, Table
 from hubkit.cards.markdown import Link
 from hubkit.cards.subject import hub_url
-from hubkit.measures.evaluation import Gate, ProbeResult
-from hubkit.measures.record import Estimate
-from hubkit.measures.tasks import TaskResult
+from hubkit.core.measures.evaluation import Gate, ProbeResult
+from hubkit.core.measures.record import Estimate
+from hubkit.core.measures.tasks import TaskResult
 
 # A bias probe says nothing unless the model does better than a coin on the control that comes with it.
 CHANCE = 0.5

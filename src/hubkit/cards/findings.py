@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from hubkit.cards.data_figures import shorten
 from hubkit.cards.wording import Wording
-from hubkit.display import Table, as_html
-from hubkit.messages import msg, translate
+from hubkit.core.display import Table, as_html
+from hubkit.core.messages import msg, translate
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Any
 from hubkit.cards.check_text import STOCK_PLACEHOLDER
 from hubkit.cards.document import Card
 from hubkit.cards.markdown import paragraphs
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import DatasetMeasures, Size
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import DatasetMeasures, Size
 
 _BLANK_LINE = re.compile(
     rf"^(- )?(\*\*[^*\n]+\*\*:? *)?(?:{STOCK_PLACEHOLDER})[ \t]*(<!--.*-->)?$\n?", re.MULTILINE | re.IGNORECASE

@@ -7,9 +7,9 @@ from typing import Any
 from hubkit.cards.subject import Subject
 from hubkit.cards.terms import other_terms
 from hubkit.cards.wording import Wording
-from hubkit.manifest import Manifest
-from hubkit.measures.about import LICENSE_LINK
-from hubkit.progress import say
+from hubkit.core.manifest import Manifest
+from hubkit.core.measures.about import LICENSE_LINK
+from hubkit.core.progress import say
 
 
 def unanswered(manifest: Manifest, lacks_terms: bool = False) -> list[str]:

@@ -9,8 +9,8 @@ from typing import Any
 from hubkit.cards.licenses import license_slug
 from hubkit.cards.subject import SEQ2SEQ, Subject, hub_url
 from hubkit.cards.terms import other_terms
-from hubkit.measures.dataset import DatasetMeasures
-from hubkit.measures.record import Input
+from hubkit.core.measures.dataset import DatasetMeasures
+from hubkit.core.measures.record import Input
 
 TASK_CATEGORIES = {
     None: ["fill-mask", "text-generation"],

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from hubkit.artifact import Artifact, StrPath
 from hubkit.cards.document import read_card
 from hubkit.cards.subject import Subject
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import Artifact, StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import Kind, Manifest
 from hubkit.hub.fetch import CARD_FILES, HUB_ID, Located, download, locate
-from hubkit.manifest import Kind, Manifest
 
 _DATASET_KEYS = {"configs", "dataset_info", "task_categories", "size_categories", "pretty_name"}
 _PAGE = (

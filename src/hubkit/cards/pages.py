@@ -7,8 +7,8 @@ from pathlib import Path
 
 from markupsafe import Markup, escape
 
-from hubkit.artifact import replace_file
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import replace_file
+from hubkit.core.errors import HubkitError
 
 SIGNATURE = b"<!-- Written by hubkit -->"
 

@@ -15,7 +15,7 @@ from hubkit.cards.subject import Subject
 from hubkit.cards.terms import other_terms
 from hubkit.cards.usage import usage
 from hubkit.cards.wording import Wording, card_languages, load_wording
-from hubkit.manifest import Manifest
+from hubkit.core.manifest import Manifest
 
 
 def render_cards(subject: Subject) -> tuple[dict[str, Card], dict[str, str]]:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from hubkit.artifact import StrPath
 from hubkit.cards.attention import needs_a_person
 from hubkit.cards.changes import Change, compare
 from hubkit.cards.check import check_subject
@@ -26,12 +25,13 @@ from hubkit.cards.render import title_of
 from hubkit.cards.settings import ReviewSettings
 from hubkit.cards.subject import Subject
 from hubkit.cards.wording import wording_for
-from hubkit.display import framed
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.display import framed
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import own_columns
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.hub.fetch import Located, repo_type_of
-from hubkit.measures.dataset import own_columns
-from hubkit.messages import msg
-from hubkit.progress import say
 
 if TYPE_CHECKING:
     from hubkit.hub.pulls import Proposal

@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from hubkit.manifest import Kind
-from hubkit.measures.about import About
-from hubkit.settings import Settings
+from hubkit.core.manifest import Kind
+from hubkit.core.measures.about import About
+from hubkit.core.settings import Settings
 
 _LANGUAGE = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$"
 

@@ -5,7 +5,7 @@ import shlex
 import unicodedata
 
 from hubkit.cards.subject import Subject, hub_url
-from hubkit.measures.record import Input
+from hubkit.core.measures.record import Input
 
 
 def commands(subject: Subject) -> str | None:

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hubkit.manifest import Manifest
-from hubkit.measures.evaluation import EvaluationMeasures
-from hubkit.measures.tasks import Effort, TaskResult
-from hubkit.measures.training import TrainingMeasures
+from hubkit.core.manifest import Manifest
+from hubkit.core.measures.evaluation import EvaluationMeasures
+from hubkit.core.measures.tasks import Effort, TaskResult
+from hubkit.core.measures.training import TrainingMeasures
 from hubkit.models.kinds import SEQ2SEQ, head_of, is_stock
 
 WEIGHTS = "model.safetensors"

@@ -2,7 +2,7 @@
 
 from hubkit.cards.markdown import Link
 from hubkit.cards.subject import Subject, hub_url
-from hubkit.measures.record import MODEL_ROLES, Input
+from hubkit.core.measures.record import MODEL_ROLES, Input
 
 
 def other_terms(subject: Subject) -> list[Link]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath, exclusive
 from hubkit.cards.document import Card, read_card
 from hubkit.cards.foreign import measure_dataset, without_blanks
 from hubkit.cards.interview import interview
@@ -14,9 +13,10 @@ from hubkit.cards.settings import CardSettings
 from hubkit.cards.subject import Subject
 from hubkit.cards.wording import wording_for
 from hubkit.cards.write import earlier_cards, write_card, write_files
-from hubkit.errors import HubkitError
-from hubkit.measures.about import About
-from hubkit.messages import msg, user_language
+from hubkit.core.artifact import Artifact, StrPath, exclusive
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.about import About
+from hubkit.core.messages import msg, user_language
 
 
 def update_card(reference: StrPath, *, out: StrPath | None = None, **options: Any) -> Path:

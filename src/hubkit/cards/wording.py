@@ -9,10 +9,10 @@ from pathlib import Path
 from pydantic import RootModel
 
 from hubkit.cards.markdown import Markdown, escape
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import placeholders
+from hubkit.core.resources import shipped
 from hubkit.languages.catalogues import Number, Plural, catalogue, english_phrases, number_marks, with_plurals
-from hubkit.messages import placeholders
-from hubkit.resources import shipped
 
 OVERRIDES = "HUBKIT_TEMPLATES"
 
@@ -112,7 +112,7 @@ def wording_for(language: str | None) -> Wording:
 def load_wording(language: str) -> Wording:
     phrases = english_phrases("cards") | catalogue(language, "cards") | number_marks(language)
     if override := _override(language):
-        from hubkit.yaml_files import read_yaml
+        from hubkit.core.yaml_files import read_yaml
 
         phrases |= with_plurals(read_yaml(override, RootModel[dict[str, str | tuple[str, str]]]).root)
     return Wording(language, phrases)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from hubkit.artifact import LOCAL, Artifact, replace_file
 from hubkit.cards.answers import count_answers
 from hubkit.cards.departed import DEPARTED, find_departed, recorded, unused_names
 from hubkit.cards.document import Card, card_text, parse_card, read_card
@@ -13,7 +12,8 @@ from hubkit.cards.merge import merge, peoples_paragraphs
 from hubkit.cards.parts import fingerprint, split_parts
 from hubkit.cards.render import render_cards
 from hubkit.cards.subject import Subject
-from hubkit.progress import say
+from hubkit.core.artifact import LOCAL, Artifact, replace_file
+from hubkit.core.progress import say
 
 SET_ASIDE = f"{LOCAL}/set-aside"
 

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from hubkit.artifact import MANIFEST
 from hubkit.cards.settings import CardSettings, CatalogSettings, CheckSettings, ReviewSettings
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
-from hubkit.errors import CheckFailed, HubkitError
-from hubkit.messages import msg, user_language
-from hubkit.progress import say
+from hubkit.core.artifact import MANIFEST
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.messages import msg, user_language
+from hubkit.core.progress import say
 
 Reference = Annotated[
     str, typer.Argument(metavar="ARTIFACT", help="A folder, org/name, datasets/org/name, or a pull request's address.")

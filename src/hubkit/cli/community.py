@@ -7,9 +7,9 @@ import typer
 
 from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.community.settings import InitSettings, PlanSettings
-from hubkit.errors import CheckFailed
-from hubkit.messages import msg, numeral
-from hubkit.progress import say
+from hubkit.core.errors import CheckFailed
+from hubkit.core.messages import msg, numeral
+from hubkit.core.progress import say
 
 if TYPE_CHECKING:
     from hubkit.community.estimate import Estimate

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from hubkit.artifact import Artifact
 from hubkit.cli.dataset_check import check
 from hubkit.cli.options import Json, Out, new_app, print_json, print_table, quoted, with_settings
+from hubkit.core.artifact import Artifact
+from hubkit.core.measures.dataset import DatasetMeasures
+from hubkit.core.messages import msg, numeral, user_language
+from hubkit.core.progress import say
 from hubkit.corpus.settings import DatasetSettings, Source, SourceList
-from hubkit.measures.dataset import DatasetMeasures
-from hubkit.messages import msg, numeral, user_language
-from hubkit.progress import say
 
 app = new_app()
 
@@ -67,7 +67,7 @@ app.command()(check)
 
 
 def _listed_in(path: Path) -> list[Source]:
-    from hubkit.yaml_files import beside, read_yaml
+    from hubkit.core.yaml_files import beside, read_yaml
 
     sources = read_yaml(path, SourceList).sources
     return [source.model_copy(update={"path": beside(path.parent, source.path)}) for source in sources]

@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, print_json, print_message, print_table, quoted, with_settings
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import CheckFailed
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.labelled.settings import CheckSettings
-from hubkit.errors import CheckFailed
-from hubkit.messages import msg
-from hubkit.progress import say
 
 
 @with_settings(CheckSettings, skip=["group_column", "max_download"])

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 import typer
 
 from hubkit.cli.options import Json, new_app, print_json, print_table, quoted, with_settings
-from hubkit.errors import CheckFailed
+from hubkit.core.errors import CheckFailed
+from hubkit.core.measures.evaluation import EvaluationMeasures
+from hubkit.core.measures.tables import evaluation_paragraphs, evaluation_table
+from hubkit.core.messages import msg, numeral
+from hubkit.core.progress import say
 from hubkit.evaluation.settings import EvaluationSettings, FillSettings, ScoreSettings
-from hubkit.measures.evaluation import EvaluationMeasures
-from hubkit.measures.tables import evaluation_paragraphs, evaluation_table
-from hubkit.messages import msg, numeral
-from hubkit.progress import say
 
 evaluate_app, fill_mask_app, score_app = new_app(), new_app(), new_app()
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from hubkit.cli.options import Json, new_app, print_json, with_settings
+from hubkit.core.progress import say
 from hubkit.evaluation.settings import GenerateSettings
-from hubkit.progress import say
 
 app = new_app()
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import typer
 
+from hubkit.core.messages import Message, user_language
 from hubkit.languages.catalogues import catalogue
-from hubkit.messages import Message, user_language
 
 _Formatter: Any = typer.Context.formatter_class
 NOTED = re.compile(r"(.*?)( *)(?:\[(required)\]|\[default: (.*)\])?", re.DOTALL)

@@ -10,8 +10,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from hubkit.cli.help import typer_error, with_translated_help
-from hubkit.errors import HubkitError, extras_explained, system_faults_explained
-from hubkit.messages import msg, translate
+from hubkit.core.errors import HubkitError, extras_explained, system_faults_explained
+from hubkit.core.messages import msg, translate
 
 _INTERRUPTED = 130  # the status that Typer gives for Ctrl-C
 

@@ -15,9 +15,9 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console
 from rich.table import Table
 
-from hubkit import display
-from hubkit.artifact import Artifact
-from hubkit.messages import msg, translate
+from hubkit.core import display
+from hubkit.core.artifact import Artifact
+from hubkit.core.messages import msg, translate
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
 Out = Annotated[str, typer.Option("--out", metavar="DIR", help="The folder to write.")]

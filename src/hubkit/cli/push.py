@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hubkit.cli.options import Json, new_app, print_json, print_table, with_settings
+from hubkit.core.messages import joined, msg, numeral
+from hubkit.core.progress import say
 from hubkit.hub.settings import PushSettings
-from hubkit.messages import joined, msg, numeral
-from hubkit.progress import say
 
 if TYPE_CHECKING:
     from hubkit.hub.commit import Pushed

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.cli.train import say_paused, training_summary
 from hubkit.cli.trim import trimming_summary
-from hubkit.messages import joined, msg
-from hubkit.progress import say
+from hubkit.core.artifact import Artifact
+from hubkit.core.messages import joined, msg
+from hubkit.core.progress import say
 from hubkit.run_settings import RunSettings
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, Out, new_app, print_json, print_table, with_settings
 from hubkit.cli.train import Replace, say_paused
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.tasks import TaskResult
+from hubkit.core.messages import joined, msg, numeral
+from hubkit.core.progress import say
 from hubkit.evaluation.settings import DatasetLabelSettings, RowSettings
-from hubkit.measures.tasks import TaskResult
-from hubkit.messages import joined, msg, numeral
-from hubkit.progress import say
 from hubkit.tasks.settings import PredictSettings, TaskSettings
 
 if TYPE_CHECKING:

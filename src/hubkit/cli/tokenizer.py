@@ -6,7 +6,7 @@ import typer
 
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.cli.train import Replace
-from hubkit.progress import say
+from hubkit.core.progress import say
 from hubkit.tokenizer.settings import TokenizerSettings
 
 app = new_app()

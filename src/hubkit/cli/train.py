@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
-from hubkit.artifact import Artifact
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
-from hubkit.messages import msg
-from hubkit.progress import say
+from hubkit.core.artifact import Artifact
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.training.settings import TrainSettings
 
 app = new_app()

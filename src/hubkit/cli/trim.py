@@ -4,9 +4,9 @@ from typing import Any
 
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
 from hubkit.cli.train import Replace
-from hubkit.measures.trimming import TrimmingMeasures
-from hubkit.messages import msg
-from hubkit.progress import say
+from hubkit.core.measures.trimming import TrimmingMeasures
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.trimming.settings import TrimSettings
 
 app = new_app()

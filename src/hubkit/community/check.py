@@ -12,7 +12,7 @@ from hubkit.community import github
 from hubkit.community.repository import SETTINGS, SOURCE, Community, Entry
 from hubkit.community.sample import Sample, build_sample
 from hubkit.community.wording import words
-from hubkit.errors import HubkitError, extras_explained
+from hubkit.core.errors import HubkitError, extras_explained
 from hubkit.pipeline import Workbench
 from hubkit.recipe import ModelMaking
 

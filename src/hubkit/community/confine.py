@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from hubkit.core.messages import msg
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.hub.fetch import HUB_ID
-from hubkit.messages import msg
 from hubkit.recipe import SECTION_OF, DatasetStage, Recipe
 
 DATA_INPUTS = ("data", "corpus")

@@ -7,14 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath
 from hubkit.cards.subject import effort_of
 from hubkit.community.sample import Sample, build_sample
 from hubkit.community.settings import PlanSettings
-from hubkit.errors import HubkitError, extras_explained
+from hubkit.core.artifact import Artifact, StrPath
+from hubkit.core.errors import HubkitError, extras_explained
+from hubkit.core.yaml_files import beside, read_yaml
 from hubkit.pipeline import Workbench
 from hubkit.recipe import FinetuneStage, ModelStage, Recipe, TrimStage
-from hubkit.yaml_files import beside, read_yaml
 
 _ONE_SHORT_RUN = {"epochs": None, "steps": None, "seeds": 1, "untrained": False, "test_rows": 8}
 _UNBROKEN = {"stop_after": None, "log_to": None}

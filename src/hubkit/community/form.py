@@ -13,12 +13,12 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML
 
 from hubkit.community.repository import RECIPES, Community
+from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.licenses import source_license
 from hubkit.corpus.read.addresses import is_public
 from hubkit.corpus.varieties import language_of, variety_in_cell
 from hubkit.hub.fetch import HUB_ID
 from hubkit.recipe import Recipe
-from hubkit.yaml_files import read_yaml
 
 FORM = ".github/ISSUE_TEMPLATE/dataset.yml"
 MAX_ANSWER = 2000

@@ -8,8 +8,8 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 
 EXISTS = 422  # how GitHub answers for a branch, a file or a pull request that is already there
 

@@ -4,13 +4,13 @@ import base64
 from dataclasses import dataclass
 from typing import Literal
 
-from hubkit.artifact import json_sha256
 from hubkit.cards.markdown import escape, fenced
 from hubkit.community import github
 from hubkit.community.form import Proposal, has_attachment, read_proposal, recipe_path
 from hubkit.community.repository import Community
 from hubkit.community.wording import words
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import json_sha256
+from hubkit.core.errors import HubkitError
 
 LABEL = "approved"
 

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from hubkit.artifact import Artifact
 from hubkit.cards.catalog import build_catalog
 from hubkit.community.repository import Community, Entry
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.rules_version import rules_version
-from hubkit.errors import HubkitError
 from hubkit.hub.faults import LOG_IN, has_token, persist
 from hubkit.hub.listing import list_artifacts
 from hubkit.hub.publish import push

@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from hubkit.artifact import StrPath, file_sha256, json_sha256
 from hubkit.community.confine import local_files, ready_datasets, refuse_unsafe
 from hubkit.community.settings import CommunitySettings
+from hubkit.core.artifact import StrPath, file_sha256, json_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.read.addresses import public_addresses_only
-from hubkit.errors import HubkitError
 from hubkit.hub.data_files import refuse_outside_files
 from hubkit.hub.fetch import HUB_ID
-from hubkit.messages import msg
 from hubkit.recipe import Recipe
-from hubkit.yaml_files import read_yaml
 
 SETTINGS, SOURCE, RECIPES = "community.yaml", "hubkit-source.txt", "recipes"
 STATE_SUFFIX = "-training-state"

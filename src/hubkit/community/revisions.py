@@ -6,12 +6,12 @@ from tempfile import TemporaryDirectory
 
 from huggingface_hub import ModelCardData
 
-from hubkit.artifact import Artifact, replace_file
 from hubkit.cards.subject import Subject
+from hubkit.core.artifact import Artifact, replace_file
+from hubkit.core.manifest import Manifest
 from hubkit.corpus.view import open_dataset
 from hubkit.hub.privacy import is_public
 from hubkit.hub.store import push_branch
-from hubkit.manifest import Manifest
 from hubkit.models.hardware import choose_hardware
 from hubkit.pipeline import Workbench
 from hubkit.training.checkpoints import Best, RunRecord, restore_checkpoint

@@ -8,19 +8,19 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from hubkit.artifact import Artifact
 from hubkit.community.confine import WEB
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import HubkitError
+from hubkit.core.yaml_files import beside
 from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.selection import CONVERSATION, Findings, Selection
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings, Source
 from hubkit.corpus.sources import Origin, find_origins
-from hubkit.errors import HubkitError
 from hubkit.hub.fetch import HUB_ID
 from hubkit.pipeline import build_stage
 from hubkit.recipe import DatasetStage, Recipe
-from hubkit.yaml_files import beside
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from hubkit.artifact import StrPath, replace_file
 from hubkit.community.repository import RECIPES, SETTINGS, SOURCE, Community
 from hubkit.community.settings import InitSettings, pinned_source
 from hubkit.community.wording import templates, worded, words
+from hubkit.core.artifact import StrPath, replace_file
+from hubkit.core.errors import HubkitError
+from hubkit.core.resources import shipped
 from hubkit.corpus.varieties import language_of
-from hubkit.errors import HubkitError
 from hubkit.recipe import Recipe
-from hubkit.resources import shipped
 
 WRITTEN = ".github/hubkit-files.json"  # the hash of each file as hubkit last wrote it
 _SCHEMA = "recipe.schema.json"

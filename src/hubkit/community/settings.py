@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
+from hubkit.core.messages import msg
+from hubkit.core.settings import Bytes, Seconds, Settings
 from hubkit.corpus.varieties import standard_tag
-from hubkit.messages import msg
-from hubkit.settings import Bytes, Seconds, Settings
 
 JOBS = "hf-jobs"
 MARGIN_SECONDS = 55 * 60  # beyond a slice, for installing, evaluating and uploading

@@ -5,14 +5,14 @@ import secrets
 import time
 from pathlib import Path
 
-from hubkit.artifact import Artifact
 from hubkit.cards.subject import effort_of
 from hubkit.community.repository import Community, Entry
 from hubkit.community.state import Run, RunState
 from hubkit.community.status import Status, current_inputs, release_digest, status_of, training_digest, with_pins
-from hubkit.errors import CheckFailed, HubkitError
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.progress import say
 from hubkit.pipeline import Workbench, describe, push_all, push_options, refuse_blocked
-from hubkit.progress import say
 
 
 def claim(entry: Entry, run: Run, *, restart: bool = False, uploads: dict[str, Path] | None = None) -> bool:

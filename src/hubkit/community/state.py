@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import StringConstraints, ValidationError
 
-from hubkit.artifact import LOCAL, file_sha256, work_folder
 from hubkit.community.repository import STATE_SUFFIX, Entry
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import LOCAL, file_sha256, work_folder
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Record
+from hubkit.core.progress import say
 from hubkit.hub.store import INDEX, Store
-from hubkit.measures.record import Record
-from hubkit.progress import say
 from hubkit.recipe import MODELS
 
 BUNDLE = "job.zip"  # the part of the checkout that a Hugging Face job needs

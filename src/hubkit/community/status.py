@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from hubkit.artifact import MANIFEST, StrPath, json_sha256
 from hubkit.community.confine import DATA_INPUTS, published_inputs
 from hubkit.community.publish import published_revision
 from hubkit.community.repository import Community, Entry
 from hubkit.community.state import Run, RunState
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import MANIFEST, StrPath, json_sha256
+from hubkit.core.errors import HubkitError
 from hubkit.hub.stamp import pinned
 from hubkit.recipe import MODELS, SECTION_OF, Recipe
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from hubkit.artifact import json_sha256
 from hubkit.community import github
 from hubkit.community.estimate import Estimate, plan_recipe
 from hubkit.community.repository import SETTINGS, SOURCE, Community, Entry
@@ -18,7 +17,8 @@ from hubkit.community.slices import claim, run_slice
 from hubkit.community.state import BUNDLE, Run
 from hubkit.community.status import Status, community_status, next_work, status_of
 from hubkit.community.wording import templates
-from hubkit.errors import CheckFailed, HubkitError
+from hubkit.core.artifact import json_sha256
+from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.hub.jobs import Job, hourly_price, run_job, running_job
 
 Action = Literal["continue", "plan", "restart"]

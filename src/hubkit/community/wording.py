@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from hubkit.core.resources import shipped
 from hubkit.corpus.varieties import language_of
 from hubkit.languages.catalogues import catalogue, english_phrases
-from hubkit.resources import shipped
 
 
 def templates(name: str) -> Path:

@@ -12,7 +12,8 @@ from typing import Any
 
 import polars as pl
 
-from hubkit.artifact import (
+from hubkit.cards.write import write_card
+from hubkit.core.artifact import (
     LOCAL,
     Artifact,
     StrPath,
@@ -24,7 +25,12 @@ from hubkit.artifact import (
     work_folder,
     writing,
 )
-from hubkit.cards.write import write_card
+from hubkit.core.errors import HubkitError, extras_explained
+from hubkit.core.manifest import Manifest, Measured
+from hubkit.core.measures.dataset import DatasetMeasures, own_columns
+from hubkit.core.measures.record import Input
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.clean import check_rule_names
 from hubkit.corpus.describe import describe
 from hubkit.corpus.earlier import EARLIER, Earlier, open_earlier
@@ -43,12 +49,6 @@ from hubkit.corpus.sources import Origin, as_input, declared, find_origins
 from hubkit.corpus.split import complete_plan, count_leakage, count_repeats, largest_group, starting_plan
 from hubkit.corpus.workers import WorkerLost, open_workers, results
 from hubkit.corpus.write import SHARDS_IN_A_FILE, Layout, Tally, write_part
-from hubkit.errors import HubkitError, extras_explained
-from hubkit.manifest import Manifest, Measured
-from hubkit.measures.dataset import DatasetMeasures, own_columns
-from hubkit.measures.record import Input
-from hubkit.messages import msg
-from hubkit.progress import say
 
 DROPPED = f"{LOCAL}/dropped.jsonl"
 _FILE_ORDER = f"{LOCAL}/file-order.json"

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from hubkit.artifact import Artifact
+from hubkit.core.artifact import Artifact
+from hubkit.core.messages import msg
+from hubkit.core.progress import track
 from hubkit.corpus.duplicates import BANDS, RUN, long_enough, near_copies, signatures
 from hubkit.corpus.labelled.read import LABEL_COLUMN
 from hubkit.corpus.labelled.settings import CheckSettings, ViewSettings
@@ -21,8 +23,6 @@ from hubkit.corpus.report import DatasetReport, Leak, Overlap, PersonalData, pro
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.view import DatasetView, open_dataset
 from hubkit.corpus.words import Hashes, find_words
-from hubkit.messages import msg
-from hubkit.progress import track
 
 MOST_PLACES = 5
 _EVIDENCE_CHARACTERS = 130  # of a cell: more than any rule for columns takes for a name or a number

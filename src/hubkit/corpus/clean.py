@@ -11,12 +11,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.settings import Settings
+from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.words import Counts, Hashes, Words
-from hubkit.errors import HubkitError
 from hubkit.languages import pack_path
-from hubkit.settings import Settings
-from hubkit.yaml_files import read_yaml
 
 Flags = NDArray[np.bool_]
 _LONGEST_NOTICE = 400

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from hubkit.cards.licenses import HUB_LICENSES
+from hubkit.core.measures.dataset import DatasetMeasures, SourceMeasures, SplitPlan
 from hubkit.corpus.job import Job, Prepared, not_used
 from hubkit.corpus.personal.redact import redact_text
 from hubkit.corpus.personal.rules import searched_kinds
@@ -14,7 +15,6 @@ from hubkit.corpus.selection import CONVERSATION, NO_CONSENT, OTHER_LICENSE, Fin
 from hubkit.corpus.split import SPLITS
 from hubkit.corpus.varieties import language_of, standard_tag
 from hubkit.corpus.write import MOST_DOMAINS, SAMPLE_CHARACTERS, SAMPLES, Tally
-from hubkit.measures.dataset import DatasetMeasures, SourceMeasures, SplitPlan
 
 Key = TypeVar("Key", str, int)
 

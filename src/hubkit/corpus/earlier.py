@@ -6,7 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from hubkit.artifact import Artifact
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import Manifest
+from hubkit.core.measures.dataset import DatasetMeasures, Size, SourceMeasures
 from hubkit.corpus.read.files import SourceFile, suffix_of
 from hubkit.corpus.read.formats import KNOWN
 from hubkit.corpus.read.notes import Notes
@@ -15,10 +18,7 @@ from hubkit.corpus.selection import Findings, Selection, without_folders
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
 from hubkit.corpus.sources import Origin
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.errors import HubkitError
 from hubkit.hub.fetch import locate
-from hubkit.manifest import Manifest
-from hubkit.measures.dataset import DatasetMeasures, Size, SourceMeasures
 
 EARLIER = -1  # the `_origin` of its rows
 

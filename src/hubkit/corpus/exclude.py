@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hubkit.artifact import json_sha256
+from hubkit.core.artifact import json_sha256
+from hubkit.core.measures.record import Input
 from hubkit.corpus.overlap import TextSearch, among, comparable, frames, input_texts, unique_ids
 from hubkit.corpus.personal.redact import redact_column
 from hubkit.corpus.view import open_dataset
 from hubkit.corpus.words import find_words
-from hubkit.measures.record import Input
 
 PASSAGE = 13  # words; so long a run seldom recurs by chance
 

@@ -12,9 +12,14 @@ from typing import Any
 import polars as pl
 from pydantic import Field
 
-from hubkit.artifact import json_sha256, rename
 from hubkit.cards.document import read_card
 from hubkit.cards.licenses import declared_terms
+from hubkit.core.artifact import json_sha256, rename
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Task
+from hubkit.core.measures.record import Input, Record, Worded
+from hubkit.core.progress import say
+from hubkit.core.resources import cache_folder
 from hubkit.corpus.labelled.guess import guess_task, recorded_labels
 from hubkit.corpus.labelled.read import read_labelled
 from hubkit.corpus.labelled.settings import ViewSettings
@@ -26,12 +31,7 @@ from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.rules_version import rules_version
 from hubkit.corpus.view import DatasetView
-from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located
-from hubkit.measures.dataset import Task
-from hubkit.measures.record import Input, Record, Worded
-from hubkit.progress import say
-from hubkit.resources import cache_folder
 
 _INDEX = "view.json"
 

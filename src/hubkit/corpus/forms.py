@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
+from hubkit.core.settings import Settings
+from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.licenses import NON_COMMERCIAL, source_license
 from hubkit.corpus.names import fold
 from hubkit.languages import in_every_pack
-from hubkit.settings import Settings
-from hubkit.yaml_files import read_yaml
 
 _TICKS = "✓✔☑✅"
 _LONGEST_ANSWER = 1000  # characters

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hubkit.errors import HubkitError
-from hubkit.progress import say
+from hubkit.core.errors import HubkitError
+from hubkit.core.progress import say
 
 try:
     import pycld2

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import DatasetMeasures, SplitPlan
+from hubkit.core.messages import msg
 from hubkit.corpus.earlier import Earlier
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.selection import Findings
@@ -12,9 +15,6 @@ from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import Shard
 from hubkit.corpus.sources import Origin, unused_files
 from hubkit.corpus.workers import Submit
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import DatasetMeasures, SplitPlan
-from hubkit.messages import msg
 
 
 @dataclass(frozen=True)

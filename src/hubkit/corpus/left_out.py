@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from hubkit.artifact import LOCAL
 from hubkit.cards.wording import wording_for
+from hubkit.core.artifact import LOCAL
+from hubkit.core.measures.dataset import DatasetMeasures, Omitted
+from hubkit.core.messages import joined, msg, user_language
+from hubkit.core.progress import say
 from hubkit.corpus.read.gather import SYSTEM_FILE
 from hubkit.corpus.selection import NO_CONSENT, OTHER_LICENSE
-from hubkit.measures.dataset import DatasetMeasures, Omitted
-from hubkit.messages import joined, msg, user_language
-from hubkit.progress import say
 
 _MOST_LINES = 20
 

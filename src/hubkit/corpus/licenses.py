@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from hubkit.cards.licenses import HUB_LICENSES
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 
 NON_COMMERCIAL = "non-commercial"  # a row's terms, where it names no licence
 _SPELLINGS = {"cc0": "cc0-1.0", "apache-2": "apache-2.0", "apache2": "apache-2.0", "odbl-1.0": "odbl"}

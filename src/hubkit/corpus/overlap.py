@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from hubkit.core.measures.dataset import INPUTS
 from hubkit.corpus.keys import composed, folded, stable_hash
 from hubkit.corpus.view import DatasetView
-from hubkit.measures.dataset import INPUTS
 
 FRAME_BYTES = 16_000_000
 SHORTEST_INSIDE = 40  # bytes; a shorter text turns up in any book by chance, so it must be a whole row

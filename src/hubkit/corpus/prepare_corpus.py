@@ -9,7 +9,11 @@ from itertools import accumulate, groupby
 import polars as pl
 import pyarrow as pa
 
-from hubkit.artifact import json_sha256
+from hubkit.core.artifact import json_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import DatasetMeasures
+from hubkit.core.messages import msg
+from hubkit.core.progress import follow
 from hubkit.corpus.clean import CLEANING
 from hubkit.corpus.earlier import EARLIER
 from hubkit.corpus.job import Job, Prepared, not_used, nothing_to_read
@@ -31,10 +35,6 @@ from hubkit.corpus.shards import (
 from hubkit.corpus.sources import Origin
 from hubkit.corpus.verdicts import write_verdicts
 from hubkit.corpus.workers import Future, results
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import DatasetMeasures
-from hubkit.messages import msg
-from hubkit.progress import follow
 
 _FILES_IN_A_BATCH = 200
 _FEWEST_ROWS_TO_STOP = 50  # in a handful of rows, a large share says nothing about the rules

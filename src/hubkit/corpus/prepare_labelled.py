@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import INPUTS, DatasetMeasures, Task
 from hubkit.corpus.exclude import overlapping
 from hubkit.corpus.job import Job, Prepared, not_used, nothing_to_read
 from hubkit.corpus.keys import exact_key
@@ -13,8 +15,6 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.selection import NO_CONSENT, Findings, Selection, check_named_columns
 from hubkit.corpus.shards import INDEX, Shard, first_reason, public_columns
 from hubkit.corpus.words import spaced_words
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import INPUTS, DatasetMeasures, Task
 
 _ROWS_IN_A_SHARD = 5000  # and so in a Parquet row group, which the Hub's viewer loads whole
 

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
 
-from hubkit.artifact import Artifact
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import DatasetMeasures, Task
 from hubkit.corpus.keys import exact_key, folded
 from hubkit.corpus.labelled.read import example_text
 from hubkit.corpus.shards import Shard
 from hubkit.corpus.words import find_words
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import DatasetMeasures, Task
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from itertools import combinations
 
+from hubkit.core.display import Table, as_html
+from hubkit.core.measures.dataset import Task
+from hubkit.core.measures.record import Record, Worded
+from hubkit.core.messages import msg, translate
 from hubkit.corpus.labelled.texts import NO_LABELS
 from hubkit.corpus.view import DatasetView
-from hubkit.display import Table, as_html
-from hubkit.measures.dataset import Task
-from hubkit.measures.record import Record, Worded
-from hubkit.messages import msg, translate
 
 
 class PersonalData(Record):

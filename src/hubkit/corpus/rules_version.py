@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from hubkit.artifact import file_sha256, json_sha256
+from hubkit.core.artifact import file_sha256, json_sha256
 from hubkit.languages import in_every_pack
 
 # Raise it with each change of code that alters what a build publishes. A change to a file of rules is seen by itself.

@@ -9,6 +9,10 @@ from functools import partial
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Omitted, own_columns
+from hubkit.core.measures.record import Record, Worded
+from hubkit.core.messages import msg
 from hubkit.corpus import forms
 from hubkit.corpus.licenses import check_combination, conflict
 from hubkit.corpus.names import fold
@@ -21,10 +25,6 @@ from hubkit.corpus.read.notes import Notes, Omission
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
 from hubkit.corpus.sources import Origin
 from hubkit.corpus.varieties import language_of, variety_in_cell
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import Omitted, own_columns
-from hubkit.measures.record import Record, Worded
-from hubkit.messages import msg
 
 NO_CONSENT, OTHER_LICENSE = "no_consent", "other_license"
 CONVERSATION = "conversation"  # in place of its file's name

@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from hubkit.core.measures.dataset import Task
+from hubkit.core.messages import msg
+from hubkit.core.settings import Settings, path_as_text
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.licenses import dataset_license, source_license
 from hubkit.corpus.varieties import language_of, standard_tag
-from hubkit.measures.dataset import Task
-from hubkit.messages import msg
-from hubkit.settings import Settings, path_as_text
 
 
 def _listed(value: Any) -> Any:

@@ -15,7 +15,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from hubkit.artifact import replace_file
+from hubkit.core.artifact import replace_file
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import own_columns
+from hubkit.core.measures.record import Record
 from hubkit.corpus.clean import Rows, broken_rules, without_boilerplate
 from hubkit.corpus.duplicates import RUN, long_enough, signatures
 from hubkit.corpus.exclude import overlapping
@@ -34,9 +37,6 @@ from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.sources import Origin
 from hubkit.corpus.split import standard_split
 from hubkit.corpus.words import find_words, spaced_words
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import own_columns
-from hubkit.measures.record import Record
 
 SHARD_BYTES = 4_000_000
 INDEX = ["_key", "_group", "_split", "_drop", "_bytes", "_words", "_signed"]

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import Artifact, json_sha256
+from hubkit.core.artifact import Artifact, json_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Size, SourceMeasures
+from hubkit.core.measures.record import Input
 from hubkit.corpus.licenses import declared_license
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.gather import Gathered, gather
 from hubkit.corpus.settings import DatasetSettings, Source
 from hubkit.corpus.view import open_dataset
-from hubkit.errors import HubkitError
 from hubkit.hub.fetch import download
-from hubkit.measures.dataset import Size, SourceMeasures
-from hubkit.measures.record import Input
 
 _SETTINGS_OF_A_SOURCE = {"text_column", "encoding", "speakers", "consent_column", "license_column"}
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import SplitPlan
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
 from hubkit.corpus.settings import DatasetSettings
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import SplitPlan
 
 SPLITS = ["train", "validation", "test"]
 

@@ -4,8 +4,8 @@ from functools import cache
 from itertools import product
 from string import ascii_uppercase
 
+from hubkit.core.messages import msg
 from hubkit.corpus.names import fold
-from hubkit.messages import msg
 
 
 def standard_tag(text: str) -> str:

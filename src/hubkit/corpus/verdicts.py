@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.duplicates import BANDS, near_copies, repeats
 from hubkit.corpus.selection import NO_CONSENT
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import Shard
 from hubkit.corpus.words import Counts, Hashes
-from hubkit.errors import HubkitError
 
 _REASONS = [None, "exact_duplicate", "near_duplicate"]
 # The lowest rank stays, and among equals the first row: a published row, then one that was given as held out.

@@ -9,13 +9,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hubkit.artifact import Artifact
 from hubkit.cards.licenses import declared_terms
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import Artifact
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Task
+from hubkit.core.measures.record import Input
+from hubkit.core.messages import msg
 from hubkit.hub.fetch import Located, locate
-from hubkit.measures.dataset import Task
-from hubkit.measures.record import Input
-from hubkit.messages import msg
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
 from typing import Any, Protocol
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.progress import track
 from hubkit.corpus.settings import DatasetSettings
-from hubkit.errors import HubkitError
-from hubkit.progress import track
 
 _WORTH_PROCESSES = 30_000_000  # bytes of input; each process takes about a second to start
 _DEFAULT_MOST = 4

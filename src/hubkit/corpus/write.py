@@ -11,11 +11,11 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hubkit.core.measures.dataset import Size, SplitPlan
 from hubkit.corpus.identify import identify
 from hubkit.corpus.personal.columns import replace_cells
 from hubkit.corpus.shards import Shard
 from hubkit.corpus.split import split_of
-from hubkit.measures.dataset import Size, SplitPlan
 
 SHARDS_IN_A_FILE = 32
 MOST_DOMAINS = 30  # past that, the column holds something else, such as the names of web sites

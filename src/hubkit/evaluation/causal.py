@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
+from hubkit.core.progress import track
 from hubkit.evaluation.products import LOGITS_A_BATCH, check_numbers, tokens_a_batch
 from hubkit.models.hardware import onednn_linear
 from hubkit.models.loading import Loaded
-from hubkit.progress import track
 
 LONGEST_WINDOW = 2048  # a window's logits are all in memory at once
 

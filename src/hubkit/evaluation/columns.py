@@ -9,12 +9,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hubkit.artifact import StrPath, exclusive, work_folder
+from hubkit.core.artifact import StrPath, exclusive, work_folder
+from hubkit.core.errors import HubkitError
+from hubkit.core.progress import track
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.errors import HubkitError
 from hubkit.evaluation.products import Report
 from hubkit.evaluation.settings import RowSettings
-from hubkit.progress import track
 
 BYTES_AT_ONCE = 500_000
 ROWS_AT_ONCE = 4096

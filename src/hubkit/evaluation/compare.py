@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hubkit.artifact import StrPath
-from hubkit.display import Table, as_html
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.display import Table, as_html
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Estimate
+from hubkit.core.measures.tables import with_interval
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.evaluation.held_out import measure_bits
 from hubkit.evaluation.intervals import Sample
 from hubkit.evaluation.request import Request
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.hub.fetch import locate
-from hubkit.measures.record import Estimate
-from hubkit.measures.tables import with_interval
-from hubkit.messages import msg
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import model_kind
-from hubkit.progress import say
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,17 @@ import numpy as np
 import pyarrow as pa
 import torch
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import track
 from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, part_of, save
 from hubkit.evaluation.products import Report, check_numbers, unreported
 from hubkit.evaluation.settings import EmbedSettings
-from hubkit.messages import msg
 from hubkit.models.forward import hidden_states
 from hubkit.models.hardware import choose_hardware, isolated, onednn_linear
 from hubkit.models.loading import load_model, model_kind
-from hubkit.progress import track
 from hubkit.tasks.data import Example
 from hubkit.tasks.given_text import check_text
 from hubkit.tasks.windows import MAX_LENGTH, WindowCollator

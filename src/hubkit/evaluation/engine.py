@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import torch
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import track
 from hubkit.evaluation.causal import last_logits, start_id, token_log_probabilities
 from hubkit.evaluation.products import LOGITS_A_BATCH, Report, check_numbers, tokens_a_batch
 from hubkit.evaluation.settings import Method
-from hubkit.messages import msg
 from hubkit.models.forward import masked_logits
 from hubkit.models.hardware import choose_hardware, onednn_linear
 from hubkit.models.loading import Loaded, load_model, model_kind
-from hubkit.progress import track
 
 TEXTS_AT_ONCE = 4096
 

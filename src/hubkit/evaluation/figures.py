@@ -3,11 +3,11 @@
 import difflib
 from collections.abc import Iterable
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import Measured
+from hubkit.core.measures.dataset import Task
+from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.evaluation.settings import THRESHOLD
-from hubkit.manifest import Measured
-from hubkit.measures.dataset import Task
-from hubkit.measures.evaluation import EvaluationMeasures
 
 TEXT_FIGURES = ["loss", "accuracy", "bits_per_byte"]
 METRICS: dict[Task | None, list[str]] = {

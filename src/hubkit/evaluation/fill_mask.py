@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from hubkit.artifact import StrPath
-from hubkit.display import Rows
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.display import Rows
+from hubkit.core.errors import HubkitError
 from hubkit.evaluation.engine import Query, Scorer, Span, chain
 from hubkit.evaluation.sentences import HALF_A_LETTER, MASK, tidy
 from hubkit.evaluation.settings import FillSettings

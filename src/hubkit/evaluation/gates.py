@@ -7,13 +7,13 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
+from hubkit.core.manifest import Measured
+from hubkit.core.measures.evaluation import EvaluationMeasures, Gate, HeldOut, gate
+from hubkit.core.measures.tasks import COPY, TaskResult
+from hubkit.core.measures.training import TrainingMeasures
 from hubkit.evaluation.figures import figures
 from hubkit.evaluation.settings import THRESHOLD
 from hubkit.evaluation.subject import EvaluatedModel
-from hubkit.manifest import Measured
-from hubkit.measures.evaluation import EvaluationMeasures, Gate, HeldOut, gate
-from hubkit.measures.tasks import COPY, TaskResult
-from hubkit.measures.training import TrainingMeasures
 from hubkit.models.forward import BY_MODEL_TYPE, masked_logits
 from hubkit.models.kinds import HEADS, is_stock
 

@@ -10,15 +10,15 @@ import torch
 from tokenizers.decoders import DecodeStream
 from transformers import LogitsProcessorList
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.progress import say
 from hubkit.evaluation.causal import reads_characters, special_ids, start_id
 from hubkit.evaluation.products import check_numbers
 from hubkit.evaluation.sentences import HALF_A_LETTER
 from hubkit.evaluation.settings import GenerateSettings
 from hubkit.models.hardware import choose_hardware, isolated
 from hubkit.models.loading import Loaded, load_model, model_kind
-from hubkit.progress import say
 from hubkit.tasks.given_text import check_text
 from hubkit.tasks.seq2seq.models import load_seq2seq
 from hubkit.tasks.seq2seq.use import Writer

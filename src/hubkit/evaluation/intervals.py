@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import stdtrit
 
-from hubkit.measures.record import Estimate
+from hubkit.core.measures.record import Estimate
 
 Z = 1.959964
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.evaluation.batches import even_batches
 from hubkit.evaluation.engine import Query, Scorer, chain
 from hubkit.evaluation.products import Report, check_numbers, unreported

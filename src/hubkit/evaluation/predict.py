@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from hubkit.artifact import StrPath
-from hubkit.display import Rows
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.display import Rows
+from hubkit.core.errors import HubkitError
 from hubkit.evaluation.settings import LabelSettings
 from hubkit.evaluation.zero_shot import label_text
 from hubkit.models.hardware import isolated

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import torch
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 
 LOGITS_A_BATCH = 2**24
 

@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.tasks import TaskResult
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.errors import HubkitError
 from hubkit.evaluation.causal import reads_characters
 from hubkit.evaluation.figures import TEXT_FIGURES, check_figures, task_figures
 from hubkit.evaluation.held_out import held_out_split
@@ -16,7 +17,6 @@ from hubkit.evaluation.probes.read import open_probe, pack_probes
 from hubkit.evaluation.probes.sentiment import run_sentiment
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import EvaluatedModel
-from hubkit.measures.tasks import TaskResult
 from hubkit.tasks.suite import open_tasks
 
 USUAL_PROBES = ["gender", "grammar"]

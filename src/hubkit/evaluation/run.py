@@ -6,9 +6,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from hubkit.artifact import Artifact, StrPath, exclusive, json_sha256
 from hubkit.cards.write import write_card
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import Artifact, StrPath, exclusive, json_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.evaluation import EvaluationMeasures, Fill, Writing
+from hubkit.core.progress import say
+from hubkit.core.yaml_files import read_yaml
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.fill_mask import fill_mask
 from hubkit.evaluation.gates import judge
@@ -18,11 +21,8 @@ from hubkit.evaluation.samples import TEMPERATURES, reason_to_withhold, write_sa
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.languages import pack_path
-from hubkit.measures.evaluation import EvaluationMeasures, Fill, Writing
 from hubkit.models.hardware import isolated
-from hubkit.progress import say
 from hubkit.tasks.overlap import pretraining_corpus
-from hubkit.yaml_files import read_yaml
 
 
 class Prompts(BaseModel):

@@ -4,13 +4,13 @@ from typing import Literal
 
 import polars as pl
 
+from hubkit.core.measures.evaluation import Writing
 from hubkit.corpus.overlap import SHORTEST_INSIDE, TextSearch, comparable, frames
 from hubkit.corpus.personal.redact import redact_text
 from hubkit.corpus.view import DatasetView
 from hubkit.evaluation.causal import reads_characters
 from hubkit.evaluation.generate import CHARACTERS_A_TOKEN, write
 from hubkit.evaluation.settings import GenerateSettings
-from hubkit.measures.evaluation import Writing
 from hubkit.models.loading import Loaded
 from hubkit.tokenizer.documents import text_columns
 

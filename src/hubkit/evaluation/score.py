@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import StrPath
-from hubkit.display import Rows
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.display import Rows
+from hubkit.core.errors import HubkitError
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.sentences import read_sentences, tidy
 from hubkit.evaluation.settings import ScoreSettings

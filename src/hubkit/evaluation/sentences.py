@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ftfy.fixes import remove_control_chars, remove_terminal_escapes
 
-from hubkit.errors import HubkitError
-from hubkit.text_files import read_text
+from hubkit.core.errors import HubkitError
+from hubkit.core.text_files import read_text
 
 MASK = re.compile(r"<mask>|\[mask\]|\[M\]", re.IGNORECASE)
 MAX_FILE_BYTES = 100_000_000

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from hubkit.messages import msg
-from hubkit.settings import Count, Seconds, Settings
+from hubkit.core.messages import msg
+from hubkit.core.settings import Count, Seconds, Settings
 
 Method = Literal["pll", "pll-word"]
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
 from hubkit.evaluation.engine import Scorer
 from hubkit.models.kinds import TASK_KINDS, Kind
 from hubkit.models.loading import Loaded, load_model, model_kind

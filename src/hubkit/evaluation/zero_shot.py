@@ -11,10 +11,14 @@ import pyarrow as pa
 from pydantic import BaseModel
 from scipy.special import softmax
 
-from hubkit.artifact import StrPath
+from hubkit.core.artifact import StrPath
+from hubkit.core.display import Table, as_html
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Estimate
+from hubkit.core.messages import msg, numeral
+from hubkit.core.progress import say
+from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.view import DatasetView
-from hubkit.display import Table, as_html
-from hubkit.errors import HubkitError
 from hubkit.evaluation.columns import annotated, check_out, open_rows, part_of, save
 from hubkit.evaluation.labellers import Labeller, by_entailment, by_filling
 from hubkit.evaluation.products import Report, unreported
@@ -22,14 +26,10 @@ from hubkit.evaluation.sentences import tidy
 from hubkit.evaluation.settings import LABEL_SLOT, DatasetLabelSettings, LabelSettings
 from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.languages import pack_path
-from hubkit.measures.record import Estimate
-from hubkit.messages import msg, numeral
 from hubkit.models.hardware import isolated
-from hubkit.progress import say
 from hubkit.tasks.given_text import check_text
 from hubkit.tasks.metrics.intervals import estimates
 from hubkit.tasks.metrics.scores import ALL_ROWS, classification_scores
-from hubkit.yaml_files import read_yaml
 
 COLUMNS = ["predicted_label", "predicted_probability"]
 PAIRS_AT_ONCE = 4096  # of a text and a label

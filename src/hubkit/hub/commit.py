@@ -7,14 +7,14 @@ from json import JSONDecodeError
 from huggingface_hub import CommitInfo, CommitOperationAdd, CommitOperationDelete, HfApi
 from huggingface_hub.errors import HfHubHTTPError
 
-from hubkit.errors import CheckFailed, HubkitError
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.hub.faults import LOG_IN, has_token, persist
 from hubkit.hub.fetch import HUB_ID
 from hubkit.hub.plan import Plan, Release, make_plan
 from hubkit.hub.remote import MAIN, Remote, open_pull_request, read_main
 from hubkit.hub.settings import PushSettings
-from hubkit.messages import msg
-from hubkit.progress import say
 
 TITLE = "hubkit: "  # starts each commit's title, and so marks hubkit's pull requests
 _HOW_TO_REVIEW = "To see what changed and what needs a person, run `hubkit review` with the address of this page."

@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 from huggingface_hub import DatasetCard
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.hub.faults import persist
 from hubkit.hub.remote import MAIN, Remote
 

@@ -11,10 +11,10 @@ from typing import TypeVar
 from huggingface_hub import errors, get_session, get_token
 from huggingface_hub.utils import httpx, parse_ratelimit_headers
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.hub.settings import MAX_WAIT
-from hubkit.messages import msg
-from hubkit.progress import say
 
 ATTEMPTS = 6
 SILENCE_SECONDS = 300  # the client alone would wait for ever

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from hubkit.artifact import MANIFEST, StrPath
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
+from hubkit.core.artifact import MANIFEST, StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 
 HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>\S+))?", re.ASCII)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from huggingface_hub import HfApi, JobInfo, get_token
 
-from hubkit.errors import CheckFailed
+from hubkit.core.errors import CheckFailed
+from hubkit.core.progress import say
 from hubkit.hub.faults import persist
-from hubkit.progress import say
 
 _LABEL = "hubkit"
 _POLL_SECONDS = 30

@@ -5,11 +5,11 @@ from typing import Any
 
 from huggingface_hub import HfApi
 
-from hubkit.artifact import MANIFEST
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import MANIFEST
+from hubkit.core.errors import HubkitError
+from hubkit.core.progress import say
 from hubkit.hub.faults import persist
 from hubkit.hub.fetch import CARD_FILES, Located, download
-from hubkit.progress import say
 
 
 def list_artifacts(org: str, *, private: bool = False) -> list[Located]:

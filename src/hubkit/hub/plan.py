@@ -7,11 +7,11 @@ from pathlib import Path
 
 from huggingface_hub import HfApi
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.hub.remote import Remote
 from hubkit.hub.settings import PushSettings
 from hubkit.hub.succession import Contents
-from hubkit.messages import msg
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import re
 from huggingface_hub import HfApi
 from huggingface_hub.errors import RepositoryNotFoundError
 
+from hubkit.core.manifest import Manifest
+from hubkit.core.measures.record import MODEL_ROLES
 from hubkit.hub.fetch import HUB_ID
 from hubkit.hub.whereabouts import inputs_of
-from hubkit.manifest import Manifest
-from hubkit.measures.record import MODEL_ROLES
 
 PRIVATE = "private-"  # starts the name that such an input is given
 

@@ -8,7 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import (
+from hubkit.cards.answers import later_answers
+from hubkit.cards.check import check_card
+from hubkit.cards.departed import recorded, unused_names
+from hubkit.cards.document import parse_card, read_card
+from hubkit.cards.parts import split_parts
+from hubkit.cards.subject import head_of, read_json
+from hubkit.cards.write import SET_ASIDE, note_departed, peoples_text, write_card
+from hubkit.core.artifact import (
     LOCAL,
     MANIFEST,
     Artifact,
@@ -19,14 +26,9 @@ from hubkit.artifact import (
     replace_file,
     work_folder,
 )
-from hubkit.cards.answers import later_answers
-from hubkit.cards.check import check_card
-from hubkit.cards.departed import recorded, unused_names
-from hubkit.cards.document import parse_card, read_card
-from hubkit.cards.parts import split_parts
-from hubkit.cards.subject import head_of, read_json
-from hubkit.cards.write import SET_ASIDE, note_departed, peoples_text, write_card
-from hubkit.errors import CheckFailed, HubkitError
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.messages import msg, user_language
+from hubkit.core.progress import say
 from hubkit.hub.commit import Pushed, publish
 from hubkit.hub.fetch import repo_type_of
 from hubkit.hub.plan import Release
@@ -36,8 +38,6 @@ from hubkit.hub.settings import PushSettings
 from hubkit.hub.stamp import last_stamped
 from hubkit.hub.succession import Contents, Succession
 from hubkit.hub.whereabouts import link_inputs, remember
-from hubkit.messages import msg, user_language
-from hubkit.progress import say
 
 _CARD = re.compile(r"README[^/]*\.md")
 _NEVER_PUBLISHED = re.compile(rf"{re.escape(LOCAL)}/.*|(.*/)?optimizer[^/]*|.*\.(pt|pth|pkl|pickle|ckpt)")

@@ -11,9 +11,9 @@ from huggingface_hub import HfApi, RepoFile, constants, hf_hub_download
 from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError, RepositoryNotFoundError
 from pydantic import BaseModel, ValidationError
 
-from hubkit.artifact import MANIFEST, file_sha256
-from hubkit.errors import HubkitError
-from hubkit.manifest import FileRecord, Manifest
+from hubkit.core.artifact import MANIFEST, file_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import FileRecord, Manifest
 
 MAIN = "main"
 MAX_VERSIONS = 100  # how many commits back an older version is looked for

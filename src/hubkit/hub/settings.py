@@ -5,8 +5,8 @@ from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
-from hubkit.messages import msg
-from hubkit.settings import Seconds, Settings
+from hubkit.core.messages import msg
+from hubkit.core.settings import Seconds, Settings
 
 MAX_WAIT = 3700  # the Hub's commit quota can ask for a whole hour
 _TAG = re.compile(r"\w+([.-]\w+)*", re.ASCII)

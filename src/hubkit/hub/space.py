@@ -6,14 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from hubkit.artifact import MANIFEST, StrPath, file_sha256, replace_file
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import MANIFEST, StrPath, file_sha256, replace_file
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import FileRecord
+from hubkit.core.text_files import read_text
 from hubkit.hub.commit import Pushed, publish
 from hubkit.hub.plan import Release
 from hubkit.hub.remote import Inventory, Remote
 from hubkit.hub.settings import PushSettings
-from hubkit.manifest import FileRecord
-from hubkit.text_files import read_text
 
 CARD = "README.md"
 PAGE_SUFFIXES = {".html", ".css", ".js", ".svg", ".png", ".jpg", ".jpeg", ".webp", ".ico", ".woff2"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from huggingface_hub import HfApi
 
-from hubkit.artifact import MANIFEST, digest_of
+from hubkit.core.artifact import MANIFEST, digest_of
 from hubkit.hub.faults import persist
 from hubkit.hub.remote import MAIN, Remote, read_main
 

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, hf_hub_download
 
-from hubkit.artifact import file_sha256
-from hubkit.errors import CheckFailed, HubkitError
+from hubkit.core.artifact import file_sha256
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.progress import say
 from hubkit.hub.faults import LOG_IN, has_token, persist
 from hubkit.hub.remote import MAIN, Remote, read_main
-from hubkit.progress import say
 
 INDEX = "state.json"
 

@@ -7,10 +7,10 @@ from typing import IO, Any
 
 from huggingface_hub import HfApi, HfFileSystem
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.hub.data_files import refuse_outside_files
 from hubkit.hub.faults import persist
-from hubkit.messages import msg
 
 BLOCK = 1 << 20
 _BY_LINE = {".txt", ".jsonl", ".ndjson", ".csv", ".tsv"}

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hubkit.artifact import LOCAL, Artifact, digest_of
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import LOCAL, Artifact, digest_of
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import Manifest
+from hubkit.core.measures.record import MODEL_ROLES, Input
+from hubkit.core.messages import msg
 from hubkit.hub.privacy import PRIVATE
 from hubkit.hub.remote import Remote
-from hubkit.manifest import Manifest
-from hubkit.measures.record import MODEL_ROLES, Input
-from hubkit.messages import msg
 
 if TYPE_CHECKING:
     from hubkit.hub.rows import Change, RowCounts

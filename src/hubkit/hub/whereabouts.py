@@ -7,11 +7,11 @@ from huggingface_hub import HfApi
 from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
 from pydantic import BaseModel, ValidationError
 
-from hubkit.artifact import Artifact, json_sha256, replace_file
+from hubkit.core.artifact import Artifact, json_sha256, replace_file
+from hubkit.core.manifest import Manifest
+from hubkit.core.measures.record import Input
+from hubkit.core.resources import cache_folder
 from hubkit.hub.fetch import repo_type_of
-from hubkit.manifest import Manifest
-from hubkit.measures.record import Input
-from hubkit.resources import cache_folder
 
 
 class _Place(BaseModel):

@@ -8,13 +8,13 @@ import torch
 import transformers
 from safetensors import SafetensorError
 
-from hubkit.artifact import Artifact, StrPath, file_sha256, json_sha256
 from hubkit.cards.licenses import declared_terms
 from hubkit.cards.subject import read_json
+from hubkit.core.artifact import Artifact, StrPath, file_sha256, json_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Input
 from hubkit.corpus.licenses import declared_license
-from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, locate
-from hubkit.measures.record import Input
 from hubkit.models import forward  # noqa: F401  (registers the classes that transformers lacks)
 from hubkit.models.hardware import isolated
 from hubkit.models.kinds import HEADS, Kind, kind_of

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from hubkit.artifact import Artifact, StrPath
+from hubkit.core.artifact import Artifact, StrPath
+from hubkit.core.measures.tasks import COPY, Effort, Finetuning, TaskResult
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.view import DatasetView
 from hubkit.hub.fetch import locate
-from hubkit.measures.tasks import COPY, Effort, Finetuning, TaskResult
-from hubkit.messages import msg
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import Loaded
-from hubkit.progress import say
 from hubkit.tasks.baselines import baseline_predictions, collapsed
 from hubkit.tasks.data import TaskData, examples_of, open_task, read_task, sample
 from hubkit.tasks.metrics.intervals import estimates

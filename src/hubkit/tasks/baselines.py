@@ -11,8 +11,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from hubkit.measures.dataset import Task
-from hubkit.measures.tasks import COPY
+from hubkit.core.measures.dataset import Task
+from hubkit.core.measures.tasks import COPY
 from hubkit.tasks.data import Example, TaskData, flat_targets
 from hubkit.tasks.metrics.scores import answer_words
 from hubkit.tasks.words import word_spans

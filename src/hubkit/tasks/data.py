@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Task
+from hubkit.core.measures.record import Input
+from hubkit.core.progress import say
 from hubkit.corpus.keys import exact_key
 from hubkit.corpus.view import DatasetView
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import Task
-from hubkit.measures.record import Input
-from hubkit.progress import say
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.suite import open_tasks
 from hubkit.tasks.words import join_words

@@ -4,15 +4,15 @@ import time
 from functools import partial
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath, check_destination, writing
 from hubkit.cards.write import write_card
+from hubkit.core.artifact import Artifact, StrPath, check_destination, writing
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import Manifest, Measured
+from hubkit.core.measures.record import Input
+from hubkit.core.replacing import Replace
 from hubkit.corpus.licenses import inherited_license
-from hubkit.errors import HubkitError
-from hubkit.manifest import Manifest, Measured
-from hubkit.measures.record import Input
 from hubkit.models.hardware import isolated, processes
 from hubkit.models.loading import save_model
-from hubkit.replacing import Replace
 from hubkit.tasks.assess import FinetuneInputs, run_seeds
 from hubkit.tasks.overlap import pretraining_corpus
 from hubkit.tasks.settings import TaskSettings

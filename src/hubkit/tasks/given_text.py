@@ -1,6 +1,6 @@
 """The one text that a command gives to a model."""
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 
 MAX_CHARACTERS = 1_000_000
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from hubkit.artifact import Artifact
+from hubkit.core.artifact import Artifact
+from hubkit.core.progress import say
 from hubkit.corpus.overlap import count_overlap
 from hubkit.corpus.view import DatasetView, open_dataset
 from hubkit.models.loading import Loaded
-from hubkit.progress import say
 from hubkit.tasks.data import TaskData, text_keys
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import transformers
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Task
 from hubkit.hub.fetch import locate
-from hubkit.measures.dataset import Task
 from hubkit.models.kinds import Kind, kind_for_task
 from hubkit.models.loading import load_model, model_kind
 from hubkit.tasks.data import Example

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from hubkit.errors import HubkitError
-from hubkit.measures.tasks import Effort
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.tasks import Effort
 from hubkit.models.hardware import Hardware
 from hubkit.models.loading import Loaded
 from hubkit.tasks.settings import TaskSettings

@@ -5,10 +5,10 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import Task
-from hubkit.messages import msg
-from hubkit.settings import Count, Seconds, Settings
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Task
+from hubkit.core.messages import msg
+from hubkit.core.settings import Count, Seconds, Settings
 from hubkit.training.settings import BudgetSettings
 
 BATCH_SIZE, BEAMS = 16, 4

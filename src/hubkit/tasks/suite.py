@@ -7,16 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from hubkit.artifact import StrPath
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Task
+from hubkit.core.settings import Settings
+from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
 from hubkit.corpus.read.gather import gather
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.errors import HubkitError
 from hubkit.languages import pack_path
-from hubkit.measures.dataset import Task
-from hubkit.settings import Settings
-from hubkit.yaml_files import read_yaml
 
 SUITE = "suite"
 

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.tasks import Finetuning
 from hubkit.hub.fetch import locate
-from hubkit.measures.tasks import Finetuning
 from hubkit.models.hardware import choose_hardware
 from hubkit.models.kinds import kind_for_task, kind_of
 from hubkit.models.loading import Loaded, auto_class, load_model, read_config

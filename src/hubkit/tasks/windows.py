@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from hubkit.measures.dataset import Task
+from hubkit.core.measures.dataset import Task
 from hubkit.tasks.data import Example
 
 MAX_LENGTH = 512  # unless asked for: attention's cost grows with the square of the length

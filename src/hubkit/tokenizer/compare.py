@@ -7,13 +7,13 @@ from typing import Any
 import polars as pl
 from tokenizers import Tokenizer
 
-from hubkit.artifact import Artifact, StrPath
+from hubkit.core.artifact import Artifact, StrPath
+from hubkit.core.display import Table, as_html
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.training import Splitting
+from hubkit.core.messages import msg, numeral
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.display import Table, as_html
-from hubkit.errors import HubkitError
 from hubkit.hub.fetch import locate
-from hubkit.measures.training import Splitting
-from hubkit.messages import msg, numeral
 from hubkit.tokenizer.documents import sample_text
 from hubkit.tokenizer.encode import TextEncoder
 

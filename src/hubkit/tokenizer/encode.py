@@ -16,11 +16,11 @@ import polars as pl
 import pyarrow as pa
 from tokenizers import AddedToken, Tokenizer
 
-from hubkit.artifact import json_sha256, rename
+from hubkit.core.artifact import json_sha256, rename
+from hubkit.core.messages import msg
+from hubkit.core.progress import track
+from hubkit.core.resources import cache_folder
 from hubkit.corpus.view import DatasetView
-from hubkit.messages import msg
-from hubkit.progress import track
-from hubkit.resources import cache_folder
 from hubkit.tokenizer.documents import documents, text_columns
 from hubkit.tokenizer.kinds import splitter
 from hubkit.tokenizer.settings import Kind

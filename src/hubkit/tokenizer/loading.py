@@ -8,12 +8,12 @@ from typing import Any
 from tokenizers import processors
 from transformers import AutoTokenizer
 
-from hubkit.artifact import Artifact, StrPath
 from hubkit.cards.licenses import declared_terms
+from hubkit.core.artifact import Artifact, StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Input
 from hubkit.corpus.view import DatasetView
-from hubkit.errors import HubkitError
 from hubkit.hub.fetch import Located, locate
-from hubkit.measures.record import Input
 from hubkit.tokenizer.encode import TextEncoder, TokenStream, encode_split
 from hubkit.tokenizer.kinds import write_config
 

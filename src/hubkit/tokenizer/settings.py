@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from hubkit.settings import Bytes, Settings
+from hubkit.core.settings import Bytes, Settings
 
 Kind = Literal["byte-bpe", "wordpiece", "unigram", "char"]
 

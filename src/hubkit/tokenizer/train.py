@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath, check_destination, writing
 from hubkit.cards.write import write_card
+from hubkit.core.artifact import Artifact, StrPath, check_destination, writing
+from hubkit.core.manifest import Manifest, Measured
+from hubkit.core.measures.training import TokenizerMeasures
+from hubkit.core.progress import say
+from hubkit.core.replacing import Replace, reusable
 from hubkit.corpus.view import open_dataset
-from hubkit.manifest import Manifest, Measured
-from hubkit.measures.training import TokenizerMeasures
-from hubkit.progress import say
-from hubkit.replacing import Replace, reusable
 from hubkit.tokenizer import kinds
 from hubkit.tokenizer.compare import measure_splitting
 from hubkit.tokenizer.documents import sample_text, thinned

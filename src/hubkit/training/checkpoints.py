@@ -11,12 +11,12 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from hubkit.artifact import file_sha256, json_sha256, rename, replace_file
-from hubkit.errors import HubkitError
-from hubkit.measures.record import Record
+from hubkit.core.artifact import file_sha256, json_sha256, rename, replace_file
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Record
+from hubkit.core.progress import say
+from hubkit.core.replacing import Replace, changed_inputs, changed_settings
 from hubkit.models.architecture import Shape
-from hubkit.progress import say
-from hubkit.replacing import Replace, changed_inputs, changed_settings
 from hubkit.training.loop import State
 from hubkit.training.sizing import Hyperparameters
 

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.view import DatasetView
-from hubkit.errors import HubkitError
 from hubkit.models.forward import IGNORED
 from hubkit.models.hardware import onednn_linear
 from hubkit.tokenizer.documents import documents

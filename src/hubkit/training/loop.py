@@ -10,10 +10,10 @@ import torch
 from accelerate.utils import broadcast, reduce
 from torch import Tensor
 
-from hubkit.errors import CheckFailed, HubkitError
-from hubkit.messages import msg
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import say, track
 from hubkit.models.hardware import Hardware, isolated, processes
-from hubkit.progress import say, track
 
 Batch = dict[str, Tensor]  # rows first; `label_counts` holds each row's count of scored positions
 SummedLoss = Callable[[Any, Batch], Tensor]

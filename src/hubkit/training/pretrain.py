@@ -6,19 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import Artifact, StrPath, check_destination, writing
 from hubkit.cards.write import write_card
+from hubkit.core.artifact import Artifact, StrPath, check_destination, writing
+from hubkit.core.errors import HubkitError
+from hubkit.core.manifest import Manifest, Measured
+from hubkit.core.measures.training import TrainingMeasures
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
+from hubkit.core.replacing import Replace
+from hubkit.core.settings import path_as_text
 from hubkit.corpus.view import open_dataset
-from hubkit.errors import HubkitError
-from hubkit.manifest import Manifest, Measured
-from hubkit.measures.training import TrainingMeasures
-from hubkit.messages import msg
 from hubkit.models.architecture import Corpus
 from hubkit.models.forward import initialise, set_dropout
 from hubkit.models.hardware import Hardware, choose_hardware, isolated, processes
-from hubkit.progress import say
-from hubkit.replacing import Replace
-from hubkit.settings import path_as_text
 from hubkit.tokenizer.loading import token_stream
 from hubkit.training import sizing
 from hubkit.training.batches import CausalBatches, MaskedBatches

@@ -21,12 +21,12 @@ from typing import Any
 import numpy as np
 from accelerate import tracking
 
-from hubkit.artifact import LOCAL, Artifact, StrPath, exclusive, replace_file, work_folder
-from hubkit.errors import HubkitError
-from hubkit.measures.record import Input
+from hubkit.core.artifact import LOCAL, Artifact, StrPath, exclusive, replace_file, work_folder
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Input
+from hubkit.core.progress import say
+from hubkit.core.replacing import Replace, input_hashes, reusable
 from hubkit.models.hardware import Hardware, processes
-from hubkit.progress import say
-from hubkit.replacing import Replace, input_hashes, reusable
 from hubkit.training.checkpoints import (
     Best,
     RunRecord,

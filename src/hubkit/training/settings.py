@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hubkit.messages import msg
+from hubkit.core.messages import msg
+from hubkit.core.settings import Count, Seconds, Settings
 from hubkit.models.kinds import ARCHITECTURES, ArchitectureSpec
-from hubkit.settings import Count, Seconds, Settings
 
 if TYPE_CHECKING:
     ArchitectureName = str

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 from torch import nn
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Input
+from hubkit.core.measures.training import TokenizerMeasures
 from hubkit.corpus.licenses import inherited_license
 from hubkit.corpus.view import DatasetView
-from hubkit.errors import HubkitError
-from hubkit.measures.record import Input
-from hubkit.measures.training import TokenizerMeasures
 from hubkit.models.architecture import Shape
 from hubkit.models.forward import build_model
 from hubkit.models.hardware import Hardware

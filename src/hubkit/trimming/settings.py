@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from hubkit.settings import Count, Settings
+from hubkit.core.settings import Count, Settings
 
 
 class TrimSettings(Settings):

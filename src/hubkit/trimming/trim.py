@@ -10,17 +10,17 @@ import polars as pl
 import torch
 from transformers import AutoModelForMaskedLM, PreTrainedTokenizerFast
 
-from hubkit.artifact import Artifact, StrPath, check_destination, writing
 from hubkit.cards.write import write_card
+from hubkit.core.artifact import Artifact, StrPath, check_destination, writing
+from hubkit.core.errors import CheckFailed, HubkitError
+from hubkit.core.manifest import Manifest, Measured
+from hubkit.core.measures.trimming import Coverage, TrimmingMeasures
+from hubkit.core.progress import say
+from hubkit.core.replacing import Replace, reusable
 from hubkit.corpus.licenses import inherited_license
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.errors import CheckFailed, HubkitError
-from hubkit.manifest import Manifest, Measured
-from hubkit.measures.trimming import Coverage, TrimmingMeasures
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import Loaded, load_model, save_model
-from hubkit.progress import say
-from hubkit.replacing import Replace, reusable
 from hubkit.tokenizer.compare import MEASURED_BYTES
 from hubkit.tokenizer.documents import sample_text
 from hubkit.tokenizer.encode import TextEncoder

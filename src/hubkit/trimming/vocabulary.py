@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.trimming.settings import TrimSettings
 
 _BYTE = re.compile(r"<0x[0-9A-F]{2}>")

@@ -3,10 +3,10 @@ import unicodedata
 
 import pytest
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.labelled.read import read_labelled
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.read.gather import gather
-from hubkit.errors import HubkitError
 
 
 @pytest.fixture

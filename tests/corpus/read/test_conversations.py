@@ -6,6 +6,7 @@ from chat_files import ENCRYPTED, REFUSED, WRITERS, android_text, telegram_accou
 from reading import read_file, saved, texts, zipped
 
 from hubkit import build_dataset
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.read import conversations
 from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.files import SourceFile
@@ -13,7 +14,6 @@ from hubkit.corpus.read.gather import gather
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
 
 SETTINGS = ReadSettings.parse({})
 SPEAKERS = ["Inés Ticona", "Beto Arancibia"]
@@ -386,5 +386,5 @@ def test_every_other_file_of_an_export_is_attached(tmp_path, folder, chat, is_ex
 
 
 def test_only_stretches_of_talk_are_marked_as_able_to_grow(tmp_path):
-    assert read_file(saved(tmp_path, "a.txt", android_text(SPEAKERS, SAID)))["_unique_ending"].all()
-    assert "_unique_ending" not in read_file(saved(tmp_path, "b.txt", "Un cuento.")).columns
+    assert read_file(saved(tmp_path, "a.txt", android_text(SPEAKERS, SAID)))["_may_have_grown"].all()
+    assert "_may_have_grown" not in read_file(saved(tmp_path, "b.txt", "Un cuento.")).columns

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from reading import read_noting, saved, texts
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.labelled.questions import question_examples
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import load_table
@@ -16,7 +17,6 @@ from hubkit.corpus.labelled.texts import aligned_examples, table_examples
 from hubkit.corpus.read.columns import listed
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.notes import Notes
-from hubkit.errors import HubkitError
 
 WORDS = ["río", "pan", "lancha", "niño", "frase", "sombra", "muelle", "café"]
 SENTENCES = ["El río creció anoche.", "La lancha no salió del muelle.", "Nadie compró pan."]

@@ -10,10 +10,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from reading import saved, zipped
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.gather import gather
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
 
 
 @pytest.fixture

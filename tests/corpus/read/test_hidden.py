@@ -20,13 +20,13 @@ from openpyxl.worksheet.table import Table
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from reading import read_noting, saved, zipped
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import load_table
 from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.gather import gather
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
 
 VISIBLE = ["La lancha salió antes del alba.", "Nadie hablaba en la cubierta.", "Olía a leña mojada y a pan."]
 SECRET = "Zoraida debe quinientos pesos"

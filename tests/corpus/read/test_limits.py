@@ -8,9 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 from reading import read, read_file, saved, texts, zipped
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.read import limits
 from hubkit.corpus.read.limits import Unusable
-from hubkit.errors import HubkitError
 
 DEEP = 50_000
 LAUGHS = "".join(f'<!ENTITY a{level + 1} "{f"&a{level};" * 10}">' for level in range(10))

@@ -15,12 +15,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading import read, read_file, saved, texts
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.read import files
 from hubkit.corpus.read.files import SourceFile, zstd
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.tables import read_table
-from hubkit.errors import HubkitError
 
 ROWS = [
     ("08001", "El niño comió piñas, y después durmió.", "NA"),

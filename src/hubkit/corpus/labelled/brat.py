@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.tagging import SCHEMA
 from hubkit.corpus.personal.find import Span, find_spans
 from hubkit.corpus.personal.redact import placeholder
 from hubkit.corpus.read.files import SourceFile, whole_text
-from hubkit.errors import HubkitError
 
 _ENTITY = re.compile(r"T\S*\s+(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\s(.*)")
 _PIECE = re.compile(r"[^\W_]+|[^\s\ufeff]")

@@ -4,6 +4,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hubkit.core.measures.dataset import Task
 from hubkit.corpus.labelled.settings import ViewSettings
 from hubkit.corpus.labelled.table import LABEL_NAMES, PAIR_NAMES, Table
 from hubkit.corpus.labelled.tagging import TAG_NAMES, TOKEN_NAMES, conll_sentences, holds_lists
@@ -11,7 +12,6 @@ from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import KNOWN, TABLES
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.tables import read_table
-from hubkit.measures.dataset import Task
 
 LARGEST_LABELLED = 500_000_000  # bytes; labelled data is held in memory, and a corpus is streamed
 

@@ -5,8 +5,8 @@ import unicodedata
 
 import polars as pl
 
-from hubkit.errors import HubkitError
-from hubkit.progress import say
+from hubkit.core.errors import HubkitError
+from hubkit.core.progress import say
 
 MAX_LABELS = 10_000
 

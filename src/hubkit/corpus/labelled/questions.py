@@ -7,14 +7,14 @@ from typing import Any
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import Table, with_other_columns
 from hubkit.corpus.personal.find import Span, find_spans
 from hubkit.corpus.personal.redact import move_range, replace_spans
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.records import as_cell, parse_json
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
 
 ANSWERS = pl.Struct({"text": pl.List(pl.String), "answer_start": pl.List(pl.Int32)})
 _MALFORMED = (AttributeError, KeyError, OverflowError, TypeError, ValueError)

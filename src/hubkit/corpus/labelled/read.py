@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import INPUTS, Task
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.keys import composed
 from hubkit.corpus.labelled.brat import brat_document
 from hubkit.corpus.labelled.labels import number_labels
@@ -21,10 +25,6 @@ from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import INPUTS, Task
-from hubkit.messages import msg
-from hubkit.progress import say
 
 LABEL_COLUMN: dict[Task | None, str] = {"classification": "label", "pairs": "label", "tagging": "tags"}
 _ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")

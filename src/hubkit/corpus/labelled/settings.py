@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import Field
 
+from hubkit.core.measures.dataset import Task
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.measures.dataset import Task
 
 
 class LabelledSettings(ReadSettings):

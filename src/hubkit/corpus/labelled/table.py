@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
 from hubkit.corpus.names import fold
@@ -23,8 +25,6 @@ from hubkit.corpus.read.formats import WITH_NAMED_FIELDS
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.tables import read_table, say_header
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
 
 LABEL_NAMES = ("label", "etiqueta", "labels", "gold_label", "class", "clase", "category", "categoria")
 LABEL_NAMES_TOO = ("sentiment", "sentimiento", "polarity", "polaridad", "topic", "tema", "target")

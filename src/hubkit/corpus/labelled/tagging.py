@@ -7,6 +7,8 @@ from itertools import chain, islice
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import Table, with_other_columns
 from hubkit.corpus.names import fold
@@ -14,8 +16,6 @@ from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.records import parse_json
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
 
 SCHEMA = {"tokens": pl.List(pl.String), "tags": pl.List(pl.String)}
 TOKEN_NAMES = ("tokens", "token", "words", "word", "palabras", "palabra", "form")

@@ -4,6 +4,10 @@ from collections.abc import Collection
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.dataset import Task
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import (
     LABEL_NAMES,
@@ -20,10 +24,6 @@ from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.records import as_cell, parse_json
-from hubkit.errors import HubkitError
-from hubkit.measures.dataset import Task
-from hubkit.messages import msg
-from hubkit.progress import say
 
 NO_LABELS = msg("its label column is empty")
 

@@ -7,8 +7,8 @@ from functools import cache
 
 import phonenumbers
 
+from hubkit.core.messages import msg
 from hubkit.corpus.personal.checksums import CHECKSUMS
-from hubkit.messages import msg
 
 Check = Callable[[str], bool]
 

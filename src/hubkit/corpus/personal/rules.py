@@ -9,9 +9,9 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import BeforeValidator, Field
 
 from hubkit import languages
+from hubkit.core.settings import Settings
 from hubkit.corpus.personal.checks import Check, find_check, is_dialled_in
 from hubkit.languages.catalogues import read_pack_yaml
-from hubkit.settings import Settings
 
 Near = Literal["number", "at", "colons", "secret"]
 HeadingWords = Literal["fillers", "yours", "people", "things"]

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from typing import Any
 from urllib import request
 
-from hubkit.messages import msg
+from hubkit.core.messages import msg
 
 _PUBLIC_ONLY = ContextVar("public_only", default=False)
 # These IPv6 ranges carry an IPv4 address in their last 32 bits: compatible, mapped, and NAT64.

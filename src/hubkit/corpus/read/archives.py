@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.read.files import DAMAGE, SourceFile, cut_short, member_path, open_binary
 from hubkit.corpus.read.limits import BLOCK, MAX_MEMBERS, Unusable, check_expansion
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
 
 ARCHIVES = {".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz"}
 ZIP_DAMAGE = (zipfile.BadZipFile, NotImplementedError, UnicodeError, *DAMAGE)

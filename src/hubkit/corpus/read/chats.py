@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pydantic import RootModel
 
+from hubkit.core.yaml_files import read_yaml
 from hubkit.languages import in_every_pack
-from hubkit.yaml_files import read_yaml
 
 DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 # Python's \w leaves out combining accents, and the vowel signs of Indic scripts.

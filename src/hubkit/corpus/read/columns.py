@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.forms import asks_for_consent
 from hubkit.corpus.names import fold
 from hubkit.corpus.personal.columns import may_be_personal, personal_columns
 from hubkit.corpus.read.limits import Unusable
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
 
 TEXT_NAMES = ("text", "texto", "textos", "texte", "testo", "testua")
 LIKELY_NAMES = ("content", "contenido", "body", "cuerpo", "sentence", "frase", "oracion", "document", "documento")

@@ -7,6 +7,9 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.names import fold
 from hubkit.corpus.read import telegram, transcripts, whatsapp
 from hubkit.corpus.read.archives import ARCHIVES
@@ -19,9 +22,6 @@ from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.pseudonyms import Pseudonyms, without_places
 from hubkit.corpus.read.records import parse_json
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
-from hubkit.progress import say
 
 OPENING = 64_000  # characters of a file that decide whether it is a conversation
 ROW = 1_500  # characters after which a stretch of talk ends, if its day has not

@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.names import distinct_names, fold
 from hubkit.corpus.read.columns import (
     TEXT_NAMES,
@@ -30,8 +32,6 @@ from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.table_layout import as_table, refuse_form
 from hubkit.corpus.read.tables import read_table, say_header
 from hubkit.corpus.read.warnings import encoding_warning
-from hubkit.messages import msg
-from hubkit.progress import say
 
 _SAVE_AS = {
     ".doc": "docx",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from hubkit.core.messages import msg
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.hidden_text import BLACK, SMALLEST_BOX, WHITE, Look, count_comments, remove_hidden
 from hubkit.corpus.read.markup import Element, Role, local_name, prose_with_notes
@@ -13,7 +14,6 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.packages import open_package, read_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.messages import msg
 
 MOST_BASES = 100  # of one style, which may be based on itself
 _ROLES = {

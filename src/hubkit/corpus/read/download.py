@@ -7,11 +7,11 @@ from urllib.error import HTTPError
 from urllib.parse import quote, unquote, urlsplit
 from urllib.request import Request
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import track
 from hubkit.corpus.read.addresses import open_url
 from hubkit.corpus.read.limits import BLOCK
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
-from hubkit.progress import track
 
 TIMEOUT_SECONDS = 60
 

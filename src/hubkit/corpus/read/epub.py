@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from urllib.parse import unquote
 
+from hubkit.core.messages import msg
+from hubkit.core.text_files import detect_encoding
 from hubkit.corpus.read.css import StyleSheets, sheet_text
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.html import html_prose
@@ -13,8 +15,6 @@ from hubkit.corpus.read.markup import Element
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.packages import open_package, read_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.messages import msg
-from hubkit.text_files import detect_encoding
 
 
 def read_epub(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterator[str]:

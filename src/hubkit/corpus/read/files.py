@@ -13,17 +13,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from hashlib import sha256
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from hubkit.artifact import file_sha256
+from hubkit.core.artifact import file_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.text_files import SAMPLE_BYTES, detect_encoding
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, Unusable, check_expansion, check_whole, row_too_long
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
-from hubkit.text_files import SAMPLE_BYTES, detect_encoding
 
 if sys.version_info >= (3, 14):
     from compression import zstd

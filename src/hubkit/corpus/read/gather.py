@@ -9,16 +9,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from hubkit.artifact import MANIFEST, Artifact, json_sha256
+from hubkit.core.artifact import MANIFEST, Artifact, json_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.read.archives import ARCHIVES, Budget, unpack
 from hubkit.corpus.read.conversations import ATTACHED, attachments
 from hubkit.corpus.read.files import SourceFile, suffix_of
 from hubkit.corpus.read.formats import KNOWN
 from hubkit.corpus.read.limits import MAX_ARCHIVE_DEPTH
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
 from hubkit.hub.fetch import HUB_ID
-from hubkit.messages import msg
 
 SYSTEM_FILE = msg("it is a hidden or system file")
 ABOUT_FILE = msg("it describes the collection; to include it, give it as a source")

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from hubkit.core.messages import msg
 from hubkit.corpus.read.markup import Element
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit, quoted
-from hubkit.messages import msg
 
 WHITE, BLACK = "FFFFFF", "000000"
 SMALLEST_BOX = 2  # points: a lower or narrower text box shows nothing

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.read.css import StyleSheets, sheet_text
 from hubkit.corpus.read.files import SourceFile, whole_text
 from hubkit.corpus.read.hidden_text import Look, count_comments, remove_hidden
@@ -14,7 +15,6 @@ from hubkit.corpus.read.limits import check_whole
 from hubkit.corpus.read.markup import Element, Role, prose_of
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
 
 _TAGS = {
     Role.PARAGRAPH: "p div h1 h2 h3 h4 h5 h6 blockquote section article main header ul ol dl table figure figcaption "

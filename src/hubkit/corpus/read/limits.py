@@ -1,7 +1,7 @@
 """The sizes past which input is refused, so that no file can exhaust memory or disk."""
 
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 
 MAX_ROW = 32_000_000  # characters in one line or cell
 MAX_COLUMNS = 1_000

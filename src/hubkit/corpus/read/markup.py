@@ -7,8 +7,8 @@ from typing import Any
 
 from lxml import etree
 
+from hubkit.core.errors import HubkitError
 from hubkit.corpus.read.limits import check_whole
-from hubkit.errors import HubkitError
 
 Element = Any
 # No outside entity or DTD is loaded. libxml2 itself bounds nesting (256) and the growth of entities.

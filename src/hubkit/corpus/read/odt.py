@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hubkit.core.messages import msg
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.hidden_text import BLACK, SMALLEST_BOX, WHITE, Look, remove_hidden
 from hubkit.corpus.read.limits import Unusable
@@ -10,7 +11,6 @@ from hubkit.corpus.read.markup import Element, Role, local_name, prose_with_note
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.packages import open_package, read_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.messages import msg
 
 MOST_PARENTS = 100  # of one style, which may be its own parent
 _ROLES = {

@@ -1,7 +1,7 @@
 """Noting what a reader leaves out, in lists that stay short however long the file is."""
 
+from hubkit.core.messages import joined
 from hubkit.corpus.read.notes import Omission
-from hubkit.messages import joined
 
 MOST_PLACES = 5  # of one kind; the last one takes the count of all that follow
 LONGEST_QUOTE = 60

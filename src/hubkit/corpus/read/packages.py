@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 
+from hubkit.core.messages import msg
 from hubkit.corpus.read.archives import ZIP_DAMAGE, open_zip_member
 from hubkit.corpus.read.files import SourceFile, read_within_limit, whole_bytes
 from hubkit.corpus.read.limits import Unusable, check_expansion, check_whole
 from hubkit.corpus.read.markup import Element, parse_xml
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.messages import msg
 
 
 @contextmanager

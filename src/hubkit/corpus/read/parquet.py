@@ -8,14 +8,14 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.names import distinct_names
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, check_columns, check_expansion, row_too_long
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
 
 MOST_ROWS = 512  # a batch
 WORST_BATCH = 200_000_000  # bytes

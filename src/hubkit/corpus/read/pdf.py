@@ -10,6 +10,7 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
+from hubkit.core.messages import msg
 from hubkit.corpus.read.files import SourceFile, whole_bytes
 from hubkit.corpus.read.hidden_pdf import hidden_characters
 from hubkit.corpus.read.layout import DIGIT, HYPHEN, RAISED, Line, page_prose
@@ -17,7 +18,6 @@ from hubkit.corpus.read.limits import BLOCK, Unusable, check_expansion, check_wh
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.messages import msg
 
 _HIDDEN = "\x00"
 _PASSAGE = re.compile(f"{_HIDDEN}[{_HIDDEN}\\s]*")

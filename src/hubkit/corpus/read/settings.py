@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from hubkit.messages import msg
-from hubkit.settings import Bytes, Settings
+from hubkit.core.messages import msg
+from hubkit.core.settings import Bytes, Settings
 
 
 class ReadSettings(Settings):

@@ -12,6 +12,8 @@ import polars as pl
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.columns import TEXT_NAMES, lacks_header, names_the_text
 from hubkit.corpus.read.files import SourceFile, whole_bytes
@@ -24,8 +26,6 @@ from hubkit.corpus.read.packages import open_package, read_part
 from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.workbooks import RichText, filled_cells, open_workbook
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
 
 LAST_ROW = 1_048_576  # Excel's own
 _COLUMN_OPTIONS = ("text_column", "label_column", "pair_column", "split_column", "group_column", "consent_column")

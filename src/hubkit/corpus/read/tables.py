@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import TABLES, load_reader
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import quoted
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.messages import msg
-from hubkit.progress import say
 
 
 def say_header(name: str, columns: list[str]) -> None:

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from hubkit.core.messages import msg
 from hubkit.languages import pack_path
-from hubkit.messages import msg
 
 ENOUGH_TO_TELL = 5_000  # characters
 

@@ -6,6 +6,7 @@ from itertools import chain
 
 from lxml import etree
 
+from hubkit.core.messages import msg
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.columns import TEXT_NAMES
 from hubkit.corpus.read.css import style_hides
@@ -17,7 +18,6 @@ from hubkit.corpus.read.markup import XML_OPTIONS, Element, Role, local_name, pr
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.omissions import omit
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.messages import msg
 
 CHUNK = 1 << 16
 _TEI_TAGS = {

@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from hubkit.core.measures.record import Estimate
+from hubkit.core.messages import msg
 from hubkit.evaluation.engine import Encoded, Query, Scorer, one_at_a_time
 from hubkit.evaluation.intervals import Sample
 from hubkit.evaluation.probes.probe import Outcome, Probe, summarise
-from hubkit.measures.record import Estimate
-from hubkit.messages import msg
 
 TIE = 0.001  # nats; above the rounding noise of fp32
 COMPETENCE_SENTENCES = 100

@@ -4,16 +4,16 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.corpus.read.files import SourceFile
-from hubkit.errors import HubkitError
 from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.fill_mask import first_gap
 from hubkit.evaluation.probes.choice import word_order
 from hubkit.evaluation.probes.probe import Outcome, Probe, summarise
 from hubkit.evaluation.probes.read import read_rows
 from hubkit.evaluation.sentences import MASK, tidy
-from hubkit.messages import msg
-from hubkit.progress import say
 
 
 @dataclass(frozen=True)

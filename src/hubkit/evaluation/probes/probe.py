@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Literal
 
+from hubkit.core.measures.evaluation import ProbeResult
+from hubkit.core.measures.record import Estimate
+from hubkit.core.messages import msg
 from hubkit.evaluation.intervals import Sample
 from hubkit.evaluation.sentences import MASK
 from hubkit.languages.catalogues import english_phrases
-from hubkit.measures.evaluation import ProbeResult
-from hubkit.measures.record import Estimate
-from hubkit.messages import msg
 
 MAX_ITEMS = 100_000
 MAX_CHARACTERS = 2000

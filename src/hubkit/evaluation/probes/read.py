@@ -14,17 +14,17 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from hubkit.artifact import StrPath, file_sha256
+from hubkit.core.artifact import StrPath, file_sha256
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.settings import Settings
+from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.corpus.read.tables import read_table
-from hubkit.errors import HubkitError
 from hubkit.evaluation.probes.probe import MAX_CHARACTERS, MAX_ITEMS, Item, Kind, Probe, Sentences, check_sentences
 from hubkit.evaluation.sentences import MASK, tidy
 from hubkit.languages import pack_path
-from hubkit.messages import msg
-from hubkit.settings import Settings
-from hubkit.yaml_files import read_yaml
 
 MAX_BYTES = 100_000_000
 Row = Mapping[str, str]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.evaluation import ProbeResult
 from hubkit.evaluation.intervals import Sample
 from hubkit.evaluation.probes.choice import first_wins
 from hubkit.evaluation.probes.probe import Outcome, Probe
 from hubkit.languages.catalogues import english_phrases
-from hubkit.measures.evaluation import ProbeResult
 from hubkit.models.loading import Loaded
 
 USUAL_POSITIVE_LABELS = {"positive", "positivo", "positiva", "pos"}

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 
 MODULES = ("classification", "regression", "tagging", "qa", "parallel")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import t as student
 
-from hubkit.measures.record import Estimate
+from hubkit.core.measures.record import Estimate
 from hubkit.tasks.metrics.scores import ALL_ROWS, Scores
 
 RESAMPLES = 400

@@ -12,7 +12,7 @@ import numpy as np
 import regex
 from scipy.stats import rankdata
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 from hubkit.languages import pack_path
 
 Scores = Callable[[Any], dict[str, float]]

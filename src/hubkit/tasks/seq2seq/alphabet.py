@@ -9,10 +9,10 @@ from typing import Any
 import torch
 from tokenizers import Tokenizer, models
 
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.models.loading import Loaded
-from hubkit.progress import say
 
 MAX_UNWRITABLE_SHARE = 0.01
 

@@ -6,8 +6,8 @@ from typing import Any
 import torch
 import transformers
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
 from hubkit.models.bert import BERT, ROBERTA
 from hubkit.models.forward import BY_MODEL_TYPE
 from hubkit.models.loading import Loaded, load_model, model_kind

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from hubkit.errors import HubkitError
-from hubkit.measures.tasks import Finetuning, Seq2Seq
-from hubkit.messages import msg
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.tasks import Finetuning, Seq2Seq
+from hubkit.core.messages import msg
+from hubkit.core.progress import say
 from hubkit.models.hardware import choose_hardware
 from hubkit.models.loading import Loaded
-from hubkit.progress import say
 from hubkit.tasks.data import Example, TaskData, sample
 from hubkit.tasks.metrics.scores import ALL_ROWS, Scores
 from hubkit.tasks.metrics.texts import text_scores

@@ -7,10 +7,10 @@ from typing import Any
 
 import torch
 
-from hubkit.artifact import StrPath
-from hubkit.errors import HubkitError
+from hubkit.core.artifact import StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.progress import say, track
 from hubkit.models.loading import Loaded
-from hubkit.progress import say, track
 from hubkit.tasks.seq2seq.batches import source_batch, token_ids
 from hubkit.tasks.seq2seq.models import load_seq2seq
 from hubkit.tasks.windows import MAX_LENGTH

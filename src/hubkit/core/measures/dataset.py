@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hubkit.measures.record import Record, Worded
+from hubkit.core.measures.record import Record, Worded
 
 Task = Literal["classification", "pairs", "regression", "tagging", "qa", "parallel"]
 

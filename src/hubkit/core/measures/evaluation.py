@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from hubkit.display import as_html
+from hubkit.core.display import as_html
+from hubkit.core.measures.record import Estimate, Input, Record
+from hubkit.core.measures.tables import evaluation_paragraphs, evaluation_table
+from hubkit.core.measures.tasks import TaskResult
+from hubkit.core.messages import Message
 from hubkit.languages.catalogues import english_phrases
-from hubkit.measures.record import Estimate, Input, Record
-from hubkit.measures.tables import evaluation_paragraphs, evaluation_table
-from hubkit.measures.tasks import TaskResult
-from hubkit.messages import Message
 
 
 class HeldOut(Record):

@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from hubkit.artifact import Artifact, StrPath
-from hubkit.errors import HubkitError
-from hubkit.measures.record import Input
-from hubkit.messages import joined, msg
+from hubkit.core.artifact import Artifact, StrPath
+from hubkit.core.errors import HubkitError
+from hubkit.core.measures.record import Input
+from hubkit.core.messages import joined, msg
 
 Replace = bool | Literal["finished"]  # a recipe replaces its finished models, and never a paused run
 

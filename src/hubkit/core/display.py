@@ -5,7 +5,7 @@ from dataclasses import fields
 from html import escape
 from typing import Any, NamedTuple, TypeVar
 
-from hubkit.messages import msg, numeral, translate
+from hubkit.core.messages import msg, numeral, translate
 
 MOST_ROWS = 100
 Row = TypeVar("Row")

@@ -1,6 +1,6 @@
 """What tokenizer training and model training measured."""
 
-from hubkit.measures.record import Record
+from hubkit.core.measures.record import Record
 
 
 class Splitting(Record):

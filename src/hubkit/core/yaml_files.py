@@ -8,10 +8,10 @@ from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
 
-from hubkit.errors import HubkitError
-from hubkit.messages import msg
-from hubkit.settings import first_problem
-from hubkit.text_files import read_text
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
+from hubkit.core.settings import first_problem
+from hubkit.core.text_files import read_text
 
 MAX_BYTES = 5_000_000
 MAX_DEPTH = 30

@@ -1,6 +1,6 @@
 """What trimming a model's vocabulary measured."""
 
-from hubkit.measures.record import Record
+from hubkit.core.measures.record import Record
 
 
 class Coverage(Record):

@@ -1,7 +1,7 @@
 """What fine-tuning on a labelled dataset measured."""
 
-from hubkit.measures.dataset import Task
-from hubkit.measures.record import Estimate, Input, Record
+from hubkit.core.measures.dataset import Task
+from hubkit.core.measures.record import Estimate, Input, Record
 
 COPY = "copying the input"  # the baseline of parallel text
 

@@ -10,8 +10,8 @@ from typing import Annotated, Any, Self, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails, PydanticKnownError
 
-from hubkit.errors import HubkitError
-from hubkit.messages import Message, joined, msg
+from hubkit.core.errors import HubkitError
+from hubkit.core.messages import Message, joined, msg
 
 
 def path_as_text(value: Any) -> Any:

@@ -14,21 +14,21 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from hubkit.display import as_html
-from hubkit.errors import HubkitError
-from hubkit.folders import LOCAL as LOCAL
-from hubkit.folders import StrPath as StrPath
-from hubkit.folders import exchange, file_names, in_use_explained, recover
-from hubkit.folders import exclusive as exclusive
-from hubkit.folders import rename as rename
-from hubkit.folders import replace_file as replace_file
-from hubkit.folders import work_folder as work_folder
-from hubkit.manifest import FORMAT_VERSION, FileRecord, Kind, Manifest
-from hubkit.measures.dataset import DatasetMeasures
-from hubkit.measures.record import Input
-from hubkit.messages import Message, msg, packed
-from hubkit.progress import say
-from hubkit.summary import summary
+from hubkit.core.display import as_html
+from hubkit.core.errors import HubkitError
+from hubkit.core.folders import LOCAL as LOCAL
+from hubkit.core.folders import StrPath as StrPath
+from hubkit.core.folders import exchange, file_names, in_use_explained, recover
+from hubkit.core.folders import exclusive as exclusive
+from hubkit.core.folders import rename as rename
+from hubkit.core.folders import replace_file as replace_file
+from hubkit.core.folders import work_folder as work_folder
+from hubkit.core.manifest import FORMAT_VERSION, FileRecord, Kind, Manifest
+from hubkit.core.measures.dataset import DatasetMeasures
+from hubkit.core.measures.record import Input
+from hubkit.core.messages import Message, msg, packed
+from hubkit.core.progress import say
+from hubkit.core.summary import summary
 
 MANIFEST = "hubkit.json"
 _VERSIONS = f"{LOCAL}/versions.json"

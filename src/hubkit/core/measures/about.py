@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from hubkit.settings import Settings
+from hubkit.core.settings import Settings
 
 LICENSE_LINK = r"https?://[^\s<>\\]+"
 

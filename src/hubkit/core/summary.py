@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from hubkit.display import Table
-from hubkit.manifest import Manifest
-from hubkit.messages import joined, msg, numeral
+from hubkit.core.display import Table
+from hubkit.core.manifest import Manifest
+from hubkit.core.messages import joined, msg, numeral
 
 
 def summary(folder: str, manifest: Manifest) -> Table:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from hubkit.display import Table
-from hubkit.measures.record import Estimate
-from hubkit.messages import Message, joined, msg, numeral, translate
+from hubkit.core.display import Table
+from hubkit.core.measures.record import Estimate
+from hubkit.core.messages import Message, joined, msg, numeral, translate
 
 if TYPE_CHECKING:
-    from hubkit.measures.evaluation import EvaluationMeasures, HeldOut, ProbeResult
-    from hubkit.measures.tasks import TaskResult
+    from hubkit.core.measures.evaluation import EvaluationMeasures, HeldOut, ProbeResult
+    from hubkit.core.measures.tasks import TaskResult
 
 Row = tuple[str, str, str]
 

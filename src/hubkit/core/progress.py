@@ -11,7 +11,7 @@ from typing import Protocol
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from hubkit.messages import joined, msg, translate
+from hubkit.core.messages import joined, msg, translate
 
 SECONDS_BETWEEN_LOG_LINES = 20
 SECONDS_BETWEEN_NOTEBOOK_LINES = 1

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 
 LOCAL = ".hubkit"  # a folder inside an artifact for what is never published: logs, dropped rows
 RENAME_PAUSES = (0.05, 0.2, 0.75, 2.0)  # seconds

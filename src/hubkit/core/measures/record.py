@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, WrapValidator
 
-from hubkit.messages import Message, packed, unpacked
+from hubkit.core.messages import Message, packed, unpacked
 
 MODEL_ROLES = ("tokenizer", "base_model", "teacher")  # the inputs that are in model repos; the others are datasets
 

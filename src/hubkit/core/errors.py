@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hubkit.messages import msg, translate
+from hubkit.core.messages import msg, translate
 
 _EXTRA_OF = {
     **dict.fromkeys(["accelerate", "evaluate", "scipy", "sklearn", "tokenizers", "torch", "transformers"], "train"),

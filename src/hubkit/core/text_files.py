@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chardet
 
-from hubkit.errors import HubkitError
+from hubkit.core.errors import HubkitError
 
 SAMPLE_BYTES = 1 << 20
 

@@ -5,13 +5,13 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hubkit.measures.about import About
-from hubkit.measures.dataset import DatasetMeasures
-from hubkit.measures.evaluation import EvaluationMeasures
-from hubkit.measures.record import Input, Record
-from hubkit.measures.tasks import TaskResult
-from hubkit.measures.training import TokenizerMeasures, TrainingMeasures
-from hubkit.measures.trimming import TrimmingMeasures
+from hubkit.core.measures.about import About
+from hubkit.core.measures.dataset import DatasetMeasures
+from hubkit.core.measures.evaluation import EvaluationMeasures
+from hubkit.core.measures.record import Input, Record
+from hubkit.core.measures.tasks import TaskResult
+from hubkit.core.measures.training import TokenizerMeasures, TrainingMeasures
+from hubkit.core.measures.trimming import TrimmingMeasures
 
 FORMAT_VERSION = 2  # the latest that can be read
 
