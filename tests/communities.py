@@ -5,7 +5,7 @@ import subprocess
 
 from ruamel.yaml import YAML
 
-from hubkit.community.form import FORM
+from hubkit.community.propose import FORM
 from hubkit.community.scaffold import init_community
 
 ORG, SOURCE = "comunidad", "fuentes/textos"

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import hubkit
-from hubkit import demo
+from hubkit import pipeline
 from hubkit.cli.main import COMMANDS
 from hubkit.languages import pack_path
 
@@ -90,9 +90,9 @@ def test_a_missing_or_empty_corpus_gets_one_sentence(content, cli, recipe, tmp_p
 
 
 def test_the_demo_ends_with_fills_cards_and_the_next_command(cli, tmp_path, monkeypatch):
-    text = (demo.shipped("recipes") / "demo.yaml").read_text(encoding="utf-8")
+    text = (pipeline.shipped("recipes") / "demo.yaml").read_text(encoding="utf-8")
     (tmp_path / "demo.yaml").write_text(text.replace("time: 30s", "steps: 80\n  layers: 2\n  width: 64"), "utf-8")
-    monkeypatch.setattr(demo, "shipped", lambda _: tmp_path)
+    monkeypatch.setattr(pipeline, "shipped", lambda _: tmp_path)
     result = cli("demo", tmp_path / "demo")
 
     assert result.returncode == 0, result.stderr

@@ -5,7 +5,7 @@ from hubkit.cards.findings import CardReport
 from hubkit.cards.review import Review
 from hubkit.community.estimate import Estimate
 from hubkit.community.scaffold import Scaffold
-from hubkit.community.status import Status
+from hubkit.community.state import Status
 from hubkit.core.artifact import Artifact
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.measures.evaluation import EvaluationMeasures

@@ -1,5 +1,6 @@
-"""`hubkit run`: a recipe's stages in order. Each skips its own work when that is up to date."""
+"""`hubkit run` and `hubkit demo`: a recipe's stages in order. Each skips its own work when that is up to date."""
 
+import shutil
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -16,10 +17,12 @@ from hubkit.core.measures.about import About
 from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.core.messages import msg, user_language
 from hubkit.core.progress import say
+from hubkit.core.resources import shipped
 from hubkit.core.settings import Settings
 from hubkit.core.yaml_files import beside, read_yaml
 from hubkit.corpus.view import open_dataset
 from hubkit.evaluation.settings import EvaluationSettings
+from hubkit.languages import pack_path
 from hubkit.recipe import SECTION_OF, DatasetStage, FinetuneStage, ModelMaking, ModelStage, PushStage, Recipe
 from hubkit.run_settings import RunSettings
 
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
     from hubkit.training.run import Paused
 
 _PATHS = ("from_model", "tokenizer", "teacher", "corpus", "suite_folder")  # among the settings that make a model
+
+DEFAULT_FOLDER = "hubkit-demo"
 
 
 @dataclass
@@ -223,3 +228,20 @@ def push_all(targets: Mapping[str, str], out: Path, options: dict[str, Any]) -> 
         say("Pushing {folder} to {repo}.", out / name, repo_id)
         pushed[name] = hubkit.push(out / name, repo_id, **options)
     return pushed
+
+
+def run_demo(folder: StrPath = DEFAULT_FOLDER) -> RunResult:
+    """Copy the sample and its recipe into `folder`, where they can be edited, and run the recipe there."""
+    home, sample = Path(folder), pack_path("es", "sample")
+    assert sample is not None
+    copies = {home / "recipe.yaml": shipped("recipes") / "demo.yaml"}
+    copies |= {home / "sample" / file.name: file for file in sample.iterdir()}
+    for copy, original in copies.items():
+        if copy.exists() and copy.read_bytes() != original.read_bytes():
+            raise HubkitError(
+                "{baseline} is not the demo's own file: choose another folder, or use `hubkit run`.", copy
+            )
+    for copy, original in copies.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(original, copy)
+    return run_recipe(home / "recipe.yaml", out=home)

@@ -12,8 +12,7 @@ from ruamel.yaml import YAML
 
 import hubkit
 from hubkit.community import scaffold
-from hubkit.community.repository import Community
-from hubkit.community.wording import words
+from hubkit.community.repository import Community, words
 
 PROJECT = Path(__file__).parents[2]
 PIN = f"git+https://example.org/hubkit@{'a' * 40}"

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 from stand_in.github import REPOSITORY, TOKEN, GitHub
 
-from hubkit.community.form import read_proposal
-from hubkit.community.repository import Community
-from hubkit.community.wording import words
+from hubkit.community.propose import read_proposal
+from hubkit.community.repository import Community, words
 
 
 @pytest.fixture

@@ -9,8 +9,7 @@ from communities import ORG, SOURCE, edit, write_recipe
 from hubkit.community.confine import DATA_INPUTS, MODEL_INPUTS
 from hubkit.community.repository import Community
 from hubkit.core.errors import HubkitError
-from hubkit.corpus.read.addresses import is_public, public_addresses_only
-from hubkit.corpus.read.download import download
+from hubkit.corpus.read.download import download, is_public, public_addresses_only
 from hubkit.recipe import FinetuneStage, ModelStage, TrimStage
 
 PUBLIC = "93.184.216.34"

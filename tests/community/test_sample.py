@@ -4,7 +4,7 @@ from chat_files import android_text
 from reading import saved, zipped
 
 from hubkit.cards.review import review
-from hubkit.community.sample import build_sample
+from hubkit.community.check import build_sample
 from hubkit.recipe import Recipe
 
 SAID = [f"El día {number} fuimos a la feria y vendimos {number * 7} quesos de cabra." for number in range(300)]

@@ -10,9 +10,9 @@ from communities import MODEL, ORG, edit, write_recipe
 from stand_in.routes import WRITE_TOKEN
 
 import hubkit
-from hubkit.community import slices
+from hubkit.community import train as training
 from hubkit.community.repository import Community
-from hubkit.community.state import Run
+from hubkit.community.state import StoredRun
 from hubkit.community.train import train
 from hubkit.core.errors import CheckFailed
 from hubkit.hub import faults
@@ -98,16 +98,16 @@ def test_an_upload_that_dies_leaves_the_last_checkpoint_usable(hub, night, monke
 def test_two_runs_cannot_both_advance(hub, published):
     community = Community.open()
     entry = community.entry("cuentos")
-    first, rival = Run.open(entry), Run.open(entry)
-    slices.claim(entry, first)
+    first, rival = StoredRun.open(entry), StoredRun.open(entry)
+    training.claim(entry, first)
     with pytest.raises(CheckFailed, match="taken over"):
-        slices.claim(entry, rival)
-    later = Run.open(entry)
-    slices.claim(entry, later)
+        training.claim(entry, rival)
+    later = StoredRun.open(entry)
+    training.claim(entry, later)
     with pytest.raises(CheckFailed, match="taken over"):
-        slices.run_slice(community, entry, first)
+        training.run_slice(community, entry, first)
     assert not checkpoints(hub)
-    assert slices.run_slice(community, entry, later).step == 1
+    assert training.run_slice(community, entry, later).step == 1
 
 
 def test_a_failed_gate_is_not_retried_until_the_recipe_changes(home, hub, night):
@@ -139,7 +139,7 @@ def test_slices_that_keep_dying_stop_costing_gpu_time(published, cli):
     entry = Community.open().entry("cuentos")
     for _ in range(3):
         assert cli("community", "decide").returncode == 0
-        slices.claim(entry, Run.open(entry))
+        training.claim(entry, StoredRun.open(entry))
     done = cli("community", "decide")
     assert done.returncode == 1 and "saved nothing" in done.stderr
 
@@ -158,7 +158,7 @@ def test_gpu_hours_are_not_spent_on_a_runner_that_lost_its_gpu(home, night, monk
 
     write_recipe(home, model={"steps": None, "time": "1h"})
     night()
-    Run.open(Community.open().entry("cuentos")).update(device="cuda")
+    StoredRun.open(Community.open().entry("cuentos")).update(device="cuda")
     monkeypatch.setattr(hardware, "choose_hardware", lambda: SimpleNamespace(device=SimpleNamespace(type="cpu")))
     assert "shows no GPU" in night().stderr and status() == ("training", 1)
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hubkit import HubkitError
+from hubkit.corpus.clean import repair
 from hubkit.corpus.identify import identify
-from hubkit.corpus.repair import repair
 
 GOOD = [
     "La cosecha llegó tarde aquel año, y en el pueblo nadie quiso hablar de la sequía hasta que volvió a llover.",

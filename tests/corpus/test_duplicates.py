@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from hubkit import check_dataset
 from hubkit.corpus import duplicates, shards
-from hubkit.corpus.keys import exact_key
-from hubkit.corpus.words import find_words
+from hubkit.corpus.words import exact_key, find_words
 
 
 def changed(text, every):

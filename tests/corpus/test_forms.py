@@ -6,7 +6,7 @@ import pytest
 from corpora import build, build_rows, jsonl, measures, prose, table
 
 from hubkit import HubkitError, check_dataset, review
-from hubkit.corpus.varieties import variety_in_cell
+from hubkit.corpus.names import variety_in_cell
 
 
 def answers(**columns):

@@ -7,7 +7,7 @@ from reading import read, saved, texts, zipped
 
 from hubkit import HubkitError, check_dataset
 from hubkit.core.text_files import read_text
-from hubkit.corpus.read.pieces import cut
+from hubkit.corpus.read.documents import cut
 
 
 @pytest.mark.parametrize("task", [None, "classification"])

@@ -5,7 +5,7 @@ from corpora import build, build_rows, jsonl, measures, prose, splits, table
 
 from hubkit import HubkitError, push
 from hubkit.corpus.licenses import conflict, source_license
-from hubkit.corpus.varieties import standard_tag
+from hubkit.corpus.names import standard_tag
 
 
 def test_one_spelling_for_each_variety_and_licence():

@@ -16,7 +16,7 @@ from stand_in.routes import ID_TOKEN, PUBLISHER_TOKEN, READ_TOKEN, WRITE_TOKEN
 
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.hub import faults
-from hubkit.hub.publish import push
+from hubkit.publish import push
 
 PAGE = b"<html><body>Bad gateway</body></html>"
 
@@ -136,7 +136,7 @@ def test_a_process_killed_at_each_request_in_turn(hub, first, second, tmp_path, 
     forks = "forkserver" in multiprocessing.get_all_start_methods()
     processes = multiprocessing.get_context("forkserver" if forks else "spawn")
     if forks:
-        processes.set_forkserver_preload(["hubkit.hub.publish", "huggingface_hub.file_download"])
+        processes.set_forkserver_preload(["hubkit.publish", "huggingface_hub.file_download"])
     if repo_exists:
         push(first, REPO)
     start, old = copy.deepcopy(hub.repos), held(hub) if repo_exists else {}

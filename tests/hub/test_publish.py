@@ -15,8 +15,8 @@ from releases import REPO, held, make_version, published
 from hubkit.core.artifact import Artifact
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.measures.evaluation import Gate
-from hubkit.hub.publish import push
 from hubkit.hub.remote import Remote
+from hubkit.publish import push
 
 WRITES = r"^(POST|PUT|DELETE) "
 

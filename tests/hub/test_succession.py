@@ -13,7 +13,7 @@ import hubkit
 from hubkit.cli.push import app
 from hubkit.core.artifact import Artifact
 from hubkit.core.errors import CheckFailed, HubkitError
-from hubkit.hub.publish import push
+from hubkit.publish import push
 
 WORDS = ["casa", "río", "monte", "pan", "horno", "fiesta", "abuela", "camino", "lluvia", "maíz", "perro", "noche"]
 CONSENT = "Firmaron en la asamblea."

@@ -8,13 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hubkit.cards.environment import render_template
 from hubkit.cards.figures import Figures
 from hubkit.cards.markdown import Link
 from hubkit.cards.opening import find, open_subject
-from hubkit.cards.pages import save_pages
 from hubkit.cards.settings import CatalogSettings
 from hubkit.cards.subject import Subject, hub_url
+from hubkit.cards.templates import render_template, save_pages
 from hubkit.cards.wording import Wording, wording_for
 from hubkit.core.artifact import MANIFEST, StrPath
 from hubkit.core.display import framed

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from hubkit.cards.parts import cells, is_table
+from hubkit.cards.document import cells, is_table
 from hubkit.core.artifact import LOCAL
 from hubkit.core.manifest import Manifest
 

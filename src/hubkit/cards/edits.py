@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
-from hubkit.cards.document import Card
-from hubkit.cards.parts import (
+from hubkit.cards.document import (
     BREAK,
     FIGURE,
     HEADER,
     RULE,
+    Card,
     Part,
     cells,
     fingerprint,

@@ -10,10 +10,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from hubkit.cards.document import Card
+from hubkit.cards.document import BREAK, RULE, Card, Part, fingerprint, split_parts, to_ledger
 from hubkit.cards.edits import Edits, Written, find_edits
 from hubkit.cards.markdown import paragraphs
-from hubkit.cards.parts import BREAK, RULE, Part, fingerprint, split_parts, to_ledger
 
 # `load_dataset` fails on a stale value here, so the files have the last word.
 _MEASURED = [("dataset_info", key) for key in ("features", "splits", "download_size", "dataset_size")]

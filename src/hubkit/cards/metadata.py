@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
+from hubkit.cards.answers import other_terms
 from hubkit.cards.licenses import license_slug
 from hubkit.cards.subject import SEQ2SEQ, Subject, hub_url
-from hubkit.cards.terms import other_terms
 from hubkit.core.measures.dataset import DatasetMeasures
 from hubkit.core.measures.record import Input
 

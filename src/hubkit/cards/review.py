@@ -14,16 +14,14 @@ from hubkit.cards.changes import Change, compare
 from hubkit.cards.check import check_subject
 from hubkit.cards.data_figures import shorten
 from hubkit.cards.document import Card, read_card
-from hubkit.cards.environment import render_template
 from hubkit.cards.figures import Figures
 from hubkit.cards.findings import Finding
 from hubkit.cards.merge import fingerprint, peoples_paragraphs
 from hubkit.cards.opening import as_hub_id, find, open_subject
-from hubkit.cards.pages import inline_image, save_pages, with_code
-from hubkit.cards.plots import draw_plots
-from hubkit.cards.render import title_of
+from hubkit.cards.render import draw_plots, title_of
 from hubkit.cards.settings import ReviewSettings
 from hubkit.cards.subject import Subject
+from hubkit.cards.templates import inline_image, render_template, save_pages, with_code
 from hubkit.cards.wording import wording_for
 from hubkit.core.artifact import StrPath
 from hubkit.core.display import framed
@@ -34,7 +32,7 @@ from hubkit.core.progress import say
 from hubkit.hub.fetch import Located, repo_type_of
 
 if TYPE_CHECKING:
-    from hubkit.hub.pulls import Proposal
+    from hubkit.hub.remote import Proposal
 
 ROWS_A_SPLIT = 3
 CELLS_A_COLUMN = 3
@@ -126,7 +124,7 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
 
 
 def _proposal(located: Located, subject: Subject) -> "Proposal | None":
-    from hubkit.hub.pulls import read_proposal
+    from hubkit.hub.remote import read_proposal
 
     if not (located.hub_id and located.revision):
         return None

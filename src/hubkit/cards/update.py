@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from hubkit.cards.answers import interview
 from hubkit.cards.document import Card, read_card
 from hubkit.cards.foreign import measure_dataset, without_blanks
-from hubkit.cards.interview import interview
 from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.cards.opening import as_list, find, open_subject
 from hubkit.cards.settings import CardSettings

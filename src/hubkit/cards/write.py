@@ -6,10 +6,9 @@ from pathlib import Path
 
 from hubkit.cards.answers import count_answers
 from hubkit.cards.departed import DEPARTED, find_departed, recorded, unused_names
-from hubkit.cards.document import Card, card_text, parse_card, read_card
+from hubkit.cards.document import Card, card_text, fingerprint, parse_card, read_card, split_parts
 from hubkit.cards.edits import find_edits
 from hubkit.cards.merge import merge, peoples_paragraphs
-from hubkit.cards.parts import fingerprint, split_parts
 from hubkit.cards.render import render_cards
 from hubkit.cards.subject import Subject
 from hubkit.core.artifact import LOCAL, Artifact, replace_file

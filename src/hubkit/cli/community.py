@@ -14,7 +14,7 @@ from hubkit.core.progress import say
 if TYPE_CHECKING:
     from hubkit.community.estimate import Estimate
     from hubkit.community.repository import Community
-    from hubkit.community.status import Status
+    from hubkit.community.state import Status
 
 app, init_app, plan_app, status_app = new_app(), new_app(), new_app(), new_app()
 
@@ -52,7 +52,7 @@ def plan(recipe: str, as_json: Json = False, **options: Any) -> None:
 @status_app.command()
 def status(folder: Annotated[str, typer.Argument(metavar="[DIR]")] = ".", as_json: Json = False) -> None:
     """Show what is published and how far training is, for each recipe of the community in DIR."""
-    from hubkit.community.status import community_status
+    from hubkit.community.state import community_status
 
     statuses = community_status(folder)
     _show_statuses(statuses, as_json)
@@ -118,7 +118,7 @@ def decide(
 ) -> None:
     """Say which recipe has training to do, if any. It needs no GPU and no torch."""
     from hubkit.community import train as training
-    from hubkit.community.status import NEEDS_A_PERSON
+    from hubkit.community.state import NEEDS_A_PERSON
 
     decision = training.decide(_here(), recipe, action)
     print_json(decision) if as_json else _show_statuses(decision.statuses, as_json)
@@ -141,7 +141,7 @@ def train(
 ) -> None:
     """Train one slice of a recipe from its state on the Hub. The last slice opens the model's pull request."""
     from hubkit.community import train as training
-    from hubkit.community.status import Status
+    from hubkit.community.state import Status
 
     result = training.train(_here(), recipe, action, claim)
     _show_statuses([result], as_json) if isinstance(result, Status) else _show_estimate(result, as_json)
@@ -149,7 +149,7 @@ def train(
 
 
 def _next_step(statuses: "list[Status]") -> str:
-    from hubkit.community.status import NEEDS_A_PERSON, next_work
+    from hubkit.community.state import NEEDS_A_PERSON, next_work
 
     if not statuses:
         return msg("Next: copy a recipe from examples/ to recipes/, or open an issue with the dataset form.")

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from hubkit.cli.dataset_check import check
-from hubkit.cli.options import Json, Out, new_app, print_json, print_table, quoted, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.core.artifact import Artifact
+from hubkit.core.errors import CheckFailed
 from hubkit.core.measures.dataset import DatasetMeasures
 from hubkit.core.messages import msg, numeral, user_language
 from hubkit.core.progress import say
+from hubkit.corpus.labelled.settings import CheckSettings
 from hubkit.corpus.settings import DatasetSettings, Source, SourceList
 
 app = new_app()
@@ -63,9 +64,6 @@ def build(
         say("Or train a model on it: hubkit train {folder} --time 10m --out my-model", folder)
 
 
-app.command()(check)
-
-
 def _listed_in(path: Path) -> list[Source]:
     from hubkit.core.yaml_files import beside, read_yaml
 
@@ -112,3 +110,31 @@ def _notes(artifact: Artifact, measures: DatasetMeasures, dropped_file: Path) ->
     wanted = measures.split_plan and measures.split_plan.validation
     if wanted and not measures.task and "validation" not in measures.splits:
         yield msg("There is too little text for a validation split.")
+
+
+@app.command()
+@with_settings(CheckSettings, skip=["group_column", "max_download"])
+def check(
+    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A folder, a file or a Hub id.")],
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Report duplicates, personal data and leakage. Personal data or leakage gives exit status 1."""
+    from hubkit.corpus.check import check_dataset
+
+    report = check_dataset(dataset, **options)
+    if json:
+        print_json(report)
+    else:
+        print_table(*report.table())
+        for line in report.lines():
+            print_message(line)
+    if not report.ok:
+        can_be_redacted = any(found.column != "label" for found in report.personal_data)
+        remedy = msg("`hubkit dataset build` redacts personal data") if can_be_redacted else msg("see the report")
+        raise CheckFailed("{name} did not pass: {remedy}.", report.name, remedy)
+    say("The search found no personal data and no leakage. It cannot find all that identifies a person.")
+    if Artifact.find(dataset):
+        say("Next: hubkit review {artifact}", quoted(dataset))
+    else:
+        say("Next: hubkit dataset build {dataset} --language CODE --license ID --out my-dataset", quoted(dataset))

@@ -25,7 +25,7 @@ def push(
     **options: Any,
 ) -> None:
     """Publish a dataset, tokenizer or model on the Hub, in one commit. A new repo is private."""
-    from hubkit.hub import publish
+    from hubkit import publish
 
     pushed = publish.push(folder, repo_id, **options)
     if json:

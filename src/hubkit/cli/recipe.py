@@ -41,7 +41,7 @@ def run(recipe: str, as_json: Json = False, **options: Any) -> None:
 @demo_app.command()
 def demo(folder: Annotated[str, typer.Argument(metavar="[DIR]")] = "hubkit-demo", as_json: Json = False) -> None:
     """Run the whole path, short of pushing, on a small Spanish sample. It needs no network and no token."""
-    from hubkit.demo import run_demo
+    from hubkit.pipeline import run_demo
 
     result = run_demo(folder)
     _report(result, as_json)

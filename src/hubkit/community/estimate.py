@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hubkit.cards.subject import effort_of
-from hubkit.community.sample import Sample, build_sample
+from hubkit.community.check import Sample, build_sample
 from hubkit.community.settings import PlanSettings
 from hubkit.core.artifact import Artifact, StrPath
 from hubkit.core.errors import HubkitError, extras_explained

@@ -11,12 +11,12 @@ from hubkit.community.repository import Community, Entry
 from hubkit.core.artifact import Artifact
 from hubkit.core.errors import HubkitError
 from hubkit.corpus.rules_version import rules_version
-from hubkit.hub.faults import LOG_IN, has_token, persist
+from hubkit.hub.faults import LOG_IN, has_token, with_retries
 from hubkit.hub.listing import list_artifacts
-from hubkit.hub.publish import push
 from hubkit.hub.space import push_space
 from hubkit.hub.stamp import is_released, stamp, stamped_revision
 from hubkit.pipeline import build_stage, push_options
+from hubkit.publish import push
 
 _RESOURCE = "HF_OIDC_RESOURCE"
 
@@ -86,7 +86,7 @@ def _acting_on(community: Community, resource: str) -> Iterator[None]:
     if keyless:
         os.environ[_RESOURCE] = resource
     try:
-        if not persist(has_token, resource):
+        if not with_retries(has_token, resource):
             raise HubkitError(
                 "Publishing needs the secret HF_TOKEN, or keyless in community.yaml; by hand, {advice}.", LOG_IN
             )

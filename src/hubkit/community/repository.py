@@ -1,4 +1,4 @@
-"""A community's checkout: its settings, and its recipes, which anyone may have written."""
+"""A community's checkout: its settings, its templates, and its recipes, which anyone may have written."""
 
 import re
 from collections.abc import Iterator
@@ -11,10 +11,13 @@ from hubkit.community.settings import CommunitySettings
 from hubkit.core.artifact import StrPath, file_sha256, json_sha256
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
+from hubkit.core.resources import shipped
 from hubkit.core.yaml_files import read_yaml
-from hubkit.corpus.read.addresses import public_addresses_only
-from hubkit.hub.data_files import refuse_outside_files
+from hubkit.corpus.names import language_of
+from hubkit.corpus.read.download import public_addresses_only
 from hubkit.hub.fetch import HUB_ID
+from hubkit.hub.stream import refuse_outside_files
+from hubkit.languages.catalogues import catalogue, english_phrases
 from hubkit.recipe import Recipe
 
 SETTINGS, SOURCE, RECIPES = "community.yaml", "hubkit-source.txt", "recipes"
@@ -121,3 +124,16 @@ class Community:
             return Entry(file, recipe, local_files(recipe, file.parent, self.root))
         except ValueError as error:
             raise HubkitError("{file}: {error}.", file, error) from None
+
+
+def templates(name: str) -> Path:
+    return shipped("templates") / "community" / name
+
+
+def worded(language: str) -> Path:
+    own = templates(language_of(language))
+    return own if own.is_dir() else templates("en")
+
+
+def words(language: str) -> dict[str, str]:
+    return english_phrases("community") | catalogue(language_of(language), "community")

@@ -10,7 +10,7 @@ from hubkit.cards.subject import Subject
 from hubkit.core.artifact import Artifact, replace_file
 from hubkit.core.manifest import Manifest
 from hubkit.corpus.view import open_dataset
-from hubkit.hub.privacy import is_public
+from hubkit.hub.inputs import is_public
 from hubkit.hub.store import push_branch
 from hubkit.models.hardware import choose_hardware
 from hubkit.pipeline import Workbench

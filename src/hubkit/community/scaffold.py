@@ -11,13 +11,12 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from hubkit.community.repository import RECIPES, SETTINGS, SOURCE, Community
+from hubkit.community.repository import RECIPES, SETTINGS, SOURCE, Community, templates, worded, words
 from hubkit.community.settings import InitSettings, pinned_source
-from hubkit.community.wording import templates, worded, words
 from hubkit.core.artifact import StrPath, replace_file
 from hubkit.core.errors import HubkitError
 from hubkit.core.resources import shipped
-from hubkit.corpus.varieties import language_of
+from hubkit.corpus.names import language_of
 from hubkit.recipe import Recipe
 
 WRITTEN = ".github/hubkit-files.json"  # the hash of each file as hubkit last wrote it

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from hubkit.core.messages import msg
 from hubkit.core.settings import Bytes, Seconds, Settings
-from hubkit.corpus.varieties import standard_tag
+from hubkit.corpus.names import standard_tag
 
 JOBS = "hf-jobs"
 MARGIN_SECONDS = 55 * 60  # beyond a slice, for installing, evaluating and uploading

@@ -31,17 +31,23 @@ from hubkit.core.measures.dataset import DatasetMeasures, own_columns
 from hubkit.core.measures.record import Input
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
+from hubkit.corpus.build_state import Build, Prepared, file_id
 from hubkit.corpus.clean import check_rule_names
-from hubkit.corpus.describe import describe
-from hubkit.corpus.earlier import EARLIER, Earlier, open_earlier
+from hubkit.corpus.describe import describe, explain_withheld, report_left_out
+from hubkit.corpus.earlier import (
+    EARLIER,
+    Earlier,
+    Loss,
+    measure_loss,
+    open_earlier,
+    refuse_another_language,
+    refuse_loss,
+)
 from hubkit.corpus.exclude import save_test_sets
 from hubkit.corpus.identify import check_identifier
-from hubkit.corpus.job import Job, Prepared, file_id
-from hubkit.corpus.left_out import explain_withheld, report_left_out
 from hubkit.corpus.licenses import check_combination
 from hubkit.corpus.prepare_corpus import prepare_corpus
 from hubkit.corpus.prepare_labelled import prepare_labelled
-from hubkit.corpus.rebuild import Loss, measure_loss, refuse_another_language, refuse_loss
 from hubkit.corpus.rules_version import rules_version
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.shards import Shard
@@ -92,9 +98,9 @@ def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **option
         method = [settings.published(), plan.group_column, shared, version("hubkit"), rules_version()]
         shards = _only_folder(work / "shards", json_sha256(method)[:16])
         with open_workers(settings, sum(file.bytes for origin in origins for file in origin.files)) as submit:
-            job = Job(origins, settings, shards, submit, plan, excluded, earlier, seniority)
-            prepared = prepare_labelled(job, settings.task) if settings.task else prepare_corpus(job)
-            parts, measures = _write_parts(job, prepared, largest_group(plan, settings, inherited=plan is old_plan))
+            build = Build(origins, settings, shards, submit, plan, excluded, earlier, seniority)
+            prepared = prepare_labelled(build, settings.task) if settings.task else prepare_corpus(build)
+            parts, measures = _write_parts(build, prepared, largest_group(plan, settings, inherited=plan is old_plan))
         loss = Loss(related=replaced is not None)
         if replaced and not _has_all_sources(replaced, origins, inputs):
             loss = measure_loss(replaced, prepared.shards, settings.task)
@@ -113,7 +119,7 @@ def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **option
             manifest.about = earlier.manifest.about
         with writing(out, "dataset", inherit=loss.related) as draft:
             _assemble(parts, list(measures.splits), draft.path)
-            replace_file(draft.path / _FILE_ORDER, json.dumps([file_id(*pair) for pair in job.files()]))
+            replace_file(draft.path / _FILE_ORDER, json.dumps([file_id(*pair) for pair in build.files()]))
             write_card(draft.seal(manifest, extends=earlier.artifact if earlier else None))
     report_left_out(measures)
     if chosen := [name for name in prepared.schema.names if name not in own_columns(settings.task)]:
@@ -181,7 +187,7 @@ def _seniority(replaced: Artifact | None, origins: list[Origin]) -> dict[str, in
     return order if any(file_id(origin, file) in order for origin in origins for file in origin.files) else {}
 
 
-def _write_parts(job: Job, prepared: Prepared, largest: float) -> tuple[list[Shard], DatasetMeasures]:
+def _write_parts(build: Build, prepared: Prepared, largest: float) -> tuple[list[Shard], DatasetMeasures]:
     shards = prepared.shards
     verdicts: Counter[str | None] = Counter()
     for shard in shards:
@@ -196,23 +202,23 @@ def _write_parts(job: Job, prepared: Prepared, largest: float) -> tuple[list[Sha
     def index() -> Iterator[pl.DataFrame]:
         return (shard.read("verdict").filter(pl.col("_drop").is_null()) for shard in shards)
 
-    plan = complete_plan(job.plan, index, largest)
+    plan = complete_plan(build.plan, index, largest)
     one_in = max(verdicts[None] // _ROWS_IDENTIFIED, 1)
     personal = {name: kind for found in prepared.findings for name, kind in found.personal.items()}
-    licenses = {origin.number: origin.about.license for origin in job.origins}
-    licenses[EARLIER] = (job.earlier and job.earlier.manifest.license) or job.settings.license
-    layout = Layout(prepared.schema, plan, job.settings.language_code, prepared.text, one_in, personal, licenses)
-    folder = job.work / "parts"
+    licenses = {origin.number: origin.about.license for origin in build.origins}
+    licenses[EARLIER] = (build.earlier and build.earlier.manifest.license) or build.settings.license
+    layout = Layout(prepared.schema, plan, build.settings.language_code, prepared.text, one_in, personal, licenses)
+    folder = build.work / "parts"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     starts = range(0, len(shards), SHARDS_IN_A_FILE)
     calls = [(Shard(folder / str(start)), shards[start : start + SHARDS_IN_A_FILE], layout) for start in starts]
     tally = Tally()
-    for counted in results(msg("Writing"), [job.submit(write_part, *call) for call in calls]):
+    for counted in results(msg("Writing"), [build.submit(write_part, *call) for call in calls]):
         tally.add(counted)
-    measures = describe(job, prepared, plan, tally)
+    measures = describe(build, prepared, plan, tally)
     measures.leakage = count_leakage(plan, index) if "train" in measures.splits else {}
-    if job.settings.task or job.settings.duplicates == "keep":
+    if build.settings.task or build.settings.duplicates == "keep":
         measures.duplicates = count_repeats(plan, index)
     return [part for part, _, _ in calls], measures
 

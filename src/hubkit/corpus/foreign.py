@@ -30,7 +30,6 @@ from hubkit.corpus.read.gather import ABOUT_FILE, SYSTEM_FILE, Gathered, gather
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.rules_version import rules_version
-from hubkit.corpus.view import DatasetView
 from hubkit.hub.fetch import Located
 
 _INDEX = "view.json"
@@ -54,8 +53,8 @@ class _Card:
         return value if isinstance(value, str) else None
 
 
-def open_foreign(source: Any, options: Mapping[str, Any]) -> DatasetView:
-    """`source` is a `Located` file or folder, or a `datasets.Dataset` or `DatasetDict`."""
+def convert_foreign(source: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a `DatasetView`, from a `Located` file or folder, a `datasets.Dataset` or `DatasetDict`."""
     settings = ViewSettings.parse(options)
     located = source if isinstance(source, Located) else None
     card = _read_card(located.path) if located else _Card()
@@ -86,8 +85,7 @@ def open_foreign(source: Any, options: Mapping[str, Any]) -> DatasetView:
     )
     files = {split: [folder / file for file in names] for split, names in converted.files.items()}
     passed_over = {name: why for name, why in found.unused.items() if why not in (ABOUT_FILE, SYSTEM_FILE)}
-    unused = passed_over | converted.unused
-    return DatasetView(identity, files, language, converted.task, converted.labels, unused, converted.own_labels)
+    return dict(converted, identity=identity, files=files, language=language, unused=passed_over | converted.unused)
 
 
 def _cached(folder: Path) -> _Converted | None:
@@ -137,7 +135,7 @@ def _listed_files(located: Located, subset: str | None) -> list[tuple[Path, str 
     """The files of each split, as `load_dataset` takes them from the card."""
     from datasets import load_dataset_builder
 
-    from hubkit.hub.data_files import refuse_outside_files
+    from hubkit.hub.stream import refuse_outside_files
 
     if located.hub_id:
         refuse_outside_files(located.hub_id, located.revision)

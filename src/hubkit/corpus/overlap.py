@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from hubkit.core.measures.dataset import INPUTS
-from hubkit.corpus.keys import composed, folded, stable_hash
 from hubkit.corpus.view import DatasetView
+from hubkit.corpus.words import composed, folded, stable_hash
 
 FRAME_BYTES = 16_000_000
 SHORTEST_INSIDE = 40  # bytes; a shorter text turns up in any book by chance, so it must be a whole row

@@ -14,9 +14,9 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import DatasetMeasures
 from hubkit.core.messages import msg
 from hubkit.core.progress import follow
+from hubkit.corpus.build_state import Build, Prepared, not_used, nothing_to_read
 from hubkit.corpus.clean import CLEANING
 from hubkit.corpus.earlier import EARLIER
-from hubkit.corpus.job import Job, Prepared, not_used, nothing_to_read
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.selection import Findings, check_named_columns
 from hubkit.corpus.settings import DatasetSettings
@@ -41,13 +41,13 @@ _FEWEST_ROWS_TO_STOP = 50  # in a handful of rows, a large share says nothing ab
 _SHORTEST_TO_CUT = 2000  # bytes
 
 
-def prepare_corpus(job: Job) -> Prepared:
-    settings, group_column = job.settings, job.plan.group_column
-    batches = list(_batches(job))
-    reading = [job.submit(once, read_batch, *batch, group_column) for batch in batches]
+def prepare_corpus(build: Build) -> Prepared:
+    settings, group_column = build.settings, build.plan.group_column
+    batches = list(_batches(build))
+    reading = [build.submit(once, read_batch, *batch, group_column) for batch in batches]
     findings = [Findings(origin=EARLIER)]
-    old, new = _earlier_shards(job, findings[0]), []
-    cleaning = [job.submit(once, adopt, shard, settings) for shard in old]
+    old, new = _earlier_shards(build, findings[0]), []
+    cleaning = [build.submit(once, adopt, shard, settings) for shard in old]
     starts = [0, *accumulate(sum(file.bytes for file in origin.files) for _, origin, _ in batches)]
     at = 0
     with follow(msg("Reading"), starts[-1], lambda: starts[at] + bytes_read(batches[at][0])):
@@ -55,15 +55,15 @@ def prepare_corpus(job: Job) -> Prepared:
             batch, origin, _ = batches[at]
             for shard in _as_written(batch, future):
                 new.append(shard)
-                cleaning.append(job.submit(once, prepare, shard, origin.settings, origin.public, job.excluded))
+                cleaning.append(build.submit(once, prepare, shard, origin.settings, origin.public, build.excluded))
             findings += future.result().findings
-    if job.origins and not new:
-        raise nothing_to_read(not_used(job.origins, findings))
+    if build.origins and not new:
+        raise nothing_to_read(not_used(build.origins, findings))
     reports: list[Report] = results(msg("Cleaning"), cleaning)
-    if not old and len(new) == 1 and job.plan.validation and (halves := _with_validation_end(new[0])):
+    if not old and len(new) == 1 and build.plan.validation and (halves := _with_validation_end(new[0])):
         new = [halves]
         adopt(halves, settings)
-    check_named_columns(job.origins, findings, settings)
+    check_named_columns(build.origins, findings, settings)
     _check_loss(new, settings)
     write_verdicts(old, new, settings)
     columns = dict.fromkeys(["text", "source", *(name for report in reports for name in report.columns)])
@@ -110,10 +110,10 @@ def _total(counts: Iterator[dict[str, int]]) -> dict[str, int]:
     return dict(sorted(sum(map(Counter, counts), Counter()).items()))
 
 
-def _batches(job: Job) -> Iterator[tuple[Shard, Origin, bool]]:
+def _batches(build: Build) -> Iterator[tuple[Shard, Origin, bool]]:
     """Small files are read together. A batch is named by its content, so a later run finds the unchanged ones."""
-    for number, pairs in groupby(job.files(), key=lambda pair: pair[0].number):
-        origin = job.origins[number]
+    for number, pairs in groupby(build.files(), key=lambda pair: pair[0].number):
+        origin = build.origins[number]
         # A dataset that is all `train` was never split, so it is split like any other source.
         keep_splits = any(file.split not in (None, "train") for file in origin.files)
         groups: list[list[SourceFile]] = [[]]
@@ -123,14 +123,14 @@ def _batches(job: Job) -> Iterator[tuple[Shard, Origin, bool]]:
             groups[-1].append(file)
         for files in groups:
             part = replace(origin, files=files, unused={})
-            yield Shard(job.work / json_sha256([number, keep_splits, part.digest()])[:20]), part, keep_splits
+            yield Shard(build.work / json_sha256([number, keep_splits, part.digest()])[:20]), part, keep_splits
 
 
-def _earlier_shards(job: Job, findings: Findings) -> list[Shard]:
+def _earlier_shards(build: Build, findings: Findings) -> list[Shard]:
     shards = []
-    frames = job.earlier.frames(job.settings, job.plan.group_column, findings) if job.earlier else iter(())
+    frames = build.earlier.frames(build.settings, build.plan.group_column, findings) if build.earlier else iter(())
     for number, frame in enumerate(even_frames(frames)):
-        shards.append(Shard(job.work / f"earlier-{number}"))
+        shards.append(Shard(build.work / f"earlier-{number}"))
         shards[-1].write("raw", frame)
     return shards
 

@@ -6,27 +6,26 @@ import pyarrow as pa
 
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import INPUTS, DatasetMeasures, Task
+from hubkit.corpus.build_state import Build, Prepared, not_used, nothing_to_read
 from hubkit.corpus.exclude import overlapping
-from hubkit.corpus.job import Job, Prepared, not_used, nothing_to_read
-from hubkit.corpus.keys import exact_key
 from hubkit.corpus.labelled.read import LABEL_COLUMN, read_labelled
 from hubkit.corpus.overlap import comparable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.selection import NO_CONSENT, Findings, Selection, check_named_columns
 from hubkit.corpus.shards import INDEX, Shard, first_reason, public_columns
-from hubkit.corpus.words import spaced_words
+from hubkit.corpus.words import exact_key, spaced_words
 
 _ROWS_IN_A_SHARD = 5000  # and so in a Parquet row group, which the Hub's viewer loads whole
 
 
-def prepare_labelled(job: Job, task: Task) -> Prepared:
-    settings = job.origins[0].settings
-    if len({(origin.settings.text_column, origin.settings.encoding) for origin in job.origins}) > 1:
+def prepare_labelled(build: Build, task: Task) -> Prepared:
+    settings = build.origins[0].settings
+    if len({(origin.settings.text_column, origin.settings.encoding) for origin in build.origins}) > 1:
         raise HubkitError("The sources of labelled data are read together: give them one text_column and encoding.")
-    pairs = [(origin, file) for origin in job.origins for file in origin.files]
+    pairs = [(origin, file) for origin in build.origins for file in origin.files]
     if not pairs:
-        raise nothing_to_read(not_used(job.origins, []))
-    findings = [Findings(origin=origin.number) for origin in job.origins]
+        raise nothing_to_read(not_used(build.origins, []))
+    findings = [Findings(origin=origin.number) for origin in build.origins]
 
     def select(position: int, examples: pl.DataFrame, notes: Notes) -> pl.DataFrame:
         origin, file = pairs[position]
@@ -39,12 +38,12 @@ def prepare_labelled(job: Job, task: Task) -> Prepared:
     for origin, file in pairs:
         if file.name in read.unused:
             findings[origin.number].unused[file.name] = read.unused[file.name]
-    check_named_columns(job.origins, findings, job.settings)
-    frame = _indexed(read.frame, task, job)
+    check_named_columns(build.origins, findings, build.settings)
+    frame = _indexed(read.frame, task, build)
 
     shards = []
     for number, rows in enumerate(frame.iter_slices(_ROWS_IN_A_SHARD)):
-        shards.append(Shard(job.work / f"labelled-{number}"))
+        shards.append(Shard(build.work / f"labelled-{number}"))
         shards[-1].write("rows", rows.select(*public_columns(rows), "_origin"))
         shards[-1].write("verdict", rows.select(INDEX))
     measures = DatasetMeasures(
@@ -58,9 +57,9 @@ def prepare_labelled(job: Job, task: Task) -> Prepared:
     return Prepared(shards, _schema(frame.select(columns), task, read.labels), measured, measures, findings)
 
 
-def _indexed(frame: pl.DataFrame, task: Task, job: Job) -> pl.DataFrame:
+def _indexed(frame: pl.DataFrame, task: Task, build: Build) -> pl.DataFrame:
     texts = [comparable(frame[name]) for name in INPUTS[task]]
-    overlap = overlapping(frame, texts, job.excluded) if job.excluded else np.zeros(frame.height, np.bool_)
+    overlap = overlapping(frame, texts, build.excluded) if build.excluded else np.zeros(frame.height, np.bool_)
     withdrawn = frame["_key"].is_in(frame.filter(_drop=NO_CONSENT)["_key"].implode())
     # A set that is all `train` was never split.
     was_split = (frame["_split"] != "train").any()

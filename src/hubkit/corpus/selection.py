@@ -15,16 +15,15 @@ from hubkit.core.measures.record import Record, Worded
 from hubkit.core.messages import msg
 from hubkit.corpus import forms
 from hubkit.corpus.licenses import check_combination, conflict
-from hubkit.corpus.names import fold
+from hubkit.corpus.names import fold, language_of, variety_in_cell
 from hubkit.corpus.personal.columns import personal_columns
 from hubkit.corpus.personal.redact import redact_text, without_personal_names
 from hubkit.corpus.read.archives import ARCHIVES
-from hubkit.corpus.read.columns import find_column
 from hubkit.corpus.read.files import SourceFile, suffix_of
 from hubkit.corpus.read.notes import Notes, Omission
+from hubkit.corpus.read.tables import find_column
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
 from hubkit.corpus.sources import Origin
-from hubkit.corpus.varieties import language_of, variety_in_cell
 
 NO_CONSENT, OTHER_LICENSE = "no_consent", "other_license"
 CONVERSATION = "conversation"  # in place of its file's name

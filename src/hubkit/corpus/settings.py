@@ -9,7 +9,7 @@ from hubkit.core.messages import msg
 from hubkit.core.settings import Settings, path_as_text
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.licenses import dataset_license, source_license
-from hubkit.corpus.varieties import language_of, standard_tag
+from hubkit.corpus.names import language_of, standard_tag
 
 
 def _listed(value: Any) -> Any:

@@ -19,24 +19,22 @@ from hubkit.core.artifact import replace_file
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import own_columns
 from hubkit.core.measures.record import Record
-from hubkit.corpus.clean import Rows, broken_rules, without_boilerplate
+from hubkit.corpus.clean import Rows, broken_rules, repair, without_boilerplate
 from hubkit.corpus.duplicates import RUN, long_enough, signatures
 from hubkit.corpus.exclude import overlapping
 from hubkit.corpus.identify import in_another_language
-from hubkit.corpus.keys import exact_key, folded, stable_hash
 from hubkit.corpus.personal.columns import personal_columns
 from hubkit.corpus.personal.redact import redact_frame, without_personal_names
-from hubkit.corpus.read.columns import find_column
 from hubkit.corpus.read.documents import read_documents
 from hubkit.corpus.read.files import SourceFile, positions_noted
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.repair import repair
+from hubkit.corpus.read.tables import find_column
 from hubkit.corpus.selection import Findings, Selection, matches
 from hubkit.corpus.settings import DatasetSettings
 from hubkit.corpus.sources import Origin
 from hubkit.corpus.split import standard_split
-from hubkit.corpus.words import find_words, spaced_words
+from hubkit.corpus.words import exact_key, find_words, folded, spaced_words, stable_hash
 
 SHARD_BYTES = 4_000_000
 INDEX = ["_key", "_group", "_split", "_drop", "_bytes", "_words", "_signed"]

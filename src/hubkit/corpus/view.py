@@ -69,9 +69,9 @@ def open_dataset(dataset: Any, **options: Any) -> DatasetView:
         located = Located(path, path.name) if path.is_file() else locate(dataset, "dataset")
     artifact = located and Artifact.find(located.path)
     if not (located and artifact):
-        from hubkit.corpus.foreign import open_foreign
+        from hubkit.corpus.foreign import convert_foreign  # the readers are slow to import
 
-        return open_foreign(located or dataset, options)
+        return DatasetView(**convert_foreign(located or dataset, options))
     manifest, measures = artifact.manifest, artifact.manifest.measured.dataset
     if measures is None:
         raise HubkitError("{name} is a {kind}, but a dataset is needed here.", located.name, msg(manifest.kind))

@@ -1,4 +1,7 @@
-"""Every word of many texts as one array of hashes. It is the one pass over bytes that rules and MinHash share."""
+"""Texts and their words as hashes, which the cleaning rules, duplicates and splits all compare.
+
+A text's key decides its split, so it must never change with a library's version.
+"""
 
 from dataclasses import dataclass
 
@@ -6,6 +9,10 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+# NFC can change only a text with a character outside these ranges, and looking is far cheaper than normalising.
+_MAYBE_NOT_NFC = r"[^\x00-\u02ff\u2010-\u2027\u20ac]"
 
 Hashes = NDArray[np.uint64]
 Counts = NDArray[np.int64]
@@ -13,6 +20,28 @@ Counts = NDArray[np.int64]
 _ODD = [np.uint64(n) for n in (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93)]
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)
 _NOT_ASCII_AND_NO_PART_OF_A_WORD = r"[^\x00-\x7f\p{L}\p{M}\p{N}]+"
+
+
+def composed(texts: pl.Series) -> pl.Series:
+    """The texts in Unicode's NFC."""
+    rows = texts.str.contains(_MAYBE_NOT_NFC).arg_true()
+    return texts.clone().scatter(rows, texts.gather(rows).str.normalize("NFC")) if len(rows) else texts
+
+
+def folded(texts: pl.Series) -> pl.Series:
+    """Composed texts in lower case with single spaces. Accents, digits and punctuation carry meaning, and stay."""
+    return texts.str.to_lowercase().str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+
+
+def stable_hash(texts: pl.Series) -> pl.Series:
+    """XXH3 of each text as it is. A null counts as the empty text."""
+    hashes = map(xxh3_64_intdigest, texts.fill_null("").cast(pl.Binary).to_list())
+    return pl.Series(texts.name, np.fromiter(hashes, np.uint64, len(texts)))
+
+
+def exact_key(expr: pl.Expr) -> pl.Expr:
+    """A UInt64 that two texts share when they differ only in letter case, spacing or Unicode composition."""
+    return expr.map_batches(lambda texts: stable_hash(folded(composed(texts))), pl.UInt64, is_elementwise=True)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ _OF_THE_HUB = (errors.HfHubHTTPError, errors.OIDCError, errors.HFValidationError
 Result = TypeVar("Result")
 
 
-def persist(action: Callable[[], Result], name: str, max_wait: float = MAX_WAIT) -> Result:
+def with_retries(action: Callable[[], Result], name: str, max_wait: float = MAX_WAIT) -> Result:
     """Run `action`, from its start again after each passing fault. `name` is the repo that errors speak of."""
     waited = 0.0
     for attempt in count(1):

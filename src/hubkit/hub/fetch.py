@@ -56,12 +56,12 @@ def download(repo_id: str, repo_type: str, revision: str | None, patterns: Seque
     """The matching files of one commit, in the Hub's cache, which also serves them without a network."""
     from huggingface_hub import snapshot_download
 
-    from hubkit.hub.faults import persist
+    from hubkit.hub.faults import with_retries
 
     def snapshot() -> str:
         return snapshot_download(repo_id, repo_type=repo_type, revision=revision, allow_patterns=list(patterns))
 
-    folder = Path(persist(snapshot, f"{repo_id}@{revision}" if revision else repo_id))
+    folder = Path(with_retries(snapshot, f"{repo_id}@{revision}" if revision else repo_id))
     if MANIFEST in patterns and not folder.is_dir():  # a caller that asks only for a card may find none
         raise HubkitError(
             "{repo} holds no file that hubkit reads (code and pickles never are): check the name.", repo_id

@@ -7,14 +7,14 @@ from huggingface_hub import HfApi, JobInfo, get_token
 
 from hubkit.core.errors import CheckFailed
 from hubkit.core.progress import say
-from hubkit.hub.faults import persist
+from hubkit.hub.faults import with_retries
 
 _LABEL = "hubkit"
 _POLL_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Job:
+class JobSpec:
     org: str  # which pays
     label: str  # at most one job with it runs
     image: str
@@ -29,10 +29,10 @@ def running_job(org: str, label: str) -> JobInfo | None:
         jobs = HfApi().list_jobs(namespace=org, labels={_LABEL: label}, status=["SCHEDULING", "RUNNING"])
         return next(iter(jobs), None)
 
-    return persist(find, org)
+    return with_retries(find, org)
 
 
-def run_job(job: Job) -> str:
+def run_job(job: JobSpec) -> str:
     """Start the job, wait for its end, and return its page."""
 
     def start() -> JobInfo:
@@ -48,9 +48,11 @@ def run_job(job: Job) -> str:
             secrets={"HF_TOKEN": get_token()},
         )
 
-    started = persist(start, job.org)
+    started = with_retries(start, job.org)
     say("The job's log is at {url}", started.url)
-    ended = persist(lambda: HfApi().wait_for_job(started.id, namespace=job.org, poll_interval=_POLL_SECONDS), job.org)
+    ended = with_retries(
+        lambda: HfApi().wait_for_job(started.id, namespace=job.org, poll_interval=_POLL_SECONDS), job.org
+    )
     if ended.status.stage != "COMPLETED":
         raise CheckFailed("The job ended as {stage}: read its log at {url}", ended.status.stage, started.url)
     return started.url
@@ -59,7 +61,7 @@ def run_job(job: Job) -> str:
 def hourly_price(flavor: str) -> float | None:
     """In US dollars, as the Hub lists it now."""
     hours = {"second": 3600, "minute": 60, "hour": 1}
-    for offer in persist(lambda: HfApi().list_jobs_hardware(), flavor):
+    for offer in with_retries(lambda: HfApi().list_jobs_hardware(), flavor):
         if offer.name == flavor and offer.unit_label in hours:
             return round(offer.unit_cost_usd * hours[offer.unit_label], 2)
     return None

@@ -8,7 +8,7 @@ from huggingface_hub import HfApi
 from hubkit.core.artifact import MANIFEST
 from hubkit.core.errors import HubkitError
 from hubkit.core.progress import say
-from hubkit.hub.faults import persist
+from hubkit.hub.faults import with_retries
 from hubkit.hub.fetch import CARD_FILES, Located, download
 
 
@@ -20,7 +20,7 @@ def list_artifacts(org: str, *, private: bool = False) -> list[Located]:
     if not re.fullmatch(r"\w[\w.-]*", org, re.ASCII):
         raise HubkitError("{org} is not the name of a Hub organisation or user: write it as in org/name.", org)
     found = []
-    for repo_type, repo in persist(lambda: _repos(org), org):
+    for repo_type, repo in with_retries(lambda: _repos(org), org):
         if (repo.private and not private) or MANIFEST not in {file.rfilename for file in repo.siblings or []}:
             continue
         try:

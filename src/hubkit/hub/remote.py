@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from hubkit.core.artifact import MANIFEST, file_sha256
 from hubkit.core.errors import HubkitError
 from hubkit.core.manifest import FileRecord, Manifest
+from hubkit.hub.faults import with_retries
 
 MAIN = "main"
 MAX_VERSIONS = 100  # how many commits back an older version is looked for
@@ -169,3 +170,21 @@ def open_pull_request(remote: Remote, title_start: str) -> int | None:
         discussion_status="open",
     )
     return min((pull.num for pull in found if pull.title.startswith(title_start)), default=None)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    first: bool  # main holds no version yet
+    unlisted: list[str]  # files that it adds or changes, and that its manifest does not list
+
+
+def read_proposal(repo_id: str, repo_type: str, revision: str) -> Proposal:
+    def look() -> Proposal:
+        main = read_main(repo_id, repo_type)
+        proposed = main.at(revision)
+        listed = proposed.inventory.names() if proposed.inventory else set()
+        before = {name: file.blob_id for name, file in main.files.items()}
+        differing = {name for name, file in proposed.files.items() if before.get(name) != file.blob_id}
+        return Proposal(main.untouched, sorted(differing - listed - {".gitattributes"}))
+
+    return with_retries(look, repo_id)

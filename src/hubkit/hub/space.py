@@ -10,8 +10,7 @@ from hubkit.core.artifact import MANIFEST, StrPath, file_sha256, replace_file
 from hubkit.core.errors import HubkitError
 from hubkit.core.manifest import FileRecord
 from hubkit.core.text_files import read_text
-from hubkit.hub.commit import Pushed, publish
-from hubkit.hub.plan import Release
+from hubkit.hub.commit import Pushed, Release, publish
 from hubkit.hub.remote import Inventory, Remote
 from hubkit.hub.settings import PushSettings
 

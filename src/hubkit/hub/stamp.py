@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from huggingface_hub import HfApi
 
 from hubkit.core.artifact import MANIFEST, digest_of
-from hubkit.hub.faults import persist
+from hubkit.hub.faults import with_retries
 from hubkit.hub.remote import MAIN, Remote, read_main
 
 STAMP = ".hubkit-recipe"  # hidden, so that no loader takes it for data
@@ -31,7 +31,7 @@ def stamp(repo_id: str, revision: str | None, digest: str, not_stated: Sequence[
             commit_message=_TITLE,
         )
 
-    persist(upload, repo_id)
+    with_retries(upload, repo_id)
 
 
 def stamped_revision(repo_id: str, digest: str) -> str | None:
@@ -40,7 +40,7 @@ def stamped_revision(repo_id: str, digest: str) -> str | None:
         stamped = {STAMP, MANIFEST} <= remote.files.keys() and remote.text(STAMP).startswith(_text(remote, digest))
         return remote.sha if stamped else None
 
-    return persist(look, repo_id)
+    return with_retries(look, repo_id)
 
 
 def last_stamped(remote: Remote) -> tuple[str | None, dict[str, object]]:
@@ -60,11 +60,11 @@ def is_released(repo_id: str, public: bool, tag: str | None) -> bool:
         tags = [ref.name for ref in HfApi().list_repo_refs(repo_id, repo_type="dataset").tags]
         return HfApi().dataset_info(repo_id).private != public and tag in (None, *tags)
 
-    return persist(look, repo_id)
+    return with_retries(look, repo_id)
 
 
 def pinned(reference: str, repo_type: str) -> str:
     """`org/name@commit`, for a Hub id with any revision or none."""
     repo_id, _, revision = reference.partition("@")
-    info = persist(lambda: HfApi().repo_info(repo_id, repo_type=repo_type, revision=revision or None), reference)
+    info = with_retries(lambda: HfApi().repo_info(repo_id, repo_type=repo_type, revision=revision or None), reference)
     return f"{repo_id}@{info.sha}"

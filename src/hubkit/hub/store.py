@@ -10,7 +10,7 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, hf
 from hubkit.core.artifact import file_sha256
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.progress import say
-from hubkit.hub.faults import LOG_IN, has_token, persist
+from hubkit.hub.faults import LOG_IN, has_token, with_retries
 from hubkit.hub.remote import MAIN, Remote, read_main
 
 INDEX = "state.json"
@@ -23,9 +23,9 @@ class Store:
 
     @classmethod
     def open(cls, repo_id: str) -> "Store":
-        if not persist(has_token, repo_id):
+        if not with_retries(has_token, repo_id):
             raise HubkitError("The state of training is private, and there is no Hub token: {advice}.", LOG_IN)
-        return cls(repo_id, persist(lambda: _index_of(read_main(repo_id, "model")), repo_id))
+        return cls(repo_id, with_retries(lambda: _index_of(read_main(repo_id, "model")), repo_id))
 
     def fetch(self, name: str, sha256: str, target: Path) -> bool:
         """Download one file, and say whether it is intact. It passes through no cache, which would grow."""
@@ -41,7 +41,7 @@ class Store:
                 path.replace(target)
             return True
 
-        return persist(download, self.repo_id)
+        return with_retries(download, self.repo_id)
 
     def save(self, index: str, files: Mapping[str, Path], keep: Collection[str]) -> None:
         """In one commit, and only if nobody has changed the index: add `files`, and delete all but `keep`."""
@@ -57,10 +57,10 @@ class Store:
             stale = set(remote.files) - {INDEX, ".gitattributes", *files, *keep}
             _commit(remote, {**files, INDEX: index.encode()}, stale, "hubkit: save the state of training")
 
-        persist(commit, self.repo_id)
+        with_retries(commit, self.repo_id)
         self.index = index
         try:
-            persist(lambda: HfApi().super_squash_history(self.repo_id), self.repo_id, max_wait=10)
+            with_retries(lambda: HfApi().super_squash_history(self.repo_id), self.repo_id, max_wait=10)
         except HubkitError as error:
             say("The state is saved, but older ones stay in its history until the next save. {error}", error)
 
@@ -106,4 +106,4 @@ def push_branch(folder: Path, repo_id: str, branch: str, *, public: bool) -> Non
         remote, files = main.at(branch), {path.name: path for path in folder.iterdir()}
         _commit(remote, files, set(remote.files) - {".gitattributes", *files}, f"Add the checkpoint {branch}")
 
-    persist(commit, repo_id)
+    with_retries(commit, repo_id)

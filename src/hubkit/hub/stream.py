@@ -1,20 +1,24 @@
 """Taking a Hub dataset's files, at one commit and up to a size."""
 
+import re
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from huggingface_hub import HfApi, HfFileSystem
+import yaml
+from huggingface_hub import DatasetCard, HfApi, HfFileSystem
 
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
-from hubkit.hub.data_files import refuse_outside_files
-from hubkit.hub.faults import persist
+from hubkit.hub.faults import with_retries
+from hubkit.hub.remote import MAIN, Remote
 
 BLOCK = 1 << 20
 _BY_LINE = {".txt", ".jsonl", ".ndjson", ".csv", ".tsv"}
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd"}
+
+_LEAVES = re.compile(r"^[/~]|[:\\]|(^|/)\.\.(/|$)")
 
 
 @dataclass(frozen=True)
@@ -29,18 +33,18 @@ def stream_dataset(repo: str, revision: str | None, subset: str | None, work: Pa
     """The files themselves are copied, since `load_dataset` would guess types and turn `NA` into nothing."""
     work.mkdir(parents=True, exist_ok=True)
     name = f"{repo}@{revision}" if revision else repo
-    info = persist(lambda: HfApi().dataset_info(repo, revision=revision), name)
+    info = with_retries(lambda: HfApi().dataset_info(repo, revision=revision), name)
     commit = info.sha or ""
     refuse_outside_files(repo, commit)
     disk = HfFileSystem(skip_instance_cache=True)
     streamed, left = Streamed(commit, public=info.private is False and not info.gated), max_bytes
-    for number, (split, url) in enumerate(persist(partial(_data_files, repo, commit, subset), name)):
+    for number, (split, url) in enumerate(with_retries(partial(_data_files, repo, commit, subset), name)):
         path, target = url.partition(f"@{commit}/")[2], work / f"file-{number}"
-        size = persist(partial(disk.size, url), name) if left else 1
+        size = with_retries(partial(disk.size, url), name) if left else 1
         if size <= left:
-            persist(partial(_copy, disk, url, target, size), name)
+            with_retries(partial(_copy, disk, url, target, size), name)
             streamed.files.append((target, path, split))
-        elif left and persist(partial(_copy_start, disk, url, target, left), name):
+        elif left and with_retries(partial(_copy_start, disk, url, target, left), name):
             streamed.files.append((target, path, split))
             streamed.unused[msg("the rest of {path}", path)] = msg("it is past --max-download")
         else:
@@ -109,3 +113,30 @@ def _copy_parquet_start(source: IO[bytes], target: Path, count: int) -> bool:
             if count <= 0:
                 break
     return rows > 0
+
+
+def refuse_outside_files(repo_id: str, revision: str | None) -> None:
+    def read() -> list[Any]:
+        remote = Remote(repo_id, "dataset").at(revision or MAIN)
+        texts = {name: remote.text(name) for name in ("README.md", ".huggingface.yaml") if name in remote.files}
+        card = DatasetCard(texts.get("README.md", "---\n{}\n---"), ignore_metadata_errors=True)
+        return [card.data.to_dict(), yaml.safe_load(texts.get(".huggingface.yaml", ""))]
+
+    try:
+        left = [(False, fields) for fields in with_retries(read, f"{repo_id}@{revision}" if revision else repo_id)]
+    except (yaml.YAMLError, ValueError, TypeError, RecursionError):
+        raise HubkitError("The card of {repo} is not valid YAML: ask its owner to mend it.", repo_id) from None
+    seen = set()  # aliases can make a small card endless
+    while left:
+        names_files, value = left.pop()
+        if (names_files, id(value)) in seen:
+            continue
+        seen.add((names_files, id(value)))
+        if isinstance(value, dict):
+            left += [(names_files or key in ("data_files", "data_dir"), inner) for key, inner in value.items()]
+        elif isinstance(value, list):
+            left += [(names_files, inner) for inner in value]
+        elif names_files and isinstance(value, str) and _LEAVES.search(value):
+            raise HubkitError(
+                "The card of {repo} names data outside its repo: give those files as the source.", repo_id
+            )

@@ -10,7 +10,7 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.manifest import Manifest
 from hubkit.core.measures.record import MODEL_ROLES, Input
 from hubkit.core.messages import msg
-from hubkit.hub.privacy import PRIVATE
+from hubkit.hub.inputs import PRIVATE
 from hubkit.hub.remote import Remote
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.record import Input
 from hubkit.core.progress import say
-from hubkit.corpus.keys import exact_key
 from hubkit.corpus.view import DatasetView
+from hubkit.corpus.words import exact_key
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.suite import open_tasks
 from hubkit.tasks.words import join_words

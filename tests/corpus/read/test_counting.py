@@ -14,9 +14,9 @@ from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import load_table
 from hubkit.corpus.labelled.tagging import conll_sentences
 from hubkit.corpus.labelled.texts import aligned_examples, table_examples
-from hubkit.corpus.read.columns import listed
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.tables import listed
 
 WORDS = ["río", "pan", "lancha", "niño", "frase", "sombra", "muelle", "café"]
 SENTENCES = ["El río creció anoche.", "La lancha no salió del muelle.", "Nadie compró pan."]

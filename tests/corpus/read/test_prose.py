@@ -11,9 +11,8 @@ from matplotlib.figure import Figure
 from reading import read, read_file, texts, zipped
 
 from hubkit.corpus.read import files, plain
+from hubkit.corpus.read.documents import LONGEST, cut, encoding_warning
 from hubkit.corpus.read.limits import Unusable
-from hubkit.corpus.read.pieces import LONGEST, cut
-from hubkit.corpus.read.warnings import encoding_warning
 
 FIRST = (
     "La lancha salió del muelle antes de que amaneciera, cargada de sacos de café y de gallinas que protestaban a "

@@ -5,7 +5,7 @@ import re
 import pytest
 from reading import read_file
 
-from hubkit.corpus.read.pieces import LONGEST
+from hubkit.corpus.read.documents import LONGEST
 
 # The least characters, a phrase that the file breaks across lines or marks up, and what must be gone.
 EXPECTED = {

@@ -13,7 +13,7 @@ from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import Table, with_other_columns
 from hubkit.corpus.personal.find import Span, find_spans
 from hubkit.corpus.personal.redact import move_range, replace_spans
-from hubkit.corpus.read.omissions import omit
+from hubkit.corpus.read.notes import omit
 from hubkit.corpus.read.records import as_cell, parse_json
 
 ANSWERS = pl.Struct({"text": pl.List(pl.String), "answer_start": pl.List(pl.Int32)})

@@ -11,7 +11,6 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import INPUTS, Task
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
-from hubkit.corpus.keys import composed
 from hubkit.corpus.labelled.brat import brat_document
 from hubkit.corpus.labelled.labels import number_labels
 from hubkit.corpus.labelled.questions import question_examples, redact_contexts
@@ -25,6 +24,7 @@ from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.words import composed
 
 LABEL_COLUMN: dict[Task | None, str] = {"classification": "label", "pairs": "label", "tagging": "tags"}
 _ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")

@@ -11,20 +11,21 @@ from hubkit.core.messages import msg
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import (
+from hubkit.corpus.read.files import SourceFile
+from hubkit.corpus.read.formats import WITH_NAMED_FIELDS
+from hubkit.corpus.read.limits import Unusable
+from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.tables import (
     LIKELY_NAMES,
     TEXT_NAMES,
     above_sentences,
     find_column,
     lacks_header,
     listed,
+    read_table,
+    say_header,
     stands_out,
 )
-from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.formats import WITH_NAMED_FIELDS
-from hubkit.corpus.read.limits import Unusable
-from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.tables import read_table, say_header
 
 LABEL_NAMES = ("label", "etiqueta", "labels", "gold_label", "class", "clase", "category", "categoria")
 LABEL_NAMES_TOO = ("sentiment", "sentimiento", "polarity", "polaridad", "topic", "tema", "target")

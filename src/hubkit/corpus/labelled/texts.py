@@ -18,12 +18,11 @@ from hubkit.corpus.labelled.table import (
     Table,
     with_other_columns,
 )
-from hubkit.corpus.read.columns import find_text_column, never_guessed
 from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.limits import Unusable
-from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.omissions import omit
+from hubkit.corpus.read.notes import Notes, omit
 from hubkit.corpus.read.records import as_cell, parse_json
+from hubkit.corpus.read.tables import find_text_column, never_guessed
 
 NO_LABELS = msg("its label column is empty")
 

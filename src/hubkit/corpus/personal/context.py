@@ -1,9 +1,10 @@
-"""Whether a match is personal data, by what stands around it: a cue, a currency, the rest of a table."""
+"""Whether a match is personal data, by what stands around it: a cue, a currency, a table, the rest of a link."""
 
 import re
+from collections.abc import Iterator
 
 from hubkit.corpus.personal.checks import not_a_range, not_round
-from hubkit.corpus.personal.rules import Rule, Rules
+from hubkit.corpus.personal.rules import LinkWords, Rule, Rules
 
 CONTEXT = 60  # characters before a match in which its cue may stand
 _AFTER_A_CUE = re.compile(r"[^\d\ufffc]{0,32}")
@@ -17,6 +18,21 @@ _GROUP_BEFORE = re.compile(r"(?<![^\s(])(?:[1-9]\d?|\d{1,3} \d{3}) $|(?<![\d:])\
 _IN_A_SERIES = re.compile(r"(?<!\S)(?:\d{3,4}|-?\d+\.\d\d) \0|\0 \d{3,4}(?!\S)")
 _PAIRS = re.compile(r"[0-5]\d(?:[ -]+[0-5]\d){3,}")
 _LAUGHTER = re.compile(r"(\d)\1{7}")  # Thai writes it as 55555555
+
+_REST_OF_A_LINK = re.compile(r"[!#-;=?-\[\]-~À-ɏ]*")
+_HOST = re.compile(r"[A-Za-z0-9.-]{0,60}$")
+_LOGIN = re.compile(r"://([^/:@\[]{0,100}:[^/]{1,200})@(?=[\w\[])")
+# A link may hold another, percent-encoded, as the place to go next.
+_PARAMETER = re.compile(r"(?:[?&#;]|%3[Ff]|%26)([\w.\[\]-]{1,60})(?:=|%3[Dd])")
+_VALUE = re.compile(r"(?![\[{$]\w+[\]}]|\$\{)(?:(?!%26|\]\(|[,;?]\w+[:=]|,http)[^&#|])*")
+_SEGMENT = re.compile(r"(?<=[/#])[\w.~%+=-]+")
+_STEP = re.compile(
+    r"(?<=/)[^\W_]{1,20}(?:[_-][^\W_]{1,20})?(?:\.(?:php|aspx?|html?))?(?=/|$)"
+)  # a word or two of a path
+_WORD = re.compile(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])")
+_PLAIN_WORD = r"(?:[A-Z]?[a-zà-ÿ]+(?:[A-Z][a-z]{2,})*|[A-Z]{2,5}|\d{1,4})"
+_SLUG = re.compile(rf"{_PLAIN_WORD}(?:[_.-]{_PLAIN_WORD})*")
+_PUNCTUATION = ".,;:!?)]}'*`"
 
 
 def accepted_end(match: re.Match[str], rule: Rule, rules: Rules, previous: int | None) -> int | None:
@@ -80,3 +96,40 @@ def _is_another_number(match: re.Match[str], before: str, rules: Rules) -> bool:
         or _STARTS_EARLIER.search(before)
         or rules.not_after.search(before)
     )
+
+
+def link_around(text: str, position: int) -> tuple[int, int]:
+    host = _HOST.search(text, max(0, position - 60), position)
+    rest = _REST_OF_A_LINK.match(text, position)
+    assert host and rest
+    return host.start(), rest.end()
+
+
+def secrets_in(link: str, known: dict[LinkWords, re.Pattern[str]]) -> Iterator[tuple[int, int]]:
+    """Where each secret starts and ends. They may overlap."""
+    for pattern in (_LOGIN, known["invitations"]):
+        for match in pattern.finditer(link):
+            yield match.span(match.lastindex or 0)
+    steps = _STEP.finditer(link.partition("?")[0])
+    action = next((step for step in steps if known["actions"].search(step[0].lower())), None)
+    if action:
+        for segment in _SEGMENT.finditer(link, action.end()):
+            if len(code := segment[0].rstrip(_PUNCTUATION)) >= 6 and _is_random(code) and "=" not in code.rstrip("="):
+                yield segment.start(), segment.start() + len(code)
+    position = 0
+    while parameter := _PARAMETER.search(link, position):
+        position = parameter.end()
+        name = " ".join(_WORD.findall(parameter[1])).lower()
+        is_secret, may_be = known["secret"].search(name), known["secret_if_long"].search(name)
+        if not (is_secret or may_be or action) or not (found := _VALUE.match(link, position)):
+            continue
+        value = found[0].rstrip(_PUNCTUATION)
+        is_long = len(value) >= (4 if action else 6 if _is_random(value) else 8)
+        if (is_secret and value) or (may_be and is_long) or (len(value) >= 12 and _is_random(value) and action):
+            yield position, position + len(value)
+        position = found.end()
+
+
+def _is_random(text: str) -> bool:
+    """Unlike words, or a page's name."""
+    return not _SLUG.fullmatch(text) and not re.search(r"/|%2[Ff]|%[C-Fc-f]\w%", text)

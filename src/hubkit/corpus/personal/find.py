@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hubkit.corpus.personal.context import CONTEXT, accepted_end
-from hubkit.corpus.personal.links import link_around, secrets_in
+from hubkit.corpus.personal.context import CONTEXT, accepted_end, link_around, secrets_in
 from hubkit.corpus.personal.rules import LINK_KIND, Near, Rules, all_rules
 
 _SPACES, _DASHES = "\u00a0\u2007\u2009\u202f", "\u2010\u2011\u2012\u2013\u2212"

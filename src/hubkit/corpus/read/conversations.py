@@ -17,8 +17,7 @@ from hubkit.corpus.read.chats import Chat, capitalised_runs, captured
 from hubkit.corpus.read.files import SourceFile, open_text, suffix_of
 from hubkit.corpus.read.formats import PLAIN
 from hubkit.corpus.read.limits import MAX_WHOLE, Unusable
-from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.omissions import omit
+from hubkit.corpus.read.notes import Notes, omit
 from hubkit.corpus.read.pseudonyms import Pseudonyms, without_places
 from hubkit.corpus.read.records import parse_json
 from hubkit.corpus.read.settings import ReadSettings

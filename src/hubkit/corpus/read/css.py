@@ -13,8 +13,7 @@ from tinycss2.bytes import decode_stylesheet_bytes
 from tinycss2.color3 import parse_color
 
 from hubkit.core.errors import HubkitError
-from hubkit.corpus.read.hidden_text import BLACK, WHITE, Look
-from hubkit.corpus.read.markup import Element
+from hubkit.corpus.read.markup import BLACK, WHITE, Element, Look
 
 MOST_IMPORTS = 100  # sheets may import each other
 MOST_STEPS = 10_000_000  # in matching a page's rules to its elements

@@ -1,5 +1,6 @@
-"""Any file as frames of documents."""
+"""Any file as frames of documents, the long ones cut into rows that the Hub's viewer can show."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -10,28 +11,26 @@ from xxhash import xxh3_64_hexdigest
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
 from hubkit.corpus.names import distinct_names, fold
-from hubkit.corpus.read.columns import (
+from hubkit.corpus.read.conversations import OPENING, read_conversation, with_conversations, with_conversations_in_cells
+from hubkit.corpus.read.files import SourceFile, line_blocks
+from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
+from hubkit.corpus.read.limits import BLOCK, Unusable
+from hubkit.corpus.read.notes import Notes, omit, quoted
+from hubkit.corpus.read.plain import read_plain, without_gutenberg
+from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.table_layout import as_table, refuse_form
+from hubkit.corpus.read.tables import (
     TEXT_NAMES,
     UNNAMED,
     above_sentences,
     find_text_column,
     lacks_header,
     names_the_text,
+    read_table,
+    say_header,
     stands_out,
 )
-from hubkit.corpus.read.conversations import OPENING, read_conversation, with_conversations, with_conversations_in_cells
-from hubkit.corpus.read.files import SourceFile, line_blocks
-from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
-from hubkit.corpus.read.gutenberg import without_gutenberg
-from hubkit.corpus.read.limits import BLOCK, Unusable
-from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.omissions import omit, quoted
-from hubkit.corpus.read.pieces import LONGEST, cut, cut_stream
-from hubkit.corpus.read.plain import read_plain
-from hubkit.corpus.read.settings import ReadSettings
-from hubkit.corpus.read.table_layout import as_table, refuse_form
-from hubkit.corpus.read.tables import read_table, say_header
-from hubkit.corpus.read.warnings import encoding_warning
+from hubkit.languages import pack_path
 
 _SAVE_AS = {
     ".doc": "docx",
@@ -42,6 +41,11 @@ _SAVE_AS = {
     ".rar": "zip",
     ".7z": "zip",
 }
+
+LONGEST = 20_000  # characters
+SHORTEST = 5_000
+
+ENOUGH_TO_TELL = 5_000  # characters
 
 
 def read_documents(file: SourceFile, settings: ReadSettings, notes: Notes | None = None) -> Iterator[pl.DataFrame]:
@@ -225,3 +229,52 @@ def _in_pieces(frame: pl.DataFrame) -> pl.DataFrame:
     # Another long cell (the page's HTML, say) stays with the first piece, or the output would grow as its square.
     others = [pl.nth(position) for position in range(3, frame.width)]
     return frame.with_columns(pl.when((cell.str.len_bytes() <= LONGEST) | opens).then(cell) for cell in others)
+
+
+def cut(text: str) -> list[str]:
+    pieces, start = [], 0
+    while len(text) - start > LONGEST:
+        end = _best_end(text, start + SHORTEST, min(start + LONGEST, len(text) - SHORTEST // 5))
+        pieces.append(text[start:end].rstrip().lstrip("\n"))
+        start = end
+    return [piece for piece in (*pieces, text[start:].lstrip("\n")) if piece] or [""]
+
+
+def _best_end(text: str, first: int, last: int) -> int:
+    window = text[first:last]
+    for mark in ("\n\n", "\n", ". ", "。", " "):
+        parts = window.split(mark)[:-1]
+        if parts:
+            # After the longest paragraph, not at a count: two editions of a book then fall into the same pieces,
+            # and are found as duplicates.
+            lengths = list(map(len, parts))
+            taken = lengths.index(max(lengths)) + 1
+            return first + sum(lengths[:taken]) + taken * len(mark)
+    return last
+
+
+def cut_stream(blocks: Iterable[str]) -> Iterator[list[str]]:
+    """The pieces of one document that arrives as runs of paragraphs."""
+    rest = ""
+    for block in blocks:
+        if re.search(r"\S", block):
+            *pieces, rest = cut(f"{rest}\n\n{block}" if rest else block)
+            if pieces:
+                yield pieces
+    if rest:
+        yield [rest]
+
+
+def encoding_warning(texts: pl.Series, language: str | None) -> str | None:
+    sample = texts.head(2000).str.head(5000).str.join("\n").item()
+    if "\ufffd" in sample:
+        return msg("holds the mark \ufffd, where an earlier conversion lost a letter: look for a better copy")
+    if sum(map(sample.count, ("Ã±", "Ã¡", "Ã©", "Ã³", "Ãº", "Ã§", "â€"))):
+        return msg("holds pairs such as Ã± for ñ: check --encoding, and look at the samples in the card")
+    if len(sample) >= ENOUGH_TO_TELL and sample.isascii() and (path := pack_path(language, "accents.txt")):
+        letters = path.read_text(encoding="utf-8").strip()
+        return msg(
+            "has none of the letters {letters}: its accents may have been stripped, or it is in another language",
+            letters,
+        )
+    return None

@@ -14,12 +14,11 @@ import polars as pl
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.corpus.names import distinct_names, fold
-from hubkit.corpus.read.columns import known_names, names_the_text
 from hubkit.corpus.read.files import SourceFile, line_blocks
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, check_columns, row_too_long
-from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.omissions import omit, quoted
+from hubkit.corpus.read.notes import Notes, omit, quoted
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.tables import known_names, names_the_text
 
 SAMPLE_ROWS = 200
 MOST_TITLE_ROWS = 20

@@ -10,9 +10,8 @@ from lxml import etree
 from hubkit.core.errors import HubkitError
 from hubkit.corpus.read.css import StyleSheets, sheet_text
 from hubkit.corpus.read.files import SourceFile, whole_text
-from hubkit.corpus.read.hidden_text import Look, count_comments, remove_hidden
 from hubkit.corpus.read.limits import check_whole
-from hubkit.corpus.read.markup import Element, Role, prose_of
+from hubkit.corpus.read.markup import Element, Look, Role, count_comments, prose_of, remove_hidden
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
 

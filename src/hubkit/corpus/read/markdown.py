@@ -7,12 +7,12 @@ from markdown_it import MarkdownIt
 
 from hubkit.core.errors import HubkitError
 from hubkit.corpus.read.files import SourceFile, whole_text
-from hubkit.corpus.read.hidden_text import count_comments
 from hubkit.corpus.read.html import html_prose
 from hubkit.corpus.read.limits import check_whole
+from hubkit.corpus.read.markup import count_comments
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.plain import join_wraps, wrap_width
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.corpus.read.wraps import join_wraps, wrap_width
 
 MAX_NESTING = 100
 _FRONT_MATTER = re.compile(

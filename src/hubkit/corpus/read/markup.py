@@ -1,14 +1,18 @@
-"""From a tree of elements to paragraphs. HTML, TEI, docx and odt differ only in what each element means."""
+"""From a tree of elements to the paragraphs that a person sees. HTML, TEI, docx and odt differ only in what each
+element means, and in how it gets its look.
+"""
 
 import re
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.messages import msg
 from hubkit.corpus.read.limits import check_whole
+from hubkit.corpus.read.notes import Notes, omit, quoted
 
 Element = Any
 # No outside entity or DTD is loaded. libxml2 itself bounds nesting (256) and the growth of entities.
@@ -20,6 +24,10 @@ XML_OPTIONS: dict[str, Any] = {
     "remove_pis": True,
 }
 _SPACES = str.maketrans("\n\r\t\f", "    ")
+
+WHITE, BLACK = "FFFFFF", "000000"
+SMALLEST_BOX = 2  # points: a lower or narrower text box shows nothing
+_WORD = re.compile(r"\w")
 
 
 class Role(Enum):
@@ -105,3 +113,62 @@ def _line_ends(run: re.Match[str]) -> str:
 def tidy(text: str) -> str:
     lines = (line.strip(" \xa0\r\t") for line in re.sub("  +", " ", text.replace("\xad", "")).split("\n"))
     return re.sub("\n\n\n+", "\n\n", "\n".join(lines)).strip()
+
+
+class Look(NamedTuple):
+    """What an element inherits, and may override. A colour is None where it is automatic or cannot be told."""
+
+    invisible: bool = False
+    no_size: bool = False
+    colour: str | None = None
+    background: str | None = None
+
+    @property
+    def hides(self) -> bool:
+        return self.invisible or self.no_size or (self.colour is not None and self.colour == self.background)
+
+
+_GONE = Look(invisible=True)
+
+
+def remove_hidden(root: Element, look_of: Callable[[Element, Look], Look | None], page: Look, notes: Notes) -> None:
+    """`look_of` takes an element and its parent's look. It gives None for what is hidden with all that it holds."""
+    looks = [page]
+    before, noted = "", False  # the last words shown, and whether the passage after them is counted
+
+    def passing(text: str | None, hidden: bool) -> None:
+        nonlocal before, noted
+        if not text or not _WORD.search(text):
+            return
+        if not hidden:
+            before, noted = text, False
+        elif not noted:
+            omit(
+                notes.removed_parts,
+                "hidden_text",
+                msg("after {before}", quoted(before[-50:])) if before else msg("at the start"),
+            )
+            noted = True
+
+    gone = []
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if event == "start":
+            look = look_of(element, looks[-1]) if looks[-1] is not _GONE else None
+            looks.append(look := _GONE if look is None else look)
+            if element.text:
+                passing(element.text, hidden := look.hides)
+                if hidden and not element.text.isspace():
+                    element.text = " " if element.text[0].isspace() or element.text[-1].isspace() else None
+        else:
+            if looks.pop() is _GONE and looks[-1] is not _GONE:
+                gone.append(element)
+            if element.tail:
+                passing(element.tail, hidden := looks[-1].hides)
+                if hidden:
+                    element.tail = " "
+    for element in gone:
+        element.clear(keep_tail=True)
+
+
+def count_comments(notes: Notes, number: int) -> None:
+    omit(notes.removed_parts, "hidden_text", msg("comments"), number)

@@ -5,9 +5,18 @@ from collections.abc import Iterator
 
 from hubkit.core.messages import msg
 from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.hidden_text import BLACK, SMALLEST_BOX, WHITE, Look, remove_hidden
 from hubkit.corpus.read.limits import Unusable
-from hubkit.corpus.read.markup import Element, Role, local_name, prose_with_notes
+from hubkit.corpus.read.markup import (
+    BLACK,
+    SMALLEST_BOX,
+    WHITE,
+    Element,
+    Look,
+    Role,
+    local_name,
+    prose_with_notes,
+    remove_hidden,
+)
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.packages import open_package, read_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings

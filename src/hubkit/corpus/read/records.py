@@ -13,12 +13,11 @@ import polars as pl
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.corpus.names import distinct_names, fold
-from hubkit.corpus.read.columns import PROSE_WORDS, TEXT_NAMES, listed
 from hubkit.corpus.read.files import SourceFile, line_blocks, open_text, whole_text
 from hubkit.corpus.read.limits import BLOCK, FRAME, MAX_ROW, Unusable, check_columns, check_whole, row_too_long
-from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.omissions import omit
+from hubkit.corpus.read.notes import Notes, omit
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.tables import PROSE_WORDS, TEXT_NAMES, listed
 
 _parse = json.JSONDecoder(strict=False).decode  # a raw tab in a string has only one meaning
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode

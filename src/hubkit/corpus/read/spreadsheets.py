@@ -15,17 +15,15 @@ from openpyxl.utils.escape import unescape
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import TEXT_NAMES, lacks_header, names_the_text
 from hubkit.corpus.read.files import SourceFile, whole_bytes
 from hubkit.corpus.read.grids import SAMPLE_ROWS, Row, grid_frames, header_position
-from hubkit.corpus.read.hidden_cells import HiddenCells
 from hubkit.corpus.read.limits import check_columns, check_whole
-from hubkit.corpus.read.notes import Notes, Omission
-from hubkit.corpus.read.omissions import omit
+from hubkit.corpus.read.notes import Notes, Omission, omit
 from hubkit.corpus.read.packages import open_package, read_part
 from hubkit.corpus.read.records import as_cell
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.corpus.read.workbooks import RichText, filled_cells, open_workbook
+from hubkit.corpus.read.tables import TEXT_NAMES, lacks_header, names_the_text
+from hubkit.corpus.read.worksheets import HiddenCells, RichText, filled_cells, open_workbook
 
 LAST_ROW = 1_048_576  # Excel's own
 _COLUMN_OPTIONS = ("text_column", "label_column", "pair_column", "split_column", "group_column", "consent_column")

@@ -9,11 +9,11 @@ import pysubs2
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.corpus.read.files import SourceFile, whole_text
-from hubkit.corpus.read.hidden_text import count_comments
 from hubkit.corpus.read.limits import Unusable, check_whole
+from hubkit.corpus.read.markup import count_comments
 from hubkit.corpus.read.notes import Notes
+from hubkit.corpus.read.plain import SENTENCE_ENDS
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.corpus.read.wraps import SENTENCE_ENDS
 
 LONGEST_CUE = 10_000  # characters
 PAUSE_MS = 4000  # a longer silence opens a paragraph

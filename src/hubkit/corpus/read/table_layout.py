@@ -15,11 +15,11 @@ import polars as pl
 from hubkit.core.messages import msg
 from hubkit.corpus.forms import asks_for_consent
 from hubkit.corpus.personal.columns import may_be_personal
-from hubkit.corpus.read.columns import names_the_text, reads_like_a_sentence, stands_out
 from hubkit.corpus.read.files import SourceFile, whole_text
 from hubkit.corpus.read.limits import Unusable
+from hubkit.corpus.read.plain import SENTENCE_ENDS
 from hubkit.corpus.read.settings import ReadSettings
-from hubkit.corpus.read.wraps import SENTENCE_ENDS
+from hubkit.corpus.read.tables import names_the_text, reads_like_a_sentence, stands_out
 
 SAMPLE_ROWS = 200
 TOP_ROWS = 8  # among which the header stands

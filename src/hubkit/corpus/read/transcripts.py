@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.chats import WORD, Chat, Message, capitalised_runs, captured, pattern, words
-from hubkit.corpus.read.wraps import SENTENCE_ENDS, join_wraps, wrap_width
+from hubkit.corpus.read.plain import SENTENCE_ENDS, join_wraps, wrap_width
 
 LONGEST_HEADER = 2_000  # characters; a longer opening is prose, and is kept
 LONGEST_MEAN_TURN = 2_500  # characters

@@ -9,10 +9,8 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 
 from hubkit.corpus.read.css import style_hides
-from hubkit.corpus.read.hidden_text import count_comments
-from hubkit.corpus.read.markup import Element, local_name, tidy
-from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.omissions import omit, quoted
+from hubkit.corpus.read.markup import Element, count_comments, local_name, tidy
+from hubkit.corpus.read.notes import Notes, omit, quoted
 
 MOST_LEFT_OPEN = 500  # tags and brackets; the parser reads the rest of the page again for each
 _DROPPED_TAGS = {

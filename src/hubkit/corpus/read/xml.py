@@ -8,16 +8,24 @@ from lxml import etree
 
 from hubkit.core.messages import msg
 from hubkit.corpus.names import fold
-from hubkit.corpus.read.columns import TEXT_NAMES
 from hubkit.corpus.read.css import style_hides
 from hubkit.corpus.read.files import SourceFile, open_text
-from hubkit.corpus.read.hidden_text import Look, count_comments, remove_hidden
 from hubkit.corpus.read.html import html_prose
 from hubkit.corpus.read.limits import check_whole
-from hubkit.corpus.read.markup import XML_OPTIONS, Element, Role, local_name, prose_of, xml_error
-from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.omissions import omit
+from hubkit.corpus.read.markup import (
+    XML_OPTIONS,
+    Element,
+    Look,
+    Role,
+    count_comments,
+    local_name,
+    prose_of,
+    remove_hidden,
+    xml_error,
+)
+from hubkit.corpus.read.notes import Notes, omit
 from hubkit.corpus.read.settings import ReadSettings
+from hubkit.corpus.read.tables import TEXT_NAMES
 
 CHUNK = 1 << 16
 _TEI_TAGS = {

@@ -11,8 +11,7 @@ from typing import Any
 from hubkit.cards.answers import later_answers
 from hubkit.cards.check import check_card
 from hubkit.cards.departed import recorded, unused_names
-from hubkit.cards.document import parse_card, read_card
-from hubkit.cards.parts import split_parts
+from hubkit.cards.document import parse_card, read_card, split_parts
 from hubkit.cards.subject import head_of, read_json
 from hubkit.cards.write import SET_ASIDE, note_departed, peoples_text, write_card
 from hubkit.core.artifact import (
@@ -29,15 +28,13 @@ from hubkit.core.artifact import (
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.messages import msg, user_language
 from hubkit.core.progress import say
-from hubkit.hub.commit import Pushed, publish
+from hubkit.hub.commit import Pushed, Release, publish
 from hubkit.hub.fetch import repo_type_of
-from hubkit.hub.plan import Release
-from hubkit.hub.privacy import without_private_names
+from hubkit.hub.inputs import link_inputs, remember, without_private_names
 from hubkit.hub.remote import MAIN, Remote
 from hubkit.hub.settings import PushSettings
 from hubkit.hub.stamp import last_stamped
 from hubkit.hub.succession import Contents, Succession
-from hubkit.hub.whereabouts import link_inputs, remember
 
 _CARD = re.compile(r"README[^/]*\.md")
 _NEVER_PUBLISHED = re.compile(rf"{re.escape(LOCAL)}/.*|(.*/)?optimizer[^/]*|.*\.(pt|pth|pkl|pickle|ckpt)")

@@ -18,7 +18,7 @@ from hubkit.corpus.workers import Submit
 
 
 @dataclass(frozen=True)
-class Job:
+class Build:
     origins: list[Origin]
     settings: DatasetSettings
     work: Path

@@ -1,15 +1,22 @@
-"""Jinja, set up so that a value is escaped for the kind of file that it goes into."""
+"""Rendering cards and pages with Jinja, each value escaped for the kind of file that it goes into."""
 
+import base64
+import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
 
 from hubkit.cards import markdown
 from hubkit.cards.wording import template_folders
+from hubkit.core.artifact import replace_file
 from hubkit.core.errors import HubkitError
+
+SIGNATURE = b"<!-- Written by hubkit -->"
 
 
 def render_template(name: str, /, **context: Any) -> str:
@@ -40,3 +47,20 @@ def _environment(folders: tuple[Path, ...], is_markdown: bool) -> SandboxedEnvir
     environment.globals.update(used_columns=markdown.used_columns)
     environment.filters.update(with_code=markdown.with_code)
     return environment
+
+
+def save_pages(folder: Path, pages: Mapping[str, str]) -> None:
+    for name in pages:
+        if (folder / name).exists() and SIGNATURE not in (folder / name).read_bytes():
+            raise HubkitError("{folder} was not written by hubkit, so it is kept: choose another --out.", folder / name)
+    for name, text in pages.items():
+        replace_file(folder / name, f"{text.rstrip()}\n\n{SIGNATURE.decode()}\n")
+
+
+def inline_image(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+
+
+def with_code(text: str) -> Markup:
+    """Text as HTML, in which only `commands` are marked up."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
