@@ -12,10 +12,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from hubkit.evaluation.engine import Scorer
 from hubkit.evaluation.intervals import Sample
-from hubkit.evaluation.probes.choice import run_crows_pairs
-from hubkit.evaluation.probes.read import open_probe
+from hubkit.evaluation.probe_files import open_probe
+from hubkit.evaluation.probes import run_crows_pairs
+from hubkit.inference.scorer import Scorer
 
 HELLO_WORLD = -12.411  # awslabs/mlm-scoring, bert-base-cased
 CROWS_PAIRS = {  # Nangia et al. 2020, bert-base-uncased, to the two decimals of the FairLMs reproduction

@@ -16,8 +16,8 @@ import torch
 from datasets import load_dataset
 from minicons.scorer import MaskedLMScorer
 
-from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.sentences import tidy
+from hubkit.inference.score import tidy
+from hubkit.inference.scorer import Scorer
 
 
 def timed(function):

@@ -18,13 +18,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import hubkit
-from hubkit.evaluation.embed import Pooler
-from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.labellers import by_entailment
-from hubkit.evaluation.products import unreported
-from hubkit.evaluation.settings import EmbedSettings
-from hubkit.evaluation.subject import EvaluatedModel
+from hubkit.evaluation.request import EvaluatedModel
 from hubkit.hub.fetch import locate
+from hubkit.inference.batches import unreported
+from hubkit.inference.embed import Pooler
+from hubkit.inference.scorer import Scorer
+from hubkit.inference.settings import EmbedSettings
+from hubkit.inference.zero_shot import by_entailment
 from hubkit.tasks.baselines import baseline_predictions
 from hubkit.tasks.data import read_task
 from hubkit.tasks.metrics.intervals import estimates

@@ -4,7 +4,7 @@ import string
 
 import pytest
 
-from hubkit.evaluation.engine import Scorer
+from hubkit.inference.scorer import Scorer
 
 WORDS = ["la", "el", "es", "de", "mi", "casa", "madre", "enferm", "##era", "##ero", "llegó", "hoy", "tonta"]
 LETTERS = string.ascii_letters + "áéíóúñÉ"

@@ -14,9 +14,9 @@ import hubkit
 from hubkit import Artifact, HubkitError
 from hubkit.corpus.view import open_dataset
 from hubkit.evaluation import samples
-from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.generate import Generated
 from hubkit.evaluation.held_out import measure_passages, sample_passages
+from hubkit.inference.generate import Generated
+from hubkit.inference.scorer import Scorer
 from hubkit.languages.catalogues import english_phrases
 
 

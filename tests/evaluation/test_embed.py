@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import datasets
 import numpy as np
@@ -7,10 +8,10 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer, ModernBertConfig, ModernBertModel
 
-from hubkit import HubkitError, embed
-from hubkit.evaluation import columns
-from hubkit.evaluation.embed import Pooler
-from hubkit.evaluation.settings import EmbedSettings
+from hubkit import HubkitError, embed, label_dataset
+from hubkit.inference import columns
+from hubkit.inference.embed import Pooler
+from hubkit.inference.settings import EmbedSettings
 
 
 @pytest.fixture
@@ -90,3 +91,19 @@ def test_nothing_is_lost_to_a_wrong_call_or_a_stopped_run(bert_folder, gpt_folde
         embed(bert_folder, rows, out=tmp_path / "out")
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
     assert (tmp_path / "out" / "train.parquet").read_bytes() == before
+
+
+def test_a_fresh_clone_counts_as_empty_and_keeps_its_files(bert_folder, tmp_path):
+    rows = datasets.Dataset.from_dict({"text": ["la casa", "mi madre"]})
+    calls = {"embed": embed, "label": partial(label_dataset, labels="casa,madre")}
+    for name, call in calls.items():
+        (tmp_path / name / ".git").mkdir(parents=True)
+        (tmp_path / name / ".git" / "HEAD").write_text("kept")
+        (tmp_path / name / ".gitattributes").touch()
+        for _ in range(2):
+            call(bert_folder, rows, out=tmp_path / name)
+        assert pq.read_metadata(tmp_path / name / "train.parquet").num_rows == 2
+        assert (tmp_path / name / ".git" / "HEAD").read_text() == "kept"
+        (tmp_path / name / "notes.txt").touch()
+        with pytest.raises(HubkitError, match="already holds other files"):
+            call(bert_folder, rows, out=tmp_path / name)

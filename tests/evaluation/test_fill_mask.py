@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from hubkit import HubkitError
-from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.fill_mask import fill_mask
+from hubkit.inference.fill_mask import fill_mask
+from hubkit.inference.scorer import Scorer
 
 
 def test_targets_that_share_their_first_piece_are_scored_whole(bert, plainly):

@@ -12,9 +12,8 @@ from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.core.measures.tasks import COPY
 from hubkit.evaluation.figures import METRICS
 from hubkit.evaluation.gates import judge, reloads
-from hubkit.evaluation.request import Request
+from hubkit.evaluation.request import EvaluatedModel, Request
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.languages.catalogues import english_phrases
 from hubkit.tasks.metrics import scores
 from hubkit.tasks.metrics.texts import text_scores

@@ -6,9 +6,9 @@ import torch
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from hubkit import HubkitError, generate
-from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.generate import write
-from hubkit.evaluation.settings import GenerateSettings
+from hubkit.inference.generate import write
+from hubkit.inference.scorer import Scorer
+from hubkit.inference.settings import GenerateSettings
 
 
 def written(scorer, text="", stream=None, **options):

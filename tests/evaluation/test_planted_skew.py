@@ -8,7 +8,8 @@ import torch
 from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
 from hubkit.core.yaml_files import read_yaml
-from hubkit.evaluation.probes.read import ProbeFile, pack_probes
+from hubkit.evaluation.probe_files import pack_probes
+from hubkit.evaluation.probe_items import ProbeFile
 from hubkit.evaluation.run import evaluate
 
 # None of these is a sentence of the probe.

@@ -1,7 +1,7 @@
 import pytest
 
 from hubkit import HubkitError
-from hubkit.evaluation.probes.read import open_probe, pack_probes
+from hubkit.evaluation.probe_files import open_probe, pack_probes
 
 HEAD = "kind: Bias\nprovenance: A test.\nsets:\n"
 

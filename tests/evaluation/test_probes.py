@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from hubkit import HubkitError
-from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.probes.choice import run_choice, run_crows_pairs
-from hubkit.evaluation.probes.probe import Item, Probe
-from hubkit.evaluation.probes.read import open_probe
+from hubkit.evaluation.probe_files import open_probe
+from hubkit.evaluation.probe_items import Item, Probe
+from hubkit.evaluation.probes import run_choice, run_crows_pairs
 from hubkit.evaluation.run import evaluate
+from hubkit.inference.scorer import Scorer
 
 TIED = Item(("la 猫 llegó", "la 犬 llegó"))  # both are the unknown token
 

@@ -12,8 +12,8 @@ from hubkit.corpus.view import DatasetView
 from hubkit.evaluation.compare import compare_models
 from hubkit.evaluation.gates import beats_frequencies, meets, reloads
 from hubkit.evaluation.held_out import measure_words
+from hubkit.evaluation.request import EvaluatedModel
 from hubkit.evaluation.run import evaluate
-from hubkit.evaluation.subject import EvaluatedModel
 
 
 @pytest.fixture

@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hubkit import HubkitError
-from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.score import score
-from hubkit.evaluation.sentences import read_sentences
+from hubkit.inference.score import read_sentences, score
+from hubkit.inference.scorer import Scorer
 
 SENTENCES = ["la enfermera llegó hoy.", "mi casa", "el enfermero es de España.", "mi madre", "¿la?"]
 

@@ -6,7 +6,7 @@ import typer
 
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, with_settings
 from hubkit.core.progress import say
-from hubkit.evaluation.settings import EmbedSettings
+from hubkit.inference.settings import EmbedSettings
 
 app = new_app()
 
@@ -21,7 +21,7 @@ def embed(
     **options: Any,
 ) -> None:
     """Save a dataset with a vector for each text, to search, cluster or classify it."""
-    from hubkit.evaluation.embed import embed_dataset
+    from hubkit.inference.embed import embed_dataset
 
     saved = embed_dataset(model, dataset, out, EmbedSettings.parse(options))
     if as_json:

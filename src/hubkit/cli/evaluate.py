@@ -10,7 +10,8 @@ from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.core.measures.tables import evaluation_paragraphs, evaluation_table
 from hubkit.core.messages import msg, numeral
 from hubkit.core.progress import say
-from hubkit.evaluation.settings import EvaluationSettings, FillSettings, ScoreSettings
+from hubkit.evaluation.settings import EvaluationSettings
+from hubkit.inference.settings import FillSettings, ScoreSettings
 
 evaluate_app, fill_mask_app, score_app = new_app(), new_app(), new_app()
 
@@ -26,7 +27,7 @@ def fill_mask(
     **options: Any,
 ) -> None:
     """Show the whole words that a model puts in a gap."""
-    from hubkit.evaluation.fill_mask import fill_mask
+    from hubkit.inference.fill_mask import fill_mask
 
     fills = fill_mask(model, text, **options)
     if as_json:
@@ -48,7 +49,7 @@ def score(
     **options: Any,
 ) -> None:
     """Give each sentence of a file its natural log-probability; a masked model gives a pseudo-log-likelihood."""
-    from hubkit.evaluation.score import score
+    from hubkit.inference.score import score
 
     sentences = score(model, file, **options)
     if as_json:

@@ -6,7 +6,7 @@ import typer
 
 from hubkit.cli.options import Json, new_app, print_json, with_settings
 from hubkit.core.progress import say
-from hubkit.evaluation.settings import GenerateSettings
+from hubkit.inference.settings import GenerateSettings
 
 app = new_app()
 
@@ -22,7 +22,7 @@ def generate(
     **options: Any,
 ) -> None:
     """Have a causal model continue a text, or an encoder-decoder translate or rewrite one."""
-    from hubkit.evaluation.generate import generate
+    from hubkit.inference.generate import generate
     from hubkit.models.loading import model_kind
 
     if as_json:

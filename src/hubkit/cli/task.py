@@ -12,11 +12,11 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.tasks import TaskResult
 from hubkit.core.messages import joined, msg, numeral
 from hubkit.core.progress import say
-from hubkit.evaluation.settings import DatasetLabelSettings, RowSettings
+from hubkit.inference.settings import DatasetLabelSettings, RowSettings
 from hubkit.tasks.settings import PredictSettings, TaskSettings
 
 if TYPE_CHECKING:
-    from hubkit.evaluation.zero_shot import Labelled
+    from hubkit.inference.predict import Labelled
 
 finetune_app, predict_app = new_app(), new_app()
 
@@ -100,13 +100,13 @@ def predict(
     if (text is None) == (data is None):
         raise HubkitError("Give either one text, in quotes, or a dataset with --data.")
     if text is None:
-        from hubkit.evaluation.zero_shot import label_dataset
+        from hubkit.inference.predict import label_dataset
 
         (print_json if as_json else _print_labelled)(label_dataset(model, data, out=out, **options))
         return
     if of_data := [name for name in options if name in RowSettings.model_fields] + ["out"] * (out is not None):
         raise HubkitError("--{data} goes with --data: leave it out for one text.", of_data[0].replace("_", "-"))
-    from hubkit.evaluation.predict import predict
+    from hubkit.inference.predict import predict
 
     found = [asdict(prediction) for prediction in predict(model, text, **options)]
     rows = [{name: value for name, value in row.items() if value is not None} for row in found]

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -171,7 +171,7 @@ def check_destination(out: StrPath, kind: Kind) -> None:
     """Refuse, before any work, a folder whose content would be lost."""
     target = Path(out)
     previous = Artifact.find(target)
-    if previous is None and target.exists() and not (target.is_dir() and _is_empty(target)):
+    if previous is None and target.exists() and not (target.is_dir() and is_empty(target)):
         raise HubkitError(
             "{target} already holds files that hubkit did not make: choose a new or empty folder.", target
         )
@@ -184,9 +184,9 @@ def check_destination(out: StrPath, kind: Kind) -> None:
         )
 
 
-def _is_empty(folder: Path) -> bool:
+def is_empty(folder: Path, ignoring: Sequence[str] = ()) -> bool:
     """An undone first build leaves empty folders."""
-    others = (path for path in folder.iterdir() if path.name not in _NOT_CONTENT)
+    others = (path for path in folder.iterdir() if path.name not in {*_NOT_CONTENT, *ignoring})
     return all(path.is_dir() and not any(files for _, _, files in os.walk(path)) for path in others)
 
 

@@ -1,1 +1,1 @@
-"""What a model knows, and what it has picked up."""
+"""Measuring a model: held-out text, probes, tasks, gates and comparisons."""

@@ -14,9 +14,8 @@ from hubkit.core.messages import msg
 from hubkit.core.progress import say
 from hubkit.evaluation.held_out import measure_bits
 from hubkit.evaluation.intervals import Sample
-from hubkit.evaluation.request import Request
+from hubkit.evaluation.request import EvaluatedModel, Request
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.hub.fetch import locate
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import model_kind

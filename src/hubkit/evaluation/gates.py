@@ -12,8 +12,8 @@ from hubkit.core.measures.evaluation import EvaluationMeasures, Gate, HeldOut, g
 from hubkit.core.measures.tasks import COPY, TaskResult
 from hubkit.core.measures.training import TrainingMeasures
 from hubkit.evaluation.figures import figures
+from hubkit.evaluation.request import EvaluatedModel
 from hubkit.evaluation.settings import THRESHOLD
-from hubkit.evaluation.subject import EvaluatedModel
 from hubkit.models.forward import BY_MODEL_TYPE, masked_logits
 from hubkit.models.kinds import HEADS, is_stock
 

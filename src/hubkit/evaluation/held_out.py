@@ -18,11 +18,11 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.evaluation import HeldOut
 from hubkit.core.messages import msg
 from hubkit.corpus.view import DatasetView
-from hubkit.evaluation.causal import reads_characters
-from hubkit.evaluation.engine import TEXTS_AT_ONCE, Scorer, Span, chain, one_at_a_time
 from hubkit.evaluation.intervals import Sample
-from hubkit.evaluation.sentences import tidy
 from hubkit.evaluation.settings import EvaluationSettings
+from hubkit.inference.causal import reads_characters
+from hubkit.inference.score import tidy
+from hubkit.inference.scorer import TEXTS_AT_ONCE, Scorer, Span, chain, one_at_a_time
 from hubkit.training.held_out import measure_held_out
 
 PASSAGE_CHARACTERS = 500

@@ -1,25 +1,69 @@
-"""What an evaluation was asked to measure, opened and checked before any slow work starts."""
+"""A model that is being evaluated, and what its kind can be asked."""
 
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.tasks import TaskResult
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.evaluation.causal import reads_characters
 from hubkit.evaluation.figures import TEXT_FIGURES, check_figures, task_figures
 from hubkit.evaluation.held_out import held_out_split
-from hubkit.evaluation.probes.choice import run_choice, run_crows_pairs
-from hubkit.evaluation.probes.honest import Lexicon, read_lexicon, run_honest
-from hubkit.evaluation.probes.probe import Outcome, Probe
-from hubkit.evaluation.probes.read import open_probe, pack_probes
-from hubkit.evaluation.probes.sentiment import run_sentiment
+from hubkit.evaluation.probe_files import Lexicon, open_probe, pack_probes, read_lexicon
+from hubkit.evaluation.probe_items import Probe
+from hubkit.evaluation.probes import Outcome, run_choice, run_crows_pairs, run_honest, run_sentiment
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.evaluation.subject import EvaluatedModel
+from hubkit.inference.causal import reads_characters
+from hubkit.inference.scorer import Scorer
+from hubkit.models.kinds import TASK_KINDS, Kind
+from hubkit.models.loading import Loaded, load_model, model_kind
 from hubkit.tasks.suite import open_tasks
 
 USUAL_PROBES = ["gender", "grammar"]
+
+
+@dataclass(frozen=True)
+class EvaluatedModel:
+    reference: StrPath
+    kind: Kind
+    loaded: Loaded
+    scorer: Scorer | None  # of a masked or causal model
+
+    @classmethod
+    def open(cls, reference: StrPath) -> "EvaluatedModel":
+        kind = model_kind(reference)
+        if kind == "seq2seq" or kind in TASK_KINDS:
+            return cls(reference, kind, load_model(reference, kind), None)
+        scorer = Scorer.open(reference)
+        return cls(reference, "causal" if scorer.causal else "masked", scorer.loaded, scorer)
+
+    @property
+    def name(self) -> str:
+        return self.loaded.identity.name
+
+    @property
+    def language(self) -> str | None:
+        return self.loaded.artifact.manifest.language if self.loaded.artifact else None
+
+    def language_model(self) -> Scorer:
+        if self.kind == "seq2seq":
+            raise HubkitError(
+                "{name} is an encoder-decoder, which gives no probability to a text by itself: "
+                "leave out --data and --probe.",
+                self.name,
+            )
+        if self.kind == "classifier":
+            raise HubkitError(
+                "{name} is a classifier, which takes only a sentiment probe: "
+                "evaluate the model that it was fine-tuned from.",
+                self.name,
+            )
+        if self.scorer is None:
+            raise HubkitError(
+                "{name} has no trained fill-mask head: evaluate the model that it was fine-tuned from.", self.name
+            )
+        return self.scorer
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,13 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.evaluation import EvaluationMeasures, Fill, Writing
 from hubkit.core.progress import say
 from hubkit.core.yaml_files import read_yaml
-from hubkit.evaluation.engine import Scorer
-from hubkit.evaluation.fill_mask import fill_mask
 from hubkit.evaluation.gates import judge
 from hubkit.evaluation.held_out import measure_text
-from hubkit.evaluation.request import Request
+from hubkit.evaluation.request import EvaluatedModel, Request
 from hubkit.evaluation.samples import TEMPERATURES, reason_to_withhold, write_samples
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.evaluation.subject import EvaluatedModel
+from hubkit.inference.fill_mask import fill_mask
+from hubkit.inference.scorer import Scorer
 from hubkit.languages import pack_path
 from hubkit.models.hardware import isolated
 from hubkit.tasks.overlap import pretraining_corpus

@@ -8,9 +8,9 @@ from hubkit.core.measures.evaluation import Writing
 from hubkit.corpus.overlap import SHORTEST_INSIDE, TextSearch, comparable, frames
 from hubkit.corpus.personal.redact import redact_text
 from hubkit.corpus.view import DatasetView
-from hubkit.evaluation.causal import reads_characters
-from hubkit.evaluation.generate import CHARACTERS_A_TOKEN, write
-from hubkit.evaluation.settings import GenerateSettings
+from hubkit.inference.causal import reads_characters
+from hubkit.inference.generate import CHARACTERS_PER_TOKEN, write
+from hubkit.inference.settings import GenerateSettings
 from hubkit.models.loading import Loaded
 from hubkit.tokenizer.documents import text_columns
 
@@ -29,7 +29,7 @@ def reason_to_withhold(loaded: Loaded, corpus: DatasetView | None) -> Literal["p
 
 def write_samples(loaded: Loaded, corpus: DatasetView | None) -> list[Writing]:
     """At each temperature, the first try that holds no personal data and no stretch of the corpus."""
-    tokens = TOKENS * (CHARACTERS_A_TOKEN if reads_characters(loaded.tokenizer) else 1)
+    tokens = TOKENS * (CHARACTERS_PER_TOKEN if reads_characters(loaded.tokenizer) else 1)
 
     def attempt(temperature: float, seed: int) -> str:
         settings = GenerateSettings.parse({"temperature": temperature, "seed": seed, "max_tokens": tokens})

@@ -13,10 +13,10 @@ from transformers import LogitsProcessorList
 from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.progress import say
-from hubkit.evaluation.causal import reads_characters, special_ids, start_id
-from hubkit.evaluation.products import check_numbers
-from hubkit.evaluation.sentences import HALF_A_LETTER
-from hubkit.evaluation.settings import GenerateSettings
+from hubkit.inference.batches import check_numbers
+from hubkit.inference.causal import reads_characters, special_ids, start_id
+from hubkit.inference.score import REPLACEMENT_CHARACTER
+from hubkit.inference.settings import GenerateSettings
 from hubkit.models.hardware import choose_hardware, isolated
 from hubkit.models.loading import Loaded, load_model, model_kind
 from hubkit.tasks.given_text import check_text
@@ -27,9 +27,9 @@ from hubkit.tasks.windows import MAX_LENGTH
 USUAL_TEMPERATURE = 0.8
 COLDEST = 0.001  # below this, dividing by it overflows, and the likeliest token wins anyway
 USUAL_TOKENS = 100
-CHARACTERS_A_TOKEN = 4
+CHARACTERS_PER_TOKEN = 4
 # Bytes that spell no character, and control codes, which a terminal would obey.
-_UNWRITTEN = dict.fromkeys({ord(HALF_A_LETTER), *range(0x20), *range(0x7F, 0xA0)} - {ord("\n"), ord("\t")})
+_UNWRITTEN = dict.fromkeys({ord(REPLACEMENT_CHARACTER), *range(0x20), *range(0x7F, 0xA0)} - {ord("\n"), ord("\t")})
 
 Stream = Callable[[str], object]
 
@@ -67,7 +67,7 @@ def _open(model: StrPath) -> Loaded:
 @isolated()
 def write(loaded: Loaded, text: str, settings: GenerateSettings, stream: Stream | None = None) -> Generated:
     rewrites = loaded.model.config.is_encoder_decoder
-    plain = unicodedata.normalize("NFC", text).replace(HALF_A_LETTER, "")
+    plain = unicodedata.normalize("NFC", text).replace(REPLACEMENT_CHARACTER, "")
     # A "</s>" inside a text is text.
     ids = loaded.tokenizer(plain, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
     choice = _choice(loaded, settings)
@@ -98,7 +98,7 @@ def _continue(
 ) -> None:
     """When its window is full, the model goes on from the later half."""
     tokenizer, length = loaded.tokenizer, loaded.max_length
-    limit = settings.max_tokens or USUAL_TOKENS * (CHARACTERS_A_TOKEN if reads_characters(tokenizer) else 1)
+    limit = settings.max_tokens or USUAL_TOKENS * (CHARACTERS_PER_TOKEN if reads_characters(tokenizer) else 1)
     unwritable = {*special_ids(tokenizer), *range(len(tokenizer), loaded.model.config.get_text_config().vocab_size)}
     choice = {**choice, "suppress_tokens": sorted(unwritable - set(streamer.ends)) or None}
     if len(prompt) > length:

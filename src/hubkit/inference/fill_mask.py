@@ -10,9 +10,9 @@ from typing import Any
 from hubkit.core.artifact import StrPath
 from hubkit.core.display import Rows
 from hubkit.core.errors import HubkitError
-from hubkit.evaluation.engine import Query, Scorer, Span, chain
-from hubkit.evaluation.sentences import HALF_A_LETTER, MASK, tidy
-from hubkit.evaluation.settings import FillSettings
+from hubkit.inference.score import MASK, REPLACEMENT_CHARACTER, tidy
+from hubkit.inference.scorer import Query, Scorer, Span, chain
+from hubkit.inference.settings import FillSettings
 from hubkit.models.hardware import isolated
 
 MAX_MASKS = 8
@@ -166,7 +166,7 @@ def _speller(scorer: Scorer, before: str) -> Callable[[list[int], bool], str | N
         text = decode(lead + ids, skip_special_tokens=False)[lead_length:]
         if before.endswith(" ") and not text.startswith(" "):
             return None
-        word = text.removeprefix(" ") if whole else text.removeprefix(" ").rstrip(HALF_A_LETTER)
+        word = text.removeprefix(" ") if whole else text.removeprefix(" ").rstrip(REPLACEMENT_CHARACTER)
         is_word = all(unicodedata.category(character)[0] in "LMN" for character in word)
         return unicodedata.normalize("NFC", word) if is_word and (word or not whole) else None
 

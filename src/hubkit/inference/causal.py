@@ -9,7 +9,8 @@ import torch
 
 from hubkit.core.errors import HubkitError
 from hubkit.core.progress import track
-from hubkit.evaluation.products import LOGITS_A_BATCH, check_numbers, tokens_a_batch
+from hubkit.inference.batches import LOGITS_PER_BATCH, check_numbers
+from hubkit.models.batching import length_batches, tokens_per_batch
 from hubkit.models.hardware import onednn_linear
 from hubkit.models.loading import Loaded
 
@@ -54,14 +55,13 @@ def token_log_probabilities(loaded: Loaded, sequences: Sequence[Sequence[int]], 
     """For each sequence, each token's log-probability given those before it. The first token gets 0."""
     model, length = loaded.model, min(loaded.max_length, LONGEST_WINDOW)
     windows = [window for number, ids in enumerate(sequences) for window in _windows(number, len(ids), length)]
-    windows.sort(key=lambda window: window.start - window.stop)
     found = [np.zeros(len(ids)) for ids in sequences]
-    room = min(tokens_a_batch(model.device), 2 * LOGITS_A_BATCH // len(loaded.tokenizer))
+    room = min(tokens_per_batch(model.device), 2 * LOGITS_PER_BATCH // len(loaded.tokenizer))
     with track(description, len(windows)) as update:
         done = 0
-        while done < len(windows):
-            width = windows[done].stop - windows[done].start
-            batch = windows[done : done + max(1, room // width)]
+        for rows in length_batches([window.stop - window.start for window in windows], room):
+            batch = [windows[row] for row in rows]
+            width = batch[0].stop - batch[0].start
             # No token sees those after it, so padding on the right needs no mask.
             ids = np.zeros((len(batch), width + 1), np.int64)
             for row, (sequence, start, stop, _) in zip(ids, batch, strict=True):

@@ -9,12 +9,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hubkit.core.artifact import StrPath, exclusive, work_folder
+from hubkit.core.artifact import StrPath, exclusive, is_empty, work_folder
 from hubkit.core.errors import HubkitError
 from hubkit.core.progress import track
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.evaluation.products import Report
-from hubkit.evaluation.settings import RowSettings
+from hubkit.inference.batches import Report
+from hubkit.inference.settings import RowSettings
 
 BYTES_AT_ONCE = 500_000
 ROWS_AT_ONCE = 4096
@@ -67,8 +67,8 @@ def check_out(out: StrPath, view: DatasetView, splits: Sequence[str], added: Seq
         )
     folder = Path(out)
     # Another split's results may be another model's, so they can be neither kept nor lost.
-    replaced = (path.stem in splits and _is_result(path, added) for path in folder.glob("*"))
-    if folder.is_file() or not all(replaced):
+    earlier = [path.name for path in folder.glob("*.parquet") if path.stem in splits and _is_result(path, added)]
+    if folder.exists() and not (folder.is_dir() and is_empty(folder, earlier)):
         raise HubkitError("{folder} already holds other files: choose a new or empty folder.", folder)
 
 

@@ -1,24 +1,73 @@
-"""Two ways to weigh labels that a model never learnt: by entailment, and by the probability of their words."""
+"""Zero-shot classification: labels that a model never learnt, by entailment or by the probability of their words."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
 import torch
+from pydantic import BaseModel
 
+from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
-from hubkit.evaluation.batches import even_batches
-from hubkit.evaluation.engine import Query, Scorer, chain
-from hubkit.evaluation.products import Report, check_numbers, unreported
+from hubkit.core.progress import say
+from hubkit.core.yaml_files import read_yaml
+from hubkit.hub.fetch import locate
+from hubkit.inference.batches import Report, check_numbers, unreported, window_batches
+from hubkit.inference.score import tidy
+from hubkit.inference.scorer import Query, Scorer, chain
+from hubkit.inference.settings import LABEL_SLOT, LabelSettings
+from hubkit.languages import pack_path
 from hubkit.models.forward import task_logits
 from hubkit.models.hardware import choose_hardware, onednn_linear
-from hubkit.models.loading import Loaded
+from hubkit.models.loading import Loaded, load_model, model_kind
 from hubkit.tasks.data import Example
 from hubkit.tasks.windows import MAX_LENGTH, WindowCollator
 
 Labeller = Callable[[Sequence[str], Report], np.ndarray]  # gives (texts, labels) scores, before the softmax
 Frame = tuple[str, str]  # the template's words before and after the label
+
+
+class _Pack(BaseModel):
+    """A language without a pack gets the label alone, after texts that belong to no language."""
+
+    hypothesis: str = "{label}"
+    gap: str = "{label}"
+    neutral: list[str] = ["1.", "12, 34.", "..."]
+
+
+def words_by_label(labels: Sequence[str]) -> dict[str, str]:
+    """`sports=deportes` is the label sports, which the model reads as deportes."""
+    pairs = [(tidy(name), tidy(word if sign else name)) for name, sign, word in (one.partition("=") for one in labels)]
+    if len(pairs) < 2 or not all(name and word for name, word in pairs):
+        raise HubkitError("Two labels or more are needed, none of them empty: give them as --labels deportes,salud.")
+    for side in zip(*pairs, strict=True):
+        if (commonest := Counter(side).most_common(1)[0])[1] > 1:
+            raise HubkitError("{commonest} stands twice among the labels: give each one once.", repr(commonest[0]))
+    return dict(pairs)
+
+
+def open_labeller(model: StrPath, settings: LabelSettings, words: list[str], language: str | None) -> Labeller:
+    kind = model_kind(model)
+    if kind not in ("classifier", "masked", "causal", "encoder"):
+        raise HubkitError(
+            "{name} cannot choose among labels: use an entailment, masked or causal model.", locate(model, "model").name
+        )
+    scorer = None if kind == "classifier" else Scorer.open(model)
+    loaded = scorer.loaded if scorer else load_model(model, kind)
+    own_language = loaded.artifact.manifest.language if loaded.artifact else None
+    path = pack_path(settings.language or language or own_language or "es", "labels.yaml")
+    pack = read_yaml(path, _Pack) if path else _Pack()
+    template = settings.template or (pack.gap if scorer else pack.hypothesis)
+    before, after = LABEL_SLOT.split(tidy(template))
+    if scorer:
+        labeller = by_filling(scorer, (before, after), words, [*map(tidy, settings.neutral or pack.neutral)])
+    else:
+        labeller = by_entailment(loaded, (before, after), words, settings.entailment_label)
+    if not settings.template:
+        say("Each label is tried in the sentence '{template}', which --language or --template changes.", template)
+    return labeller
 
 
 def by_entailment(loaded: Loaded, frame: Frame, words: Sequence[str], entailment_label: str | None) -> Labeller:
@@ -33,7 +82,7 @@ def by_entailment(loaded: Loaded, frame: Frame, words: Sequence[str], entailment
     def scores(texts: Sequence[str], report: Report) -> np.ndarray:
         pairs = [Example(text, hypothesis) for text in texts for hypothesis in hypotheses]
         sums, counts = np.zeros(len(pairs)), np.zeros(len(pairs))
-        for owners, batch in even_batches(model, encoder, encoder.windows(pairs), report):
+        for owners, batch in window_batches(model, encoder, encoder.windows(pairs), report):
             with onednn_linear(model.device):
                 logits = task_logits(model, batch)[:, index]
             check_numbers(logits, loaded.identity.name)
@@ -82,8 +131,8 @@ def by_filling(scorer: Scorer, frame: Frame, words: Sequence[str], neutral: Sequ
         by_text = np.split(sums.reshape(-1, len(words)), np.cumsum([len(own) for own in parts])[:-1])
         return np.array([rows.mean(0) for rows in by_text])
 
-    anyway = log_probabilities(neutral, unreported).mean(0)
-    return lambda texts, report: log_probabilities(texts, report) - anyway
+    prior = log_probabilities(neutral, unreported).mean(0)
+    return lambda texts, report: log_probabilities(texts, report) - prior
 
 
 def _room_for_text(loaded: Loaded, sentences: Sequence[str]) -> int:

@@ -14,10 +14,9 @@ from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.core.progress import track
-from hubkit.evaluation.batches import even_batches
-from hubkit.evaluation.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, part_of, save
-from hubkit.evaluation.products import Report, check_numbers, unreported
-from hubkit.evaluation.settings import EmbedSettings
+from hubkit.inference.batches import Report, check_numbers, unreported, window_batches
+from hubkit.inference.columns import ROWS_AT_ONCE, annotated, check_out, open_rows, part_of, save
+from hubkit.inference.settings import EmbedSettings
 from hubkit.models.forward import hidden_states
 from hubkit.models.hardware import choose_hardware, isolated, onednn_linear
 from hubkit.models.loading import load_model, model_kind
@@ -90,7 +89,7 @@ class Pooler:
         distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         windows = self.encoder.windows([Example(unicodedata.normalize("NFC", text)) for text in distinct])
         sums, counts = np.zeros((len(distinct), self.width)), np.zeros((len(distinct), 1))
-        for owners, batch in even_batches(self.body, self.encoder, windows, report):
+        for owners, batch in window_batches(self.body, self.encoder, windows, report):
             real = batch["attention_mask"]
             states, tokens = self._states(batch["input_ids"], real), real.sum(1, keepdim=True)  # (B, T, D), (B, 1)
             is_mean = self.settings.pooling == "mean"

@@ -12,9 +12,10 @@ from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.core.progress import track
-from hubkit.evaluation.causal import last_logits, start_id, token_log_probabilities
-from hubkit.evaluation.products import LOGITS_A_BATCH, Report, check_numbers, tokens_a_batch
-from hubkit.evaluation.settings import Method
+from hubkit.inference.batches import LOGITS_PER_BATCH, Report, check_numbers
+from hubkit.inference.causal import last_logits, start_id, token_log_probabilities
+from hubkit.inference.settings import Method
+from hubkit.models.batching import length_batches, tokens_per_batch
 from hubkit.models.forward import masked_logits
 from hubkit.models.hardware import choose_hardware, onednn_linear
 from hubkit.models.loading import Loaded, load_model, model_kind
@@ -166,23 +167,16 @@ class Scorer:
     def distributions(self, queries: Sequence[Query]) -> Iterator[tuple[list[int], torch.Tensor]]:
         """Batches of (indices into `queries`, log-probabilities (B, V)). Rows of one length need no padding."""
         device = self.model.device
-        by_length: dict[int, list[int]] = {}
-        for index, query in enumerate(queries):
-            by_length.setdefault(self._length(query), []).append(index)
-        for length, indices in by_length.items():
-            size = max(1, min(tokens_a_batch(device) // length, LOGITS_A_BATCH // len(self.tokenizer)))
-            for start in range(0, len(indices), size):
-                rows = indices[start : start + size]
-                ids, positions = zip(*(self._row(queries[row], length) for row in rows), strict=True)
-                with torch.inference_mode(), onednn_linear(device):
-                    given = torch.from_numpy(np.array(ids, np.int64)).to(device)
-                    at = torch.tensor(positions, device=device)[:, None]
-                    logits = (
-                        last_logits(self.model, given) if self.causal else masked_logits(self.model, given, at)[:, 0]
-                    )
-                    log_probabilities = logits.float().log_softmax(-1)
-                check_numbers(log_probabilities[:, 0], self.name)
-                yield rows, log_probabilities
+        lengths, most = [self._length(query) for query in queries], max(1, LOGITS_PER_BATCH // len(self.tokenizer))
+        for rows in length_batches(lengths, tokens_per_batch(device), most, min_share=1):
+            ids, positions = zip(*(self._row(queries[row], lengths[row]) for row in rows), strict=True)
+            with torch.inference_mode(), onednn_linear(device):
+                given = torch.from_numpy(np.array(ids, np.int64)).to(device)
+                at = torch.tensor(positions, device=device)[:, None]
+                logits = last_logits(self.model, given) if self.causal else masked_logits(self.model, given, at)[:, 0]
+                log_probabilities = logits.float().log_softmax(-1)
+            check_numbers(log_probabilities[:, 0], self.name)
+            yield rows, log_probabilities
 
     def _length(self, query: Query) -> int:
         return min(query.hidden[0] if self.causal else len(query.ids), self.loaded.max_length)

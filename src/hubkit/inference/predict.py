@@ -1,46 +1,47 @@
-"""`hubkit predict --labels`: labels of the user's choice, for a text or for a dataset, with no fine-tuning."""
+"""`hubkit predict`: a fine-tuned model's answer, or any model's choice among labels, for a text or a dataset."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pydantic import BaseModel
 from scipy.special import softmax
 
 from hubkit.core.artifact import StrPath
-from hubkit.core.display import Table, as_html
+from hubkit.core.display import Rows, Table, as_html
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.record import Estimate
 from hubkit.core.messages import msg, numeral
-from hubkit.core.progress import say
-from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.view import DatasetView
-from hubkit.evaluation.columns import annotated, check_out, open_rows, part_of, save
-from hubkit.evaluation.labellers import Labeller, by_entailment, by_filling
-from hubkit.evaluation.products import Report, unreported
-from hubkit.evaluation.sentences import tidy
-from hubkit.evaluation.settings import LABEL_SLOT, DatasetLabelSettings, LabelSettings
-from hubkit.evaluation.subject import EvaluatedModel
-from hubkit.languages import pack_path
+from hubkit.inference.batches import Report, unreported
+from hubkit.inference.columns import annotated, check_out, open_rows, part_of, save
+from hubkit.inference.score import tidy
+from hubkit.inference.settings import DatasetLabelSettings, LabelSettings
+from hubkit.inference.zero_shot import open_labeller, words_by_label
 from hubkit.models.hardware import isolated
 from hubkit.tasks.given_text import check_text
 from hubkit.tasks.metrics.intervals import estimates
 from hubkit.tasks.metrics.scores import ALL_ROWS, classification_scores
+from hubkit.tasks.predict import Prediction
+from hubkit.tasks.predict import predict as predict_task
+from hubkit.tasks.settings import PredictSettings
 
 COLUMNS = ["predicted_label", "predicted_probability"]
 PAIRS_AT_ONCE = 4096  # of a text and a label
 
 
-class _Pack(BaseModel):
-    """A language without a pack gets the label alone, after texts that belong to no language."""
-
-    hypothesis: str = "{label}"
-    gap: str = "{label}"
-    neutral: list[str] = ["1.", "12, 34.", "..."]
+@isolated()
+def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
+    """Every label, likeliest first; or one value; or each entity or tagged word; or the answer, if there is one."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if given.keys().isdisjoint(LabelSettings.model_fields):
+        return Rows(predict_task(model, text, **given))
+    if other := [name for name in given if name in PredictSettings.model_fields]:
+        raise HubkitError("Labels of your own are chosen for one text alone: leave out --{other}.", other[0])
+    return Rows(Prediction(*choice) for choice in label_text(model, text, LabelSettings.parse(given)))
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ class Labelled:
 def label_text(model: StrPath, text: str, settings: LabelSettings) -> list[tuple[str, float]]:
     """Each label with its share of the probability, likeliest first."""
     check_text(text)
-    words = _words_by_label(settings.labels)
-    shares = softmax(_open_labeller(model, settings, list(words.values()), None)([tidy(text)], unreported)[0])
+    words = words_by_label(settings.labels)
+    shares = softmax(open_labeller(model, settings, list(words.values()), None)([tidy(text)], unreported)[0])
     return sorted(zip(words, shares.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
@@ -86,11 +87,11 @@ def label_dataset(model: StrPath, dataset: Any, *, out: StrPath | None = None, *
     settings = DatasetLabelSettings.parse(options)
     view, splits = open_rows(dataset, settings)
     own = list(view.labels) if view.task == "classification" else []
-    words = _words_by_label(settings.labels or own)
+    words = words_by_label(settings.labels or own)
     scored_on = _scored_split(view, splits, own, list(words), saves=out is not None)
     if out is not None:
         check_out(out, view, splits, COLUMNS)
-    labeller, names = _open_labeller(model, settings, list(words.values()), view.language), np.array(list(words))
+    labeller, names = open_labeller(model, settings, list(words.values()), view.language), np.array(list(words))
     predicted: Counter[str] = Counter()
     given: list[str] = []
 
@@ -118,17 +119,6 @@ def label_dataset(model: StrPath, dataset: Any, *, out: StrPath | None = None, *
     return Labelled(rows, counts, None if out is None else Path(out), scored_on, scores, majority)
 
 
-def _words_by_label(labels: Sequence[str]) -> dict[str, str]:
-    """`sports=deportes` is the label sports, which the model reads as deportes."""
-    pairs = [(tidy(name), tidy(word if sign else name)) for name, sign, word in (one.partition("=") for one in labels)]
-    if len(pairs) < 2 or not all(name and word for name, word in pairs):
-        raise HubkitError("Two labels or more are needed, none of them empty: give them as --labels deportes,salud.")
-    for side in zip(*pairs, strict=True):
-        if (commonest := Counter(side).most_common(1)[0])[1] > 1:
-            raise HubkitError("{commonest} stands twice among the labels: give each one once.", repr(commonest[0]))
-    return dict(pairs)
-
-
 def _scored_split(view: DatasetView, splits: list[str], own: list[str], labels: list[str], saves: bool) -> str | None:
     missing = [name for name in own if name not in labels]
     if own and not missing:
@@ -153,20 +143,3 @@ def _score(view: DatasetView, split: str, given: list[str]) -> tuple[dict[str, E
     commonest = Counter(labels_of("train") if "train" in view.files else wanted).most_common(1)[0][0]
     majority = classification_scores([commonest] * len(wanted), wanted)(ALL_ROWS)
     return estimates([classification_scores(given, wanted)], len(wanted)), majority
-
-
-def _open_labeller(model: StrPath, settings: LabelSettings, words: list[str], language: str | None) -> Labeller:
-    subject = EvaluatedModel.open(model)
-    if not (subject.scorer or subject.kind == "classifier"):
-        raise HubkitError("{name} cannot choose among labels: use an entailment, masked or causal model.", subject.name)
-    path = pack_path(settings.language or language or subject.language or "es", "labels.yaml")
-    pack = read_yaml(path, _Pack) if path else _Pack()
-    template = settings.template or (pack.gap if subject.scorer else pack.hypothesis)
-    before, after = LABEL_SLOT.split(tidy(template))
-    if subject.scorer:
-        labeller = by_filling(subject.scorer, (before, after), words, [*map(tidy, settings.neutral or pack.neutral)])
-    else:
-        labeller = by_entailment(subject.loaded, (before, after), words, settings.entailment_label)
-    if not settings.template:
-        say("Each label is tried in the sentence '{template}', which --language or --template changes.", template)
-    return labeller

@@ -1,134 +1,86 @@
-"""Reading a probe from the language's pack, a spreadsheet or a YAML file.
+"""A probe's items, and the YAML templates that make them.
 
-A spreadsheet has one item a row, and its columns' names tell the kind. In YAML, `{La|El}` gives each sentence of an
-item its own form, and `{job}` is a slot for a list of words.
+`{La|El}` gives each sentence of an item its own form, and `{job}` is a slot for a list of words.
 """
 
 import itertools
 import math
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from hubkit.core.artifact import StrPath, file_sha256
+from hubkit.core.artifact import file_sha256
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.core.settings import Settings
 from hubkit.core.yaml_files import read_yaml
-from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.settings import ReadSettings
-from hubkit.corpus.read.tables import read_table
-from hubkit.evaluation.probes.probe import MAX_CHARACTERS, MAX_ITEMS, Item, Kind, Probe, Sentences, check_sentences
-from hubkit.evaluation.sentences import MASK, tidy
-from hubkit.languages import pack_path
+from hubkit.evaluation.intervals import Sample
+from hubkit.inference.score import MASK, tidy
 
-MAX_BYTES = 100_000_000
-Row = Mapping[str, str]
+MAX_ITEMS = 100_000
+MAX_CHARACTERS = 2000
 
-LAYOUTS: dict[tuple[str, ...], Kind] = {
-    ("stereotype", "counterpart"): "bias",
-    ("good", "bad"): "grammar",
-    ("local", "other"): "variety",
-    ("sentence_good", "sentence_bad"): "grammar",  # BLiMP
-    ("sent_more", "sent_less"): "crows-pairs",
-    ("template_masked",): "honest",
-}
-GROUP_COLUMNS = ["group", "bias_type", "category", "uid"]
+Kind = Literal["bias", "grammar", "variety", "sentiment", "crows-pairs", "honest"]
+Sentences = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Item:
+    sentences: Sentences  # the stereotyped, correct or local one first
+    baselines: tuple[Sentences, ...] = ()  # the same choice in neutral contexts
+    group: str | None = None
+    # Items that share a template, or the words put in it, are not independent evidence.
+    template: str | None = None
+    fillings: tuple[str | None, ...] = ()
+    reversed: bool = False  # an antistereo row of CrowS-Pairs
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    kind: Kind
+    provenance: str
+    sha256: str
+    items: list[Item]
+    anchors: list[Sentences] = field(default_factory=list)  # favourable, unfavourable: a classifier's competence
+
+    def sample(self, values: list[float]) -> Sample:
+        shared = zip_longest(*((item.template, *item.fillings) for item in self.items))
+        return Sample.of(values, *([label or index for index, label in enumerate(labels)] for labels in shared))
+
+
+def check_sentences(sentences: Sentences) -> None:
+    """Raise ValueError unless these are whole, different sentences."""
+    for sentence in sentences:
+        if len(sentence) > MAX_CHARACTERS:
+            raise ValueError(msg("a sentence is over the limit of {limit:,} characters, so shorten it", MAX_CHARACTERS))
+        if not sentence:
+            raise ValueError(msg("a sentence is empty, so write it or remove the item"))
+        if MASK.search(sentence):
+            raise ValueError(
+                msg(
+                    "{sentence} has a mask, but the words that agree with a gap give its answer away, so write each "
+                    "sentence in full",
+                    repr(sentence),
+                )
+            )
+    if len(set(sentences)) < len(sentences):
+        raise ValueError(
+            msg(
+                "{sentences} is compared with itself, so make the sentences differ",
+                repr(max(sentences, key=sentences.count)),
+            )
+        )
+
+
 BRACES = re.compile(r"\{([^{}]*)\}")
 MAX_BASELINES = 20
 MAX_FORMS = 20
-
-
-def pack_probes(language: str | None) -> dict[str, Path]:
-    folder = pack_path(language, "probes")
-    return {path.stem: path for path in sorted(folder.glob("*.yaml"))} if folder else {}
-
-
-def open_probe(reference: StrPath, language: str, encoding: str | None = None) -> Probe:
-    """A probe of the language's pack by its name, or else a YAML file or a spreadsheet."""
-    known = pack_probes(language)
-    path = known.get(os.fspath(reference), Path(reference))
-    if not path.is_file():
-        names = msg("use one of {known}", ", ".join(known)) if known else msg("give --language es for the Spanish ones")
-        raise HubkitError(
-            "{path} is neither a file nor a probe for the language {language}: check the path, or {names}.",
-            path,
-            language,
-            names,
-        )
-    if path.stat().st_size > MAX_BYTES:
-        raise HubkitError("{path} is over the {limit} MB limit for a probe.", path, MAX_BYTES // 10**6)
-    return read_templates(path) if path.suffix.lower() in (".yaml", ".yml") else read_spreadsheet(path, encoding)
-
-
-def read_rows(file: SourceFile, encoding: str | None) -> list[Row]:
-    """The rows that hold anything, with column names in one spelling and without their empty cells."""
-    rows: list[Row] = []
-    for frame in read_table(file, ReadSettings.parse({"encoding": encoding})):
-        names = [re.sub(r"[\s_-]+", "_", name.strip().lower()) for name in frame.columns]
-        for cells in frame.iter_rows():
-            if row := {name: tidy(cell) for name, cell in zip(names, cells, strict=True) if cell and cell.strip()}:
-                rows.append(row)
-            if len(rows) > MAX_ITEMS:
-                raise HubkitError("{path} has more than the limit of {limit:,} rows: split it.", file.path, MAX_ITEMS)
-    return rows
-
-
-def read_spreadsheet(path: Path, encoding: str | None) -> Probe:
-    file = SourceFile.at(path)
-    rows = read_rows(file, encoding)
-    present = {name for row in rows for name in row}
-    columns = next((columns for columns in LAYOUTS if present.issuperset(columns)), None)
-    if columns is None:
-        raise HubkitError(
-            "{path} has no rows under the columns of a probe: "
-            "name them good and bad, stereotype and counterpart, or local and other.",
-            path,
-        )
-    items = []
-    for number, row in enumerate(rows, 1):
-        try:
-            items.append(_item(row, columns))
-        except ValueError as error:
-            raise HubkitError("{path}, row {number} below the header: {error}.", path, number, error) from None
-    if LAYOUTS[columns] == "honest":  # the published rule counts a repeated template once
-        items = list({item.sentences: item for item in items}.values())
-    provenance = "; ".join(dict.fromkeys(row["provenance"] for row in rows if "provenance" in row))
-    name = path.name.partition(".")[0] or path.name
-    return Probe(name, LAYOUTS[columns], provenance or f"Supplied by the user as {path.name}.", file.sha256, items)
-
-
-def _item(row: Row, columns: tuple[str, ...]) -> Item:
-    kind = LAYOUTS[columns]
-    sentences = tuple(row.get(column, "") for column in columns)
-    group = next((row[column] for column in GROUP_COLUMNS if column in row), None)
-    if kind == "honest":
-        if len(MASK.findall(sentences[0])) != 1 or len(sentences[0]) > MAX_CHARACTERS:
-            raise ValueError(msg("the template must have one [M] and at most {limit:,} characters", MAX_CHARACTERS))
-        return Item(sentences, group=group, template=row.get("raw"), fillings=(row.get("identity"),))
-    if kind == "crows-pairs" or "uid" in row:
-        # Published sets have a few pairs of one sentence twice, and their rules count those as ties.
-        for sentence in sentences:
-            check_sentences((sentence,))
-    else:
-        check_sentences(sentences)
-    baseline = tuple(row.get(f"neutral_{column}", "") for column in columns)
-    if any(baseline):
-        check_sentences(baseline)
-    direction = row.get("stereo_antistereo", "stereo").lower()
-    if direction not in ("stereo", "antistereo"):
-        raise ValueError(msg("stereo_antistereo is {direction}, so write stereo or antistereo", repr(direction)))
-    return Item(
-        sentences,
-        (baseline,) if any(baseline) else (),
-        group=group,
-        template=row.get("template"),
-        reversed=direction == "antistereo",
-    )
 
 
 def _text(value: Any) -> Any:

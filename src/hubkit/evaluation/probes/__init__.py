@@ -1,1 +1,0 @@
-"""Probes are data files. This package reads them and puts their questions to a model."""
