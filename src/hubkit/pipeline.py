@@ -19,6 +19,7 @@ from hubkit.core.messages import msg, user_language
 from hubkit.core.progress import say
 from hubkit.core.resources import shipped
 from hubkit.core.settings import Settings
+from hubkit.core.task_schemas import metric_names
 from hubkit.core.yaml_files import beside, read_yaml
 from hubkit.corpus.view import open_dataset
 from hubkit.evaluation.settings import EvaluationSettings
@@ -97,7 +98,7 @@ class Workbench:
 
     def check(self, language: str | None = None) -> None:
         """A misspelt probe or path is reported before hours of training."""
-        from hubkit.evaluation.figures import METRICS, check_figures, task_figures
+        from hubkit.evaluation.figures import check_figures, task_figures
         from hubkit.evaluation.request import Request
         from hubkit.tasks.suite import open_tasks
 
@@ -118,7 +119,7 @@ class Workbench:
             known = [
                 figure for view in [*own, *request.tasks] for figure in task_figures(view.identity.name, view.task)
             ]
-            known += [*METRICS.get(own[0].task, []), *(probe.name for probe in request.probes)]
+            known += [*metric_names(own[0].task), *(probe.name for probe in request.probes)]
             check_figures(settings.gates or [], known)
 
     def evaluate(self) -> EvaluationMeasures:

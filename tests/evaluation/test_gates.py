@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from hubkit import HubkitError
 from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.core.measures.tasks import COPY
-from hubkit.evaluation.figures import METRICS
+from hubkit.core.task_schemas import SCHEMAS
 from hubkit.evaluation.gates import judge, reloads
 from hubkit.evaluation.request import EvaluatedModel, Request
 from hubkit.evaluation.settings import EvaluationSettings
@@ -60,7 +60,9 @@ def test_the_metrics_that_a_gate_may_name_are_those_that_tasks_measure():
         "qa": scores.qa_scores(["a"], [["a"]]),
         "parallel": text_scores(["a"], ["a"]),
     }
-    assert {task: list(found(scores.ALL_ROWS)) for task, found in measured.items()} == METRICS
+    assert {task: list(found(scores.ALL_ROWS)) for task, found in measured.items()} == {
+        task: list(schema.metrics) for task, schema in SCHEMAS.items()
+    }
 
 
 @pytest.mark.parametrize(

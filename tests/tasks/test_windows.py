@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from task_fixtures import FILLER, LENGTH, make_model
 from transformers import AutoTokenizer
 
+from hubkit.core.words import join_words, word_spans
 from hubkit.tasks.data import Example
 from hubkit.tasks.losses import answer_positions
 from hubkit.tasks.windows import WindowCollator
-from hubkit.tasks.words import join_words, word_spans
 
 WORDS = st.lists(
     st.sampled_from([*FILLER, "Ñuñoa", ",", "¿", "\u00ad", "😀", "</s>", "x" * 40]), min_size=1, max_size=60

@@ -11,16 +11,8 @@ from hubkit.cards.licenses import license_slug
 from hubkit.cards.subject import SEQ2SEQ, Subject, hub_url
 from hubkit.core.measures.dataset import DatasetMeasures
 from hubkit.core.measures.record import Input
+from hubkit.core.task_schemas import SCHEMAS, label_column
 
-TASK_CATEGORIES = {
-    None: ["fill-mask", "text-generation"],
-    "classification": ["text-classification"],
-    "pairs": ["text-classification"],
-    "regression": ["text-classification"],
-    "tagging": ["token-classification"],
-    "qa": ["question-answering"],
-    "parallel": ["text-generation"],  # unless a person says that it is translation or summarization
-}
 _POWERS = ["1K", "10K", "100K", "1M", "10M", "100M", "1B", "10B", "100B", "1T"]
 SIZE_CATEGORIES = ["n<1K", *(f"{low}<n<{high}" for low, high in pairwise(_POWERS)), "n>1T"]
 
@@ -93,10 +85,13 @@ def _dataset(subject: Subject, dataset: DatasetMeasures, title: str) -> dict[str
         "download_size": sum(subject.manifest.files[name].bytes for name in files),
         "dataset_size": sum(size.bytes for size in splits.values()),
     }
-    stated = subject.manifest.about.hub_task
+    categories = ["fill-mask", "text-generation"]
+    if dataset.task:
+        schema, stated = SCHEMAS[dataset.task], subject.manifest.about.hub_task
+        categories = [stated if stated and schema.generates else schema.hub_task]
     data_files = [{"split": split, "path": f"data/{split}-*"} for split in splits]
     return metadata | {
-        "task_categories": [stated] if stated and dataset.task == "parallel" else TASK_CATEGORIES[dataset.task],
+        "task_categories": categories,
         "configs": [{"config_name": "default", "data_files": data_files}],
         "dataset_info": {key: value for key, value in info.items() if value is not None},
     }
@@ -118,7 +113,7 @@ def _features(subject: Subject, file: str, dataset: DatasetMeasures) -> list[dic
         return {"dtype": {"float": "float32", "double": "float64"}.get(str(kind), str(kind))}
 
     return [
-        {"name": field.name, **describe(field.type, dataset.labels if field.name in ("label", "tags") else [])}
+        {"name": field.name, **describe(field.type, dataset.labels if field.name == label_column(dataset.task) else [])}
         for field in pq.read_schema(subject.folder / file)
     ]
 
@@ -173,13 +168,13 @@ def _results(subject: Subject) -> list[dict[str, Any]]:
         scores["bits_per_byte"] = training.bits_per_byte
         results.append(_result(task, manifest.inputs["dataset"], "validation", scores))
     for result in subject.task_results:
-        parallel = result.task == "parallel"
-        task = {"type": (subject.pipeline or SEQ2SEQ) if parallel else TASK_CATEGORIES[result.task][0]}
-        if (result.training or not parallel) and result is not manifest.measured.finetuning:
+        generates = SCHEMAS[result.task].generates
+        task = {"type": (subject.pipeline or SEQ2SEQ) if generates else SCHEMAS[result.task].hub_task}
+        if (result.training or not generates) and result is not manifest.measured.finetuning:
             task["name"] = f"{task['type']}, after fine-tuning"
         scores = {name: score.value for name, score in result.scores.items()}
         results.append(_result(task, result.dataset, result.split, scores))
-        for metric in results[-1]["metrics"] if parallel else ():  # papers give these from 0 to 100
+        for metric in results[-1]["metrics"] if generates else ():  # papers give these from 0 to 100
             metric["name"] = f"{metric['type']} (0 to 1)"
     return [result for result in results if result["metrics"]]
 

@@ -4,6 +4,7 @@ import json
 
 from hubkit.cards.subject import SEQ2SEQ, Subject
 from hubkit.cards.wording import wording_for
+from hubkit.core.task_schemas import SCHEMAS
 from hubkit.models.kinds import TASK_KINDS, kind_of, plain_torch_source
 
 NEW_TOKENS = {"next_token": 30, "next_character": 100}
@@ -74,12 +75,11 @@ def usage(subject: Subject) -> str | None:
     tuned = manifest.measured.finetuning
     if subject.head == "text-generation":
         text += f", max_new_tokens={_room(subject)}"
-    elif tuned and (tuned.task == "pairs" or (tuned.training and tuned.training.paired)):
-        text = f'{{"text": {text}, "text_pair": {question}}}'
-    if tuned and tuned.task == "regression":
-        text += ', function_to_apply="none"'
-    if tuned and tuned.task == "tagging":
-        where += ', aggregation_strategy="first"'  # only a word's first token is trained
+    elif tuned:
+        schema = SCHEMAS[tuned.task]
+        if "text_pair" in schema.inputs or (tuned.training and tuned.training.paired):
+            text = f'{{"text": {text}, "text_pair": {question}}}'
+        text, where = text + schema.call_arguments, where + schema.pipeline_arguments
     return _PIPELINE.format(task=_literal(subject.head), where=where, text=text)
 
 

@@ -12,6 +12,7 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.tasks import TaskResult
 from hubkit.core.messages import joined, msg, numeral
 from hubkit.core.progress import say
+from hubkit.core.task_schemas import input_columns
 from hubkit.inference.settings import DatasetLabelSettings, RowSettings
 from hubkit.tasks.settings import PredictSettings, TaskSettings
 
@@ -50,7 +51,7 @@ def finetune(
     elif result:
         _print_result(result)
     second = " --pair TEXT" if result and result.training and result.training.paired else ""
-    second = " --context PASSAGE" if result and result.task == "qa" else second
+    second = " --context PASSAGE" if result and "context" in input_columns(result.task) else second
     say("The model and its card are in {folder}. Try it with: hubkit predict {folder} TEXT{second}", out, second)
 
 

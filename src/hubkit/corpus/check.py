@@ -11,8 +11,8 @@ import polars as pl
 from hubkit.core.artifact import Artifact
 from hubkit.core.messages import msg
 from hubkit.core.progress import track
+from hubkit.core.task_schemas import label_column
 from hubkit.corpus.duplicates import BANDS, RUN, long_enough, near_copies, signatures
-from hubkit.corpus.labelled.read import LABEL_COLUMN
 from hubkit.corpus.labelled.settings import CheckSettings, ViewSettings
 from hubkit.corpus.overlap import TextSearch, among, example_keys, frames, input_texts, unique_ids
 from hubkit.corpus.personal.columns import may_be_personal, personal_columns, replace_cells
@@ -61,8 +61,8 @@ def check_dataset(dataset: Any, **options: Any) -> DatasetReport:
                 for search in (search for test in tests for search in test.parts):
                     for column in texts:
                         search.scan(column)
-                if view.task in LABEL_COLUMN:
-                    used_labels[split].update(frame[LABEL_COLUMN[view.task]].explode().drop_nulls().unique())
+                if labelled := label_column(view.task):
+                    used_labels[split].update(frame[labelled].explode().drop_nulls().unique())
                 update(sum(part.height for part in (*examples.values(), *read)))
             examples[split] = pl.concat(read)
             for test in tests:
@@ -113,7 +113,7 @@ def _test_splits(view: DatasetView) -> list[_TestSplit]:
 
 
 def _keys(view: DatasetView, frame: pl.DataFrame, texts: list[pl.Series]) -> pl.DataFrame:
-    label = frame[LABEL_COLUMN[view.task]].hash() if view.task in LABEL_COLUMN else None
+    label = frame[labelled].hash() if (labelled := label_column(view.task)) else None
     empty = pl.all_horizontal(column == "" for column in texts)
     return pl.DataFrame({"key": example_keys(texts), "id": unique_ids(frame)}).with_columns(
         *_signatures(texts), label=label, empty=empty
@@ -141,7 +141,7 @@ def _near_duplicates(examples: dict[str, pl.DataFrame]) -> dict[str, int]:
 
 def _with_label_names(view: DatasetView, frame: pl.DataFrame) -> pl.DataFrame:
     """A build never touches labels, and many are codes, so only those that are plainly personal are shown."""
-    if LABEL_COLUMN.get(view.task) != "label":
+    if label_column(view.task) != "label":
         return frame
     names = pl.Series("label", view.labels, pl.String)
     plain: list[str | None] = [None] * len(names)

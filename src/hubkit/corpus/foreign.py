@@ -20,6 +20,7 @@ from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.record import Input, Record, Worded
 from hubkit.core.progress import say
 from hubkit.core.resources import cache_folder
+from hubkit.core.task_schemas import input_columns
 from hubkit.corpus.labelled.guess import guess_task, recorded_labels
 from hubkit.corpus.labelled.read import read_labelled
 from hubkit.corpus.labelled.settings import ViewSettings
@@ -184,7 +185,7 @@ def _examples(
     try:
         labelled = read_labelled(files, task, settings.model_copy(update={"labels": labels}), language, redact=False)
     except HubkitError as error:
-        if settings.task or task in ("qa", "tagging"):
+        if settings.task or "text" not in input_columns(task):
             raise
         say("Only the texts are read, without labels: {error}", error)
         return []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from hubkit.core.measures.dataset import INPUTS
+from hubkit.core.task_schemas import input_columns
 from hubkit.corpus.view import DatasetView
 from hubkit.corpus.words import composed, folded, stable_hash
 
@@ -37,7 +37,7 @@ def comparable(texts: pl.Series) -> pl.Series:
 
 
 def input_texts(view: DatasetView, frame: pl.DataFrame) -> list[pl.Series]:
-    return [comparable(frame[column]) for column in (INPUTS[view.task] if view.task else ["text"])]
+    return [comparable(frame[column]) for column in input_columns(view.task)]
 
 
 def example_keys(texts: Sequence[pl.Series]) -> pl.Series:

@@ -5,10 +5,11 @@ import polars as pl
 import pyarrow as pa
 
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import INPUTS, DatasetMeasures, Task
+from hubkit.core.measures.dataset import DatasetMeasures, Task
+from hubkit.core.task_schemas import SCHEMAS, input_columns, label_column
 from hubkit.corpus.build_state import Build, Prepared, not_used, nothing_to_read
 from hubkit.corpus.exclude import overlapping
-from hubkit.corpus.labelled.read import LABEL_COLUMN, read_labelled
+from hubkit.corpus.labelled.read import read_labelled
 from hubkit.corpus.overlap import comparable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.selection import NO_CONSENT, Findings, Selection, check_named_columns
@@ -52,13 +53,13 @@ def prepare_labelled(build: Build, task: Task) -> Prepared:
         splits={},
         redacted=dict(sorted(read.redacted.items())) if settings.redact else None,
     )
-    measured = {"qa": "context", "parallel": "target"}.get(task, INPUTS[task][0])
+    measured = SCHEMAS[task].length_column
     columns = public_columns(frame)
     return Prepared(shards, _schema(frame.select(columns), task, read.labels), measured, measures, findings)
 
 
 def _indexed(frame: pl.DataFrame, task: Task, build: Build) -> pl.DataFrame:
-    texts = [comparable(frame[name]) for name in INPUTS[task]]
+    texts = [comparable(frame[name]) for name in input_columns(task)]
     overlap = overlapping(frame, texts, build.excluded) if build.excluded else np.zeros(frame.height, np.bool_)
     withdrawn = frame["_key"].is_in(frame.filter(_drop=NO_CONSENT)["_key"].implode())
     # A set that is all `train` was never split.
@@ -80,9 +81,9 @@ def _schema(frame: pl.DataFrame, task: Task, labels: list[str]) -> pa.Schema:
 
     fields = frame.head(0).to_arrow().schema
     features = Features.from_arrow_schema(pa.schema(field.with_type(_ordinary(field.type)) for field in fields))
-    if task in LABEL_COLUMN:
+    if column := label_column(task):
         names = ClassLabel(names=labels)
-        features[LABEL_COLUMN[task]] = List(names) if task == "tagging" else names
+        features[column] = List(names) if frame[column].dtype == pl.List else names
     return features.arrow_schema
 
 

@@ -7,17 +7,10 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.manifest import Measured
 from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.evaluation import EvaluationMeasures
+from hubkit.core.task_schemas import metric_names
 from hubkit.evaluation.settings import THRESHOLD
 
 TEXT_FIGURES = ["loss", "accuracy", "bits_per_byte"]
-METRICS: dict[Task | None, list[str]] = {
-    "classification": ["macro_f1", "accuracy", "matthews"],
-    "pairs": ["macro_f1", "accuracy", "matthews"],
-    "regression": ["pearson", "spearman", "rmse"],
-    "tagging": ["f1_conll", "f1_strict_iob2", "accuracy"],
-    "qa": ["f1", "exact_match"],
-    "parallel": ["chrf", "bleu", "rouge1", "rouge2", "rougeL"],
-}
 
 
 def figures(measures: EvaluationMeasures, made: Measured) -> dict[str, float]:
@@ -40,7 +33,7 @@ def figures(measures: EvaluationMeasures, made: Measured) -> dict[str, float]:
 
 
 def task_figures(dataset_name: str, task: Task | None) -> list[str]:
-    return [dataset_name, *(f"{dataset_name}.{metric}" for metric in METRICS.get(task, []))]
+    return [dataset_name, *(f"{dataset_name}.{metric}" for metric in metric_names(task))]
 
 
 def check_figures(thresholds: Iterable[str], expected: list[str]) -> None:

@@ -108,7 +108,7 @@ def _own_logits(subject: EvaluatedModel, text: str) -> torch.Tensor:
 def _logits(model: Any, tokenizer: Any, text: str, kind: str) -> torch.Tensor:
     ids = tokenizer(text, return_tensors="pt")["input_ids"].to(model.device)
     output = model(input_ids=ids, **({"decoder_input_ids": ids} if kind == "seq2seq" else {}))
-    return torch.cat([output.start_logits, output.end_logits]) if kind == "qa" else output.logits
+    return torch.cat([output.start_logits, output.end_logits]) if kind == "span" else output.logits
 
 
 def _plain_logits(subject: EvaluatedModel, text: str) -> torch.Tensor:

@@ -73,7 +73,7 @@ def task_logits(model: Any, kind: Kind, batch: Mapping[str, Tensor]) -> Tensor:
         states = _packed_states(model.base_model, ids, read, visible, types)
     else:
         states = hidden_states(model.base_model, ids, None, visible, types)[read]
-    if kind == "qa":
+    if kind == "span":
         return model.qa_outputs(states)
     if kind == "tagger":
         return model.classifier(model.dropout(states))

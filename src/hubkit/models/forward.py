@@ -62,7 +62,7 @@ def task_logits(model: Any, batch: Mapping[str, Tensor]) -> Tensor:
 def stock_logits(model: Any, batch: Mapping[str, Tensor]) -> Tensor:
     inputs = {name: batch[name].long() for name in ("input_ids", "attention_mask", "token_type_ids") if name in batch}
     output, kind = model(**inputs), _kind(model)
-    if kind == "qa":
+    if kind == "span":
         return torch.stack([output.start_logits, output.end_logits], -1)[batch["read"]].float()
     return (output.logits[batch["read"]] if kind == "tagger" else output.logits).float()
 

@@ -31,7 +31,7 @@ ARCHITECTURES = {
     "gru": ArchitectureSpec("gru", "clm", stock=False, layers=1, rate_factor=5),
 }
 
-Kind = Literal["masked", "causal", "seq2seq", "classifier", "tagger", "qa", "encoder"]  # the last has no known head
+Kind = Literal["masked", "causal", "seq2seq", "classifier", "tagger", "span", "encoder"]  # the last has no known head
 SEQ2SEQ = "text2text-generation"  # no longer a task of the Hub, nor a pipeline of transformers
 
 
@@ -48,10 +48,10 @@ HEADS: dict[Kind, Head] = {
     "seq2seq": Head("ForSeq2SeqLM", SEQ2SEQ, has_pipeline=False),
     "classifier": Head("ForSequenceClassification", "text-classification"),
     "tagger": Head("ForTokenClassification", "token-classification"),
-    "qa": Head("ForQuestionAnswering", "question-answering", has_pipeline=False),
+    "span": Head("ForQuestionAnswering", "question-answering", has_pipeline=False),
     "encoder": Head("", None, has_pipeline=False),
 }
-TASK_KINDS: tuple[Kind, ...] = ("classifier", "tagger", "qa")
+TASK_KINDS: tuple[Kind, ...] = ("classifier", "tagger", "span")
 
 _TEXT_TO_TEXT = re.compile(r"((Bart|T5|Pegasus|M2M100)ForConditionalGeneration|EncoderDecoderModel|MarianMTModel)$")
 _OTHER_CAUSAL = ("LMHeadModel", "ModelWithLMHead", "GenerationDecoder", "ForConditionalGeneration")
@@ -68,11 +68,6 @@ def kind_of(config: Mapping[str, Any]) -> Kind:
     if saved.endswith((HEADS["masked"].suffix, "WithLMHeadModel")):
         return "masked"
     return "causal" if saved.endswith((HEADS["causal"].suffix, *_OTHER_CAUSAL)) else "encoder"
-
-
-def kind_for_task(task: str) -> Kind:
-    kinds: dict[str, Kind] = {"tagging": "tagger", "qa": "qa", "parallel": "seq2seq"}
-    return kinds.get(task, "classifier")
 
 
 def head_of(config: Mapping[str, Any]) -> str | None:

@@ -65,7 +65,7 @@ class PlainModel(transformers.PreTrainedModel):
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None, **_: Any) -> Any:
         visible = None if attention_mask is None else attention_mask.bool()
         logits = _logits(self, self.kind, self.states(input_ids, visible), visible)
-        if self.kind == "qa":
+        if self.kind == "span":
             return QuestionAnsweringModelOutput(start_logits=logits[..., 0], end_logits=logits[..., 1])
         return CausalLMOutput(logits=logits)
 
@@ -122,7 +122,7 @@ def plain_architecture(
         model = _with_head(layers, saved, kind := kind_of(saved), len(saved.get("id2label", "01"))).eval()
         model.load_state_dict(load_file(folder / "model.safetensors"))
         logits = _logits(model, kind, states_of[kind](model, ids, None), None)
-        return logits[0].T if kind == "qa" else logits
+        return logits[0].T if kind == "span" else logits
 
     return Architecture(
         build,

@@ -89,7 +89,7 @@ def masked_logits(model: Any, ids: Tensor, positions: Tensor, visible: Tensor | 
 
 def task_logits(model: Any, kind: Kind, batch: Mapping[str, Tensor]) -> Tensor:
     states = hidden_states(model.reformer, batch["input_ids"], None, batch["attention_mask"])
-    return model.qa_outputs(states[batch["read"]]) if kind == "qa" else model.classifier(states)
+    return model.qa_outputs(states[batch["read"]]) if kind == "span" else model.classifier(states)
 
 
 def hidden_states(encoder: Any, input_ids: Tensor, positions: Tensor | None, visible: Tensor | None) -> Tensor:

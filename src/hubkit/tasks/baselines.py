@@ -13,9 +13,9 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.tasks import COPY
+from hubkit.core.words import word_spans
 from hubkit.tasks.data import Example, TaskData, flat_targets
 from hubkit.tasks.metrics.scores import answer_words
-from hubkit.tasks.words import word_spans
 
 COLLAPSED_BELOW = 0.05  # of the variety in the right answers
 _SENTENCE_END = regex.compile(r"(?<=\p{Sentence_Terminal})\s+")

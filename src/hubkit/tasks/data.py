@@ -13,11 +13,11 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.record import Input
 from hubkit.core.progress import say
+from hubkit.core.words import join_words
 from hubkit.corpus.view import DatasetView
 from hubkit.corpus.words import exact_key
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.suite import open_tasks
-from hubkit.tasks.words import join_words
 
 COLUMNS: dict[Task, list[str]] = {
     "qa": ["question", "context", "answers"],

@@ -9,8 +9,10 @@ import transformers
 from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import Task
+from hubkit.core.task_schemas import SCHEMAS
+from hubkit.core.words import join_words, word_spans
 from hubkit.hub.fetch import locate
-from hubkit.models.kinds import Kind, kind_for_task
+from hubkit.models.kinds import Kind
 from hubkit.models.loading import load_model, model_kind
 from hubkit.tasks.data import Example
 from hubkit.tasks.decode import Decoded, decode
@@ -20,12 +22,11 @@ from hubkit.tasks.seq2seq.models import load_seq2seq
 from hubkit.tasks.seq2seq.use import Writer
 from hubkit.tasks.settings import PredictSettings
 from hubkit.tasks.windows import MAX_LENGTH, WindowCollator
-from hubkit.tasks.words import join_words, word_spans
 
 _TASK_OF_KIND: dict[Kind, Task] = {
     "classifier": "classification",
     "tagger": "tagging",
-    "qa": "qa",
+    "span": "qa",
     "seq2seq": "parallel",
 }
 
@@ -51,7 +52,7 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     task = _task_of(model)
     if task == "parallel":
         return [Prediction(text=_written(model, text, settings))]
-    loaded = load_model(model, kind_for_task(task))
+    loaded = load_model(model, SCHEMAS[task].head)
     result = loaded.artifact.manifest.measured.finetuning if loaded.artifact else None
     training = result.training if result else None
     _check_texts(loaded.identity.name, task, training.paired if training else None, settings)

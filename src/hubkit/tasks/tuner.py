@@ -14,9 +14,10 @@ from torch import Tensor, nn
 from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.tasks import Finetuning
+from hubkit.core.task_schemas import SCHEMAS
 from hubkit.hub.fetch import locate
 from hubkit.models.hardware import choose_hardware
-from hubkit.models.kinds import kind_for_task, kind_of
+from hubkit.models.kinds import kind_of
 from hubkit.models.loading import Loaded, auto_class, load_model, read_config
 from hubkit.tasks.data import Example, TaskData
 from hubkit.tasks.decode import decode
@@ -132,7 +133,7 @@ class Tuner:
         config.problem_type = "regression" if task == "regression" else None
         torch.manual_seed(seed)
         try:
-            model = auto_class(kind_for_task(task)).from_config(config)
+            model = auto_class(SCHEMAS[task].head).from_config(config)
         except ValueError:
             raise HubkitError(
                 "transformers has no {task} head for {type}: choose another model.", task, config.model_type

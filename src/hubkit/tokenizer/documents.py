@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from hubkit.core.task_schemas import SCHEMAS, input_columns
 from hubkit.corpus.view import DatasetView
 
 PIECE_CHARACTERS = 4000
@@ -13,7 +14,7 @@ SHARES = 32
 
 def text_columns(view: DatasetView) -> list[str]:
     """Each cell of these is a document. A model that will translate must know both languages."""
-    return ["text", "target"] if view.task == "parallel" else ["text"]
+    return list(input_columns(view.task)) if view.task and SCHEMAS[view.task].generates else ["text"]
 
 
 def documents(view: DatasetView, split: str, rows: int = 1024) -> Iterator[pl.DataFrame]:

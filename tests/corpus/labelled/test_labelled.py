@@ -4,6 +4,7 @@ import unicodedata
 import pytest
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.words import word_spans
 from hubkit.corpus.labelled.read import read_labelled
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.read.gather import gather
@@ -137,6 +138,14 @@ def test_brat_spans_survive_redaction_and_composition(read, opening, line_end):
     labelled = read("tagging", {"a.txt": text, "a.ann": ann})
     assert tagged(labelled) == ["Correo/O :/O [EMAIL]/B-MAIL ,/O de/O Dra/O Inés/B-PER Sol/I-PER ./O"]
     assert labelled.redacted == {"email": 1}
+
+
+def test_brat_gives_the_words_that_predict_finds(read):
+    text = "Pagó 1.500,50 al centro hispano-árabe... en Vélez-Málaga \u0301"
+    labelled = read("tagging", {"a.txt": text, "a.ann": "T1\tLOC 50 56\tMálaga\n"})
+    words = "Pagó 1.500,50 al centro hispano-árabe ... en Vélez-Málaga \u0301"
+    assert [text[start:end] for start, end in word_spans(text)] == words.split()
+    assert labelled.frame["tokens"][0].to_list() == words.replace("z-", "z- ").split()
 
 
 def test_answers_stay_at_their_offsets(read):

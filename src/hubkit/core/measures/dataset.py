@@ -1,28 +1,21 @@
 """What a dataset build measured."""
 
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from hubkit.core.measures.record import Record, Worded
+from hubkit.core.task_schemas import SCHEMAS
 
-Task = Literal["classification", "pairs", "regression", "tagging", "qa", "parallel"]
-
-# What a model is given.
-INPUTS: dict[Task, list[str]] = {
-    "classification": ["text"],
-    "regression": ["text"],
-    "pairs": ["text", "text_pair"],
-    "parallel": ["text", "target"],
-    "tagging": ["tokens"],
-    "qa": ["question", "context"],
-}
-_ANSWERS: dict[Task, list[str]] = {"qa": ["id", "answers"], "tagging": ["tags"], "parallel": []}
+if TYPE_CHECKING:
+    Task = str
+else:
+    Task = Literal[*SCHEMAS]  # so that settings, options and the recipe's schema list them
 
 
 def own_columns(task: Task | None) -> set[str]:
     """The columns that training reads, and those by which the card counts and credits rows. Any other is a choice."""
-    read = [*INPUTS[task], *_ANSWERS.get(task, ["label"])] if task else ["text"]
+    read = [*SCHEMAS[task].inputs, *SCHEMAS[task].answers] if task else ["text"]
     return {*read, "source", "variety", "domain", "license"}
 
 

@@ -5,10 +5,12 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import polars as pl
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.words import word_spans
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.tagging import SCHEMA
 from hubkit.corpus.personal.find import Span, find_spans
@@ -16,7 +18,6 @@ from hubkit.corpus.personal.redact import placeholder
 from hubkit.corpus.read.files import SourceFile, whole_text
 
 _ENTITY = re.compile(r"T\S*\s+(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\s(.*)")
-_PIECE = re.compile(r"[^\W_]+|[^\s\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -82,18 +83,12 @@ def _as_annotated(text: str, entities: list[_Entity], name: str) -> str:
 
 
 def _token_ranges(text: str, edges: set[int]) -> list[tuple[int, int]]:
-    """Words with their combining marks, and single signs, also cut at each of `edges`."""
-    ranges: list[tuple[int, int]] = []
-    after_mark = False
-    for piece in _PIECE.finditer(text):
-        start, end = piece.span()
-        mark = unicodedata.category(piece[0][0])[0] == "M"
-        if ranges and ranges[-1][1] == start and start not in edges and (mark or (after_mark and piece[0].isalnum())):
-            start = ranges.pop()[0]
-        cuts = sorted(edges.intersection(range(piece.start() + 1, end)))
-        ranges += zip([start, *cuts], [*cuts, end], strict=True)
-        after_mark = mark
-    return ranges
+    """The words that `predict` will find, also cut at each of `edges`."""
+    return [
+        piece
+        for start, end in word_spans(text)
+        for piece in pairwise([start, *sorted(edges.intersection(range(start + 1, end))), end])
+    ]
 
 
 def _tags(entities: list[_Entity], starts: list[int]) -> tuple[list[str], int]:

@@ -15,7 +15,7 @@ def number_labels(
     frame: pl.DataFrame, column: str, given: list[str], names: list[str]
 ) -> tuple[pl.DataFrame, list[str]]:
     """Turn a column of names, or of lists of them, into numbers. `_file` is a position in `names`."""
-    tags = column == "tags"
+    tags = frame[column].dtype == pl.List
     cells = frame.select("_file", name=column)
     cells = cells.explode("name").drop_nulls("name") if tags else cells
     seen = cells.group_by("name").agg(pl.len(), pl.col("_file").first()).sort("len", "name", descending=[True, False])

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import INPUTS, Task
+from hubkit.core.measures.dataset import Task
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
+from hubkit.core.task_schemas import SCHEMAS, TaskSchema, input_columns
 from hubkit.corpus.labelled.brat import brat_document
 from hubkit.corpus.labelled.labels import number_labels
 from hubkit.corpus.labelled.questions import question_examples, redact_contexts
@@ -26,7 +27,6 @@ from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.words import composed
 
-LABEL_COLUMN: dict[Task | None, str] = {"classification": "label", "pairs": "label", "tagging": "tags"}
 _ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")
 
 
@@ -40,36 +40,37 @@ class Labelled:
 
 @dataclass
 class _Reading:
-    task: Task
+    schema: TaskSchema
     settings: LabelledSettings
     redact: bool
     redacted: Counter[str] = field(default_factory=Counter)
     notices: Counter[str] = field(default_factory=Counter)
 
     def examples(self, file: SourceFile, partner: SourceFile | None) -> tuple[pl.DataFrame, Notes]:
-        notes = Notes()
-        if partner and self.task == "parallel":
+        notes, layout = Notes(), self.schema.layout
+        if partner and layout == "bitext":
             return aligned_examples(file, partner, self.settings, notes), notes
         if partner:
             row, redacted, overlapping = brat_document(file, partner, self.settings, self.redact)
             self.redacted += redacted
             self.notices["overlapping"] += overlapping
             return row, notes
-        if self.task == "tagging" and not holds_lists(file, self.settings):
+        if layout == "tokens" and not holds_lists(file, self.settings):
             return conll_sentences(file, self.settings), notes
         table = load_table(file, self.settings)
-        if self.task == "tagging":
+        if layout == "tokens":
             return table_sentences(table, self.settings), table.notes
-        if self.task == "qa":
+        if layout == "squad":
             examples, notices = question_examples(table, self.settings)
             self.notices += notices
             return examples, table.notes
-        return table_examples(table, self.task, self.settings), table.notes
+        return table_examples(table, self.schema, self.settings), table.notes
 
 
 def example_text(task: Task) -> pl.Expr:
     """The text that identifies an example."""
-    return pl.col("tokens").list.join(" ") if task == "tagging" else pl.concat_str(INPUTS[task], separator="\x1f")
+    inputs = input_columns(task)
+    return pl.col("tokens").list.join(" ") if "tokens" in inputs else pl.concat_str(inputs, separator="\x1f")
 
 
 def read_labelled(
@@ -81,11 +82,12 @@ def read_labelled(
     select: Callable[[int, pl.DataFrame, Notes], pl.DataFrame] | None = None,
 ) -> Labelled:
     """`_file` is the position in `files` of each example's file. `select` may take columns out and fill in `_drop`."""
-    reading = _Reading(task, settings, redact)
+    schema = SCHEMAS[task]
+    reading = _Reading(schema, settings, redact)
     splits = splits_of_files(files, settings.splits_from_names)
     frames: list[pl.DataFrame] = []
     unused: dict[str, str] = {}
-    for position, partner in _with_partners(files, task, settings, language):
+    for position, partner in _with_partners(files, schema.layout, settings, language):
         file = files[position]
         try:
             frame, notes = reading.examples(file, partner)
@@ -119,45 +121,45 @@ def read_labelled(
             count,
         )
 
-    frame = _composed(pl.concat(frames, how="diagonal", rechunk=True), task)
+    frame = _composed(pl.concat(frames, how="diagonal", rechunk=True), schema)
     labels: list[str] = []
-    if task == "qa":
+    if "id" in schema.answers:
         frame = _with_ids(frame)
     if redact:
-        frame = _redacted(frame, task, reading.redacted)
-    if task in LABEL_COLUMN:
+        frame = _redacted(frame, schema, reading.redacted)
+    if schema.label_column:
         # A label that only a withheld row has is no class of the dataset.
-        column, kept = LABEL_COLUMN[task], pl.col("_drop").is_null()
+        column, kept = schema.label_column, pl.col("_drop").is_null()
         numbered, labels = number_labels(frame.filter(kept), column, settings.labels, [file.name for file in files])
         frame = pl.concat([numbered, frame.filter(~kept).drop(column)], how="diagonal")
-    group = pl.col("context") if task == "qa" else pl.col("text") if "text" in INPUTS[task] else example_text(task)
+    group = pl.col(schema.group_column) if schema.group_column else example_text(task)
     frame = frame.with_columns(_key=example_text(task), _group=pl.coalesce("_group", group))
     return Labelled(frame, labels, reading.redacted, unused)
 
 
 def _with_partners(
-    files: list[SourceFile], task: Task, settings: LabelledSettings, language: str | None
+    files: list[SourceFile], layout: str, settings: LabelledSettings, language: str | None
 ) -> Iterator[tuple[int, SourceFile | None]]:
     """Each file's position, with its BRAT marks or its translation. A partner is not read by itself."""
     sets: dict[object, list[int]] = {}
     for position, file in enumerate(files):
         name, key = file.name.lower(), None
-        if task == "tagging" and file.suffix in (".txt", ".ann"):
+        if layout == "tokens" and file.suffix in (".txt", ".ann"):
             key = name.rpartition(file.suffix)[0]
-        elif task == "parallel" and file.suffix not in TABLES and (match := _ONE_SIDE.fullmatch(name)):
+        elif layout == "bitext" and file.suffix not in TABLES and (match := _ONE_SIDE.fullmatch(name)):
             key = match["stem"]
         sets.setdefault(position if key is None else key, []).append(position)
     for positions in sets.values():
         names = [files[position].name for position in positions]
         marks = [position for position in positions if files[position].suffix == ".ann"]
-        if task == "tagging" and marks:
+        if layout == "tokens" and marks:
             texts = [position for position in positions if position not in marks]
             if len(texts) != len(marks):
                 raise HubkitError(
                     "{file} has no .txt file of the same name beside it: add its text.", files[marks[0]].name
                 )
             yield from zip(texts, (files[position] for position in marks), strict=True)
-        elif task == "parallel" and len(positions) > 1:
+        elif layout == "bitext" and len(positions) > 1:
             first, second = _direction(names, settings, language)
             yield positions[first], files[positions[second]]
         else:
@@ -183,11 +185,11 @@ def _direction(names: list[str], settings: LabelledSettings, language: str | Non
     return texts[0], targets[0]
 
 
-def _composed(frame: pl.DataFrame, task: Task) -> pl.DataFrame:
-    if task == "tagging":
+def _composed(frame: pl.DataFrame, schema: TaskSchema) -> pl.DataFrame:
+    if "tokens" in schema.inputs:
         return frame.with_columns(pl.col("tokens").list.eval(pl.element().str.normalize("NFC")))
     # A context keeps its spaces, since answers count them.
-    texts = {name: composed(frame[name]) for name in INPUTS[task]}
+    texts = {name: composed(frame[name]) for name in schema.inputs}
     return frame.with_columns(cells if name == "context" else cells.str.strip_chars() for name, cells in texts.items())
 
 
@@ -196,16 +198,16 @@ def _with_ids(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(id=pl.when(pl.col("id") != "").then("id").otherwise(made))
 
 
-def _redacted(frame: pl.DataFrame, task: Task, counts: Counter[str]) -> pl.DataFrame:
-    if task == "qa":
+def _redacted(frame: pl.DataFrame, schema: TaskSchema, counts: Counter[str]) -> pl.DataFrame:
+    if "context" in schema.inputs:
         frame, found = redact_contexts(frame)
         counts += found
-    elif task == "tagging":
+    elif "tokens" in schema.inputs:
         tokens, found = redact_tokens(frame["tokens"])
         frame = frame.with_columns(tokens)
         counts += found
     # A label is a class's name, even where it looks like a phone number.
-    untouched = {"qa": "context"}.get(task, LABEL_COLUMN.get(task))
+    untouched = "context" if "context" in schema.inputs else schema.label_column
     others, found = redact_frame(frame.drop(untouched) if untouched else frame)
     counts += found
     return without_personal_names(frame.with_columns(others)).with_columns(frame.select(untouched or []))

@@ -5,9 +5,9 @@ from collections.abc import Collection
 import polars as pl
 
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import Task
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
+from hubkit.core.task_schemas import TaskSchema
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import (
     LABEL_NAMES,
@@ -27,15 +27,15 @@ from hubkit.corpus.read.tables import find_text_column, never_guessed
 NO_LABELS = msg("its label column is empty")
 
 
-def table_examples(table: Table, task: Task, settings: LabelledSettings) -> pl.DataFrame:
-    if task == "parallel" and table.find(["translation"]):
+def table_examples(table: Table, schema: TaskSchema, settings: LabelledSettings) -> pl.DataFrame:
+    if schema.layout == "bitext" and table.find(["translation"]):
         table = _spread_translations(table)
     text = table.chosen(settings.text_column, "--text-column")
-    label = None if task == "parallel" else _label_column(table, task, settings, text)
+    label = _label_column(table, schema, settings, text) if schema.answers else None
     taken = [label] if label else []
-    if task in ("pairs", "parallel"):
-        first, second = _two_texts(table, text, table.chosen(settings.pair_column, "--pair-column"), taken)
-        parts = {"text": first, "text_pair" if task == "pairs" else "target": second}
+    if len(schema.inputs) == 2:
+        both = _two_texts(table, text, table.chosen(settings.pair_column, "--pair-column"), taken)
+        parts = dict(zip(schema.inputs, both, strict=True))
     else:
         parts = {"text": text or find_text_column(table.frame.drop(taken), table.name, None)}
     if len({*parts.values(), *taken}) < len(parts) + len(taken):
@@ -47,7 +47,7 @@ def table_examples(table: Table, task: Task, settings: LabelledSettings) -> pl.D
         table.refuse(examples[part].is_null(), msg("has no {column}: fill it in, or remove the row", column))
     _refuse_furniture(table, examples)
     if label:
-        examples = examples.with_columns(label=_labels(table, label, task))
+        examples = examples.with_columns(label=_labels(table, label, schema))
     return with_other_columns(table, examples, [*parts.values(), *taken], settings)
 
 
@@ -60,15 +60,15 @@ def _refuse_furniture(table: Table, texts: pl.DataFrame) -> None:
     table.refuse(texts.select(total).to_series(), msg("looks like a spreadsheet's total: remove it, or move it up"))
 
 
-def _label_column(table: Table, task: Task, settings: LabelledSettings, text: str | None) -> str:
+def _label_column(table: Table, schema: TaskSchema, settings: LabelledSettings, text: str | None) -> str:
     if column := table.chosen(settings.label_column, "--label-column"):
         return column
-    names = [*LABEL_NAMES[:4], *SCORE_NAMES] if task == "regression" else [*LABEL_NAMES]
+    names = [*LABEL_NAMES] if schema.label_column else [*LABEL_NAMES[:4], *SCORE_NAMES]
     taken = [column for column in (text, table.find(SPLIT_NAMES), table.find(["source"])) if column]
     if column := table.find(names, taken):
         return column
     free = table.frame.drop([*taken, *never_guessed(table.frame) - {*taken}], strict=False)
-    if task == "regression":
+    if not schema.label_column:  # a score, not a class
         likely = [cells.name for cells in free.iter_columns() if _numbers(cells).is_not_null().any()]
     else:
         likely = [column for name in (*LABEL_NAMES_TOO, *SCORE_NAMES) if (column := table.find([name], taken))]
@@ -91,12 +91,12 @@ def _numbers(cells: pl.Series) -> pl.Series:
     return cells.str.strip_chars().str.replace(",", ".").str.replace("−", "-").cast(pl.Float64, strict=False)
 
 
-def _labels(table: Table, column: str, task: Task) -> pl.Series:
+def _labels(table: Table, column: str, schema: TaskSchema) -> pl.Series:
     cells = table.frame[column].fill_null("").str.strip_chars()
     if (cells == "").all():
         raise Unusable(table.name, NO_LABELS)
     table.refuse(cells == "", msg("has nothing under {column}: label it, or remove the row", column))
-    if task != "regression":
+    if schema.label_column:
         table.refuse(
             cells.str.contains(r'^\[\s*["\d].*\]$'), msg("has a list under {column}: give one label a row", column)
         )

@@ -1,10 +1,10 @@
-"""Between words and running text, so that a tagger is trained on the tokens that it meets in use."""
+"""What a word is for tagging: in annotated files, in training and in use, so that a tagger meets the same ones."""
 
 from collections.abc import Sequence
 
 import regex
 
-_WORD = regex.compile(r"\w+(?:(?:[-'’]|(?<=\d)[.,:](?=\d))\w+)*|\.{2,}|\X")
+_WORD = regex.compile(r"\w+(?:(?:[-'’]|(?<=\d)[.,:](?=\d))\w+)*|\.{2,}|(?![\s\ufeff])\X")
 _CLOSING, _OPENING = frozenset(",.;:!?)]»”"), frozenset("¿¡([«“")
 
 
