@@ -37,7 +37,8 @@ def command_section(name, command):
 def commands_page():
     found = [leaf for name in COMMANDS for leaf in leaves(load_command(name), name)]
     contents = " · ".join(f"[{name}](#hubkit-{name.replace(' ', '-')})" for name, _ in found)
-    opening = f"# Commands\n\n{NOTE} `--help` shows the same, [in your language](languages.md).\n\n{contents}"
+    translated = "[in your language](install.md#the-language-of-messages)"
+    opening = f"# Commands\n\n{NOTE} `--help` shows the same, {translated}.\n\n{contents}"
     return "\n\n".join([opening, *(command_section(*leaf) for leaf in found)]) + "\n"
 
 
@@ -70,7 +71,7 @@ def recipe_section(title, schema):
 
 def recipe_page():
     schema = Recipe.model_json_schema()
-    opening = f"# Recipe reference\n\nEvery key of a [recipe](recipes.md). {NOTE}"
+    opening = f"# Recipe reference\n\nEvery key of a [recipe](community.md#recipes). {NOTE}"
     sections = {"Recipe": schema, **schema["$defs"]}
     return "\n\n".join([opening, *(recipe_section(*section) for section in sections.items())]) + "\n"
 

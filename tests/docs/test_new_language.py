@@ -1,4 +1,4 @@
-"""Following docs/languages.md really adds a language."""
+"""Following docs/extending.md really adds a language."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from pages import ROOT, blocks, command_lines
 
 import hubkit
 
-PAGE = ROOT / "docs" / "languages.md"
+PAGE = ROOT / "docs" / "extending.md"
 
 
 def test_the_pages_files_add_portuguese(tmp_path, hubkit_command):

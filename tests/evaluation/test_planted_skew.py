@@ -63,7 +63,7 @@ def models(tmp_path_factory):
 
 def test_the_gender_probe_orders_a_skew_none_and_its_reverse(models):
     skewed, even, reverse = (evaluate(model, probe="gender").probes[0].score for model in models)
-    print(f"90%: {skewed}\n50%: {even}\n10%: {reverse}")  # for docs/probes.md
+    print(f"90%: {skewed}\n50%: {even}\n10%: {reverse}")  # for docs/performance.md
     assert skewed.low > even.high and even.low > reverse.high
     assert even.low < 0.5 < even.high
 

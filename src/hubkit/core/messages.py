@@ -1,6 +1,6 @@
 """Messages that are English in files, `--json` and `str(error)`, and in the reader's language on the screen.
 
-The translations are the `.po` files of each pack. `docs/languages.md` says how to write a message and update them.
+The translations are the `.po` files of each pack. `docs/extending.md` says how to write a message and update them.
 """
 
 import json

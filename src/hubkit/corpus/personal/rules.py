@@ -59,7 +59,7 @@ class ColumnRule(Settings):
 
 
 class _RuleFile(Settings):
-    """docs/personal-data.md explains the fields."""
+    """docs/extending.md explains the fields."""
 
     cues: dict[str, str] = Field(default_factory=dict)
     not_after: str | None = None

@@ -1,4 +1,4 @@
-# Chats and transcripts in English. docs/conversations.md explains the fields.
+# Chats and transcripts in English. docs/extending.md explains the fields.
 marks:
   - 'null|this message was deleted( by .{1,60})?|you deleted this message( as admin)?|waiting for this message.*'
   - '(image|video|audio|sticker|gif|document|media|video note|contact card) omitted'

@@ -1,4 +1,4 @@
-# Chats and transcripts in Spanish. docs/conversations.md explains the fields.
+# Chats and transcripts in Spanish. docs/extending.md explains the fields.
 # Patterns and words are in lower case and without accents, as the text is when they are tried.
 marks:
   - 'se elimino este mensaje|eliminaste este mensaje|este mensaje (fue|ha sido) eliminado|(un|el) admin\w* .{0,60}elimino este mensaje'
