@@ -159,3 +159,10 @@ def test_a_slice_must_end_before_its_job_is_killed(home):
     edit(home / "community.yaml", lambda settings: settings["training"].update(runner=["gpu-t4"]))
     with pytest.raises(HubkitError, match="at most 5h"):
         Community.open()
+
+
+def test_https_is_never_fetched_in_the_clear(network, hub, tmp_path):
+    hub.fail("GET /a.txt", 200, b"hola")
+    with pytest.raises(HubkitError, match="SSL"):
+        download("https://textos.example/a.txt", tmp_path / "a", 100)
+    assert network[1] == [PUBLIC] and not hub.asked("/a.txt")

@@ -18,6 +18,7 @@ from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.cards.metadata import SIZE_CATEGORIES, size_category
 from hubkit.cards.opening import as_list
 from hubkit.core.errors import HubkitError
+from hubkit.languages import base_language
 
 _REPO_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _LOCAL_PATH = re.compile(r"(/[\w.-]+/|~[/\\]|[A-Za-z]:[\\/]|\.\.[/\\]|\\\\\w|file:/)")
@@ -142,7 +143,7 @@ def _check_languages(metadata: dict[str, Any], findings: Findings) -> None:
         if code is False:
             findings.block("norwegian")
         elif "-" in tag and tag_is_valid(tag):
-            findings.block("regional", value=code, plain=tag.partition("-")[0].lower())
+            findings.block("regional", value=code, plain=base_language(tag))
         elif code not in ("code", "multilingual") and not (re.fullmatch("[a-z]{2,3}", tag) and tag_is_valid(tag)):
             findings.block("language", value=code)
 

@@ -12,6 +12,7 @@ from hubkit.cards.subject import SEQ2SEQ, Subject, hub_url
 from hubkit.core.measures.dataset import DatasetMeasures
 from hubkit.core.measures.record import Input
 from hubkit.core.task_schemas import SCHEMAS, label_column
+from hubkit.languages import base_language
 
 _POWERS = ["1K", "10K", "100K", "1M", "10M", "100M", "1B", "10B", "100B", "1T"]
 SIZE_CATEGORIES = ["n<1K", *(f"{low}<n<{high}" for low, high in pairwise(_POWERS)), "n>1T"]
@@ -58,7 +59,7 @@ def _languages(subject: Subject) -> dict[str, Any]:
         from langcodes import Language, tag_is_valid
 
         regional = [str(Language.get(tag, normalize=False)) for tag in regional if tag_is_valid(tag)]
-    codes = [tag.partition("-")[0].lower() for tag in [tags[0], *regional]]
+    codes = [base_language(tag) for tag in [tags[0], *regional]]
     return {"language": list(dict.fromkeys(codes)), "language_bcp47": sorted(set(regional))}
 
 

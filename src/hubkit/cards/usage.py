@@ -5,6 +5,7 @@ import json
 from hubkit.cards.subject import SEQ2SEQ, Subject
 from hubkit.cards.wording import wording_for
 from hubkit.core.task_schemas import SCHEMAS
+from hubkit.languages import base_language
 from hubkit.models.kinds import TASK_KINDS, kind_of, plain_torch_source
 
 NEW_TOKENS = {"next_token": 30, "next_character": 100}
@@ -118,7 +119,7 @@ def _phrase(subject: Subject, name: str) -> str:
     """A language with no wording gets no English: a word of its corpus stands in, or else three dots."""
     language, tokenizer = subject.manifest.language, subject.manifest.measured.tokenizer
     say = wording_for(language)
-    if (language or "en").lower().replace("_", "-").partition("-")[0] == say.language:
+    if base_language(language or "en") == say.language:
         return say.plain(f"usage.{name}")
     word = next(iter(tokenizer.examples if tokenizer else ()), "...")
     return f"{word} <mask>" if name == "gap" else word

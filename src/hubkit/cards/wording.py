@@ -12,6 +12,7 @@ from hubkit.cards.markdown import Markdown, escape
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import placeholders
 from hubkit.core.resources import shipped
+from hubkit.languages import base_language
 from hubkit.languages.catalogues import Number, Plural, catalogue, english_phrases, number_marks, with_plurals
 
 OVERRIDES = "HUBKIT_TEMPLATES"
@@ -98,7 +99,7 @@ class Wording:
 
 def card_languages(language: str | None) -> dict[str, str]:
     """The language of each card, by file name: the artifact's own where there is wording for it, and English."""
-    code = (language or "en").replace("_", "-").partition("-")[0].lower()
+    code = base_language(language or "en")
     if code != "en" and (catalogue(code, "cards") or _override(code)):
         return {"README.md": code, "README_EN.md": "en"}
     return {"README.md": "en"}

@@ -20,9 +20,10 @@ from hubkit.core.artifact import json_sha256
 from hubkit.core.errors import HubkitError
 from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.licenses import source_license
-from hubkit.corpus.names import language_of, variety_in_cell
+from hubkit.corpus.names import variety_in_cell
 from hubkit.corpus.read.download import is_public
 from hubkit.hub.fetch import HUB_ID
+from hubkit.languages import base_language
 from hubkit.recipe import Recipe
 
 FORM = ".github/ISSUE_TEMPLATE/dataset.yml"
@@ -79,7 +80,7 @@ def read_proposal(community: Community, body: str, number: int) -> Proposal | No
     }
     if sum(map(bool, given.values())) < 3:
         return None
-    language = language_of(community.settings.language)
+    language = base_language(community.settings.language)
     readers: dict[str, Callable[[str], str]] = {
         "link": _link,
         "license": source_license,
@@ -137,7 +138,7 @@ def _link(text: str) -> str:
 
 def _variety(text: str, language: str) -> str:
     tag = variety_in_cell(text, language)
-    if language_of(tag) != language:
+    if base_language(tag) != language:
         raise _Mistake("mistake.variety")
     return tag
 

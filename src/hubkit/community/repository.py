@@ -13,10 +13,10 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.core.resources import shipped
 from hubkit.core.yaml_files import read_yaml
-from hubkit.corpus.names import language_of
 from hubkit.corpus.read.download import public_addresses_only
 from hubkit.hub.fetch import HUB_ID
 from hubkit.hub.stream import refuse_outside_files
+from hubkit.languages import base_language
 from hubkit.languages.catalogues import catalogue, english_phrases
 from hubkit.recipe import Recipe
 
@@ -131,9 +131,9 @@ def templates(name: str) -> Path:
 
 
 def worded(language: str) -> Path:
-    own = templates(language_of(language))
+    own = templates(base_language(language))
     return own if own.is_dir() else templates("en")
 
 
 def words(language: str) -> dict[str, str]:
-    return english_phrases("community") | catalogue(language_of(language), "community")
+    return english_phrases("community") | catalogue(base_language(language), "community")

@@ -16,7 +16,7 @@ from hubkit.community.settings import InitSettings, pinned_source
 from hubkit.core.artifact import StrPath, replace_file
 from hubkit.core.errors import HubkitError
 from hubkit.core.resources import shipped
-from hubkit.corpus.names import language_of
+from hubkit.languages import base_language
 from hubkit.recipe import Recipe
 
 WRITTEN = ".github/hubkit-files.json"  # the hash of each file as hubkit last wrote it
@@ -99,5 +99,5 @@ def _files(settings: InitSettings) -> Iterator[tuple[str, str]]:
     yield f"{RECIPES}/{_SCHEMA}", json.dumps(Recipe.model_json_schema(), indent=1) + "\n"
     for path in sorted(shipped("recipes").glob(_SHIPPED_EXAMPLES)):
         text = path.read_text(encoding="utf-8").replace("my-org/", f"{settings.org}/")
-        if f"  language: {language_of(settings.language)}\n" in text:
+        if f"  language: {base_language(settings.language)}\n" in text:
             yield f"examples/{path.name}", text.replace(f"={_SCHEMA}", f"=../{RECIPES}/{_SCHEMA}")

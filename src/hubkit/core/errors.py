@@ -41,6 +41,11 @@ class CheckFailed(HubkitError):
     exit_code = 1
 
 
+def opening_of(error: Exception) -> str:
+    """The first two lines of another library's error, to quote. What follows them is advice for programmers."""
+    return " ".join(" ".join(str(error).splitlines()[:2]).split())[:300].rstrip(".")
+
+
 @contextmanager
 def extras_explained() -> Iterator[None]:
     """Turn a failed import of an optional package into the line that installs it."""

@@ -13,7 +13,7 @@ from hubkit.core.measures.dataset import DatasetMeasures, Omitted, SourceMeasure
 from hubkit.core.messages import joined, msg, user_language
 from hubkit.core.progress import say
 from hubkit.corpus.build_state import Build, Prepared, not_used
-from hubkit.corpus.names import language_of, standard_tag
+from hubkit.corpus.names import standard_tag
 from hubkit.corpus.personal.redact import redact_text
 from hubkit.corpus.personal.rules import searched_kinds
 from hubkit.corpus.read.gather import SYSTEM_FILE
@@ -21,6 +21,7 @@ from hubkit.corpus.rules_version import rules_version
 from hubkit.corpus.selection import CONVERSATION, NO_CONSENT, OTHER_LICENSE, Findings
 from hubkit.corpus.split import SPLITS
 from hubkit.corpus.write import MOST_DOMAINS, SAMPLE_CHARACTERS, SAMPLES, Tally
+from hubkit.languages import base_language
 
 Key = TypeVar("Key", str, int)
 
@@ -109,7 +110,7 @@ def _is_variety(cell: str, build: Build) -> bool:
     ]
     if build.settings.variety_column or cell in stated:
         return cell in stated or _is_tag(cell)
-    return language_of(cell) == build.settings.language_code and _is_tag(cell)
+    return base_language(cell) == build.settings.language_code and _is_tag(cell)
 
 
 def _is_tag(text: str) -> bool:

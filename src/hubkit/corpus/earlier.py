@@ -11,11 +11,14 @@ import pyarrow.parquet as pq
 
 from hubkit.core.artifact import Artifact
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    known_suffixes,
+    suffix_of,
+)
 from hubkit.core.manifest import Manifest
 from hubkit.core.measures.dataset import DatasetMeasures, Size, SourceMeasures, Task
 from hubkit.corpus.labelled.read import example_text
-from hubkit.corpus.read.files import SourceFile, suffix_of
-from hubkit.corpus.read.formats import KNOWN
+from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.whatsapp import STAMP_OPENING, is_whatsapp
 from hubkit.corpus.selection import Findings, Selection, without_folders
@@ -74,7 +77,7 @@ class Earlier:
 
 
 def _is_file_path(source: str | None) -> bool:
-    return bool(source and "://" not in source and suffix_of(source) in KNOWN)
+    return bool(source and "://" not in source and suffix_of(source) in known_suffixes())
 
 
 def _holds_chats(texts: pl.Series) -> bool:

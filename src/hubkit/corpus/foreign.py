@@ -15,7 +15,7 @@ from pydantic import Field
 from hubkit.cards.document import read_card
 from hubkit.cards.licenses import declared_terms
 from hubkit.core.artifact import json_sha256, rename
-from hubkit.core.errors import HubkitError
+from hubkit.core.errors import HubkitError, opening_of
 from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.record import Input, Record, Worded
 from hubkit.core.progress import say
@@ -143,7 +143,7 @@ def _listed_files(located: Located, subset: str | None) -> list[tuple[Path, str 
     try:
         files = load_dataset_builder(str(located.path.absolute()), subset).config.data_files
     except (ValueError, TypeError, RuntimeError, OSError) as error:
-        cause = " ".join(str(error).partition("Example of usage")[0].split())[:300].rstrip(".")
+        cause = opening_of(error)
         raise HubkitError(
             "{name} cannot be read ({cause}): check its card, or name a --subset.", located.name, cause
         ) from None

@@ -40,10 +40,6 @@ def standard_tag(text: str) -> str:
     raise ValueError(msg("{text} is not a language code such as es, es-MX or es-419", repr(text)))
 
 
-def language_of(tag: str) -> str:
-    return tag.partition("-")[0]
-
-
 def variety_in_cell(cell: str, language: str) -> str:
     """What a table's cell means: a tag, a country of the dataset's language (`MX`, `México`), or `español`."""
     import langcodes

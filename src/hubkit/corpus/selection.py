@@ -10,20 +10,24 @@ from functools import partial
 import polars as pl
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    ARCHIVES,
+    suffix_of,
+)
 from hubkit.core.measures.dataset import Omitted, own_columns
 from hubkit.core.measures.record import Record, Worded
 from hubkit.core.messages import msg
 from hubkit.corpus import forms
 from hubkit.corpus.licenses import check_combination, conflict
-from hubkit.corpus.names import fold, language_of, variety_in_cell
+from hubkit.corpus.names import fold, variety_in_cell
 from hubkit.corpus.personal.columns import personal_columns
 from hubkit.corpus.personal.redact import redact_text, without_personal_names
-from hubkit.corpus.read.archives import ARCHIVES
-from hubkit.corpus.read.files import SourceFile, suffix_of
+from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.notes import Notes, Omission
 from hubkit.corpus.read.tables import find_column
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings
 from hubkit.corpus.sources import Origin
+from hubkit.languages import base_language
 
 NO_CONSENT, OTHER_LICENSE = "no_consent", "other_license"
 CONVERSATION = "conversation"  # in place of its file's name
@@ -147,7 +151,7 @@ class Selection:
                 ) from None
             return cell
         # The column may only happen to have this name: `Red` is a wine, and a language.
-        return tag if settings.variety_column or language_of(tag or "") == settings.language_code else cell or None
+        return tag if settings.variety_column or base_language(tag or "") == settings.language_code else cell or None
 
     def _asks_for_consent(self, heading: str) -> bool:
         wanted = self.origin.settings.consent_column

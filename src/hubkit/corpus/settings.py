@@ -9,7 +9,8 @@ from hubkit.core.messages import msg
 from hubkit.core.settings import Settings, path_as_text
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.licenses import dataset_license, source_license
-from hubkit.corpus.names import language_of, standard_tag
+from hubkit.corpus.names import standard_tag
+from hubkit.languages import base_language
 
 
 def _listed(value: Any) -> Any:
@@ -116,7 +117,7 @@ class DatasetSettings(LabelledSettings):
 
     @property
     def language_code(self) -> str:
-        return language_of(self.language)
+        return base_language(self.language)
 
     def published(self) -> dict[str, Any]:
         """The settings that shape the result. Paths stay out: what they name is among the manifest's inputs."""

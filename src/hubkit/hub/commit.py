@@ -241,8 +241,9 @@ def _commit(release: Release, remote: Remote, plan: Plan, settings: PushSettings
             create_pr=opens_pull_request,
             free_memory=False,
         )
-        # The commit would silently leave these out. The client tells of them in no public way.
-        if ignored := [addition.path_in_repo for addition in additions if addition._should_ignore]:
+        # The commit would silently leave these out. The client tells of them only by a private name;
+        # were that to change, `_read_back` would still find them missing.
+        if ignored := [one.path_in_repo for one in additions if getattr(one, "_should_ignore", False)]:
             raise HubkitError(
                 "The .gitignore of {repo} keeps {ignored} out: remove that rule on the Hub.", remote.repo_id, ignored[0]
             )

@@ -9,6 +9,12 @@ from typing import Literal
 
 from hubkit.core.artifact import MANIFEST, StrPath
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    ARCHIVES,
+    COMPRESSIONS,
+    CONLL,
+    known_suffixes,
+)
 from hubkit.core.messages import msg
 
 HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>\S+))?", re.ASCII)
@@ -17,14 +23,7 @@ HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>\S+))?", re.AS
 CARD_FILES = [MANIFEST, "README*.md", "*.svg"]
 _PAGES = [*CARD_FILES, "LICENSE", "LICENSE.md", "*.png"]
 _TOKENIZER_FILES = [*_PAGES, "*.json", "*.txt", "*piece*.model", "tokenizer.model", "*.spm", "bpe.codes"]
-_DATA = ["parquet", "arrow", "json", "jsonl", "ndjson", "csv", "tsv", "xlsx", "txt", "md", "conll", "conllu"]
-_DATA += ["html", "xml", "pdf", "docx", "odt", "epub", "srt", "vtt", "zip", "tar"]
-_DATA_FILES = [f"*.{kind}{packing}" for kind in _DATA for packing in ("", ".gz", ".bz2", ".xz", ".zst")]
-_FILES = {
-    "dataset": [*_PAGES, *_DATA_FILES, *(pattern.upper() for pattern in _DATA_FILES)],
-    "tokenizer": _TOKENIZER_FILES,
-    "model": [*_TOKENIZER_FILES, "model*.safetensors"],
-}
+_MODEL_FILES = {"tokenizer": _TOKENIZER_FILES, "model": [*_TOKENIZER_FILES, "model*.safetensors"]}
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,13 @@ def locate(reference: StrPath, kind: Literal["dataset", "tokenizer", "model"]) -
         raise HubkitError(
             "{text} is neither a {kind} folder nor a Hub id such as org/name: check the path.", text, msg(kind)
         )
-    return download(match["repo"], repo_type_of(kind), match["revision"], _FILES[kind])
+    return download(match["repo"], repo_type_of(kind), match["revision"], _MODEL_FILES.get(kind) or _dataset_files())
+
+
+def _dataset_files() -> list[str]:
+    suffixes = {*known_suffixes(), *ARCHIVES, *CONLL, ".ann", ".arrow"}  # Arrow is what `save_to_disk` writes
+    patterns = [f"*{suffix}{packing}" for suffix in sorted(suffixes) for packing in ("", *COMPRESSIONS)]
+    return [*_PAGES, *patterns, *map(str.upper, patterns)]
 
 
 def repo_type_of(kind: str) -> str:

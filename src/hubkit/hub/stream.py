@@ -9,14 +9,18 @@ from typing import IO, Any
 import yaml
 from huggingface_hub import DatasetCard, HfApi, HfFileSystem
 
-from hubkit.core.errors import HubkitError
+from hubkit.core.errors import HubkitError, opening_of
+from hubkit.core.formats import (
+    COMPRESSIONS,
+    PARQUET,
+    format_of,
+    suffix_of,
+)
 from hubkit.core.messages import msg
 from hubkit.hub.faults import with_retries
 from hubkit.hub.remote import MAIN, Remote
 
 BLOCK = 1 << 20
-_BY_LINE = {".txt", ".jsonl", ".ndjson", ".csv", ".tsv"}
-_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd"}
 
 _LEAVES = re.compile(r"^[/~]|[:\\]|(^|/)\.\.(/|$)")
 
@@ -66,7 +70,7 @@ def _data_files(repo: str, commit: str, subset: str | None) -> list[tuple[str, s
         datasets.data_files.EmptyDatasetError,
         datasets.exceptions.DataFilesNotFoundError,
     ) as error:
-        cause = " ".join(str(error).partition("Example of usage")[0].split())[:300].rstrip(".")
+        cause = opening_of(error)
         raise HubkitError(
             "{repo} cannot be read from the Hub ({cause}): check its files, or name a --subset.", repo, cause
         ) from None
@@ -82,15 +86,14 @@ def _copy(disk: Any, url: str, target: Path, count: int, compression: str | None
 
 def _copy_start(disk: Any, url: str, target: Path, count: int) -> bool:
     """The whole rows among the first `count` bytes, if the format can be cut and there are any."""
-    *_, inner, outer = ["", "", *Path(url.lower()).suffixes]
-    suffix = inner if outer in _COMPRESSIONS else outer
-    if suffix == ".parquet":
+    suffix, outer = suffix_of(url), Path(url.lower()).suffix
+    if format_of(suffix) is PARQUET:
         with disk.open(url, "rb") as source:
             return _copy_parquet_start(source, target, count)
-    if suffix not in _BY_LINE and (suffix, outer) != (".json", ".gz"):  # crawls name their JSONL so
+    if not (suffix and format_of(suffix).by_line) and (suffix, outer) != (".json", ".gz"):  # crawls name their JSONL so
         return False
     end, quoted = 0, False
-    _copy(disk, url, target, count, _COMPRESSIONS.get(outer))
+    _copy(disk, url, target, count, COMPRESSIONS.get(outer))
     with target.open("r+b") as file:
         for line in file:
             quoted ^= suffix == ".csv" and line.count(b'"') % 2 == 1

@@ -5,9 +5,14 @@ from pathlib import Path
 _PACKS = Path(__file__).parent
 
 
+def base_language(tag: str | None) -> str:
+    """`es` for `es-MX`, `es_mx` and `ES`."""
+    return (tag or "").replace("_", "-").partition("-")[0].lower()
+
+
 def pack_path(language: str | None, name: str) -> Path | None:
     """A file or folder of the pack for `language` (`es`, `es-MX`), or None where the pack lacks it."""
-    code = (language or "").replace("_", "-").partition("-")[0].lower()
+    code = base_language(language)
     path = _PACKS / code / name
     return path if code.isalpha() and path.exists() else None
 

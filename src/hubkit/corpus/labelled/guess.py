@@ -4,12 +4,14 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hubkit.core.formats import (
+    known_suffixes,
+)
 from hubkit.core.measures.dataset import Task
 from hubkit.corpus.labelled.settings import ViewSettings
 from hubkit.corpus.labelled.table import LABEL_NAMES, PAIR_NAMES, Table
 from hubkit.corpus.labelled.tagging import TAG_NAMES, TOKEN_NAMES, conll_sentences, holds_lists
 from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.formats import KNOWN, TABLES
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.tables import read_table
 
@@ -21,9 +23,9 @@ def guess_task(files: list[SourceFile], settings: ViewSettings) -> Task | None:
         return None
     if any(file.suffix in (".ann", ".conll", ".conllu") for file in files):
         return "tagging"
-    largest = max(files, key=lambda file: (file.suffix in TABLES, file.bytes))
+    largest = max(files, key=lambda file: (file.is_table, file.bytes))
     try:
-        if largest.suffix not in KNOWN and largest.suffix and not holds_lists(largest, settings):
+        if largest.suffix not in known_suffixes() and largest.suffix and not holds_lists(largest, settings):
             conll_sentences(largest, settings)
             return "tagging"
         frame = next(read_table(largest, settings), None)

@@ -22,10 +22,10 @@ from hubkit.corpus.labelled.tagging import conll_sentences, holds_lists, table_s
 from hubkit.corpus.labelled.texts import aligned_examples, table_examples
 from hubkit.corpus.personal.redact import redact_frame, redact_tokens, without_personal_names
 from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.words import composed
+from hubkit.languages import base_language
 
 _ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")
 
@@ -146,7 +146,7 @@ def _with_partners(
         name, key = file.name.lower(), None
         if layout == "tokens" and file.suffix in (".txt", ".ann"):
             key = name.rpartition(file.suffix)[0]
-        elif layout == "bitext" and file.suffix not in TABLES and (match := _ONE_SIDE.fullmatch(name)):
+        elif layout == "bitext" and not file.is_table and (match := _ONE_SIDE.fullmatch(name)):
             key = match["stem"]
         sets.setdefault(position if key is None else key, []).append(position)
     for positions in sets.values():
@@ -171,7 +171,7 @@ def _direction(names: list[str], settings: LabelledSettings, language: str | Non
     sides = [match["side"] for name in names if (match := _ONE_SIDE.fullmatch(name.lower()))]
     text, target = (side and side.lower() for side in (settings.text_column, settings.pair_column))
     if text is None and target is None:
-        usual = [(language or "").partition("-")[0], "target", "tgt", "trg"]
+        usual = [base_language(language), "target", "tgt", "trg"]
         target = next((side for side in usual if side in sides), None)
     texts = [place for place, side in enumerate(sides) if side != target and text in (None, side)]
     targets = [place for place, side in enumerate(sides) if side != text and target in (None, side)]

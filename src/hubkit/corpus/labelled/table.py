@@ -12,7 +12,6 @@ from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.formats import WITH_NAMED_FIELDS
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.tables import (
@@ -97,7 +96,7 @@ class Table:
 
 
 def load_table(file: SourceFile, settings: LabelledSettings) -> Table:
-    if file.suffix in WITH_NAMED_FIELDS or settings.header is not None:
+    if file.format.kind == "records" or settings.header is not None:
         return _read(file, settings, settings.header is not False)
     try:
         table = _read(file, settings, header=True)

@@ -8,12 +8,14 @@ from itertools import chain, islice
 import polars as pl
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    CONLL,
+)
 from hubkit.core.messages import msg
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import Table, with_other_columns
 from hubkit.corpus.names import fold
 from hubkit.corpus.read.files import SourceFile, line_blocks
-from hubkit.corpus.read.formats import TABLES
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.records import parse_json
 
@@ -21,14 +23,14 @@ SCHEMA = {"tokens": pl.List(pl.String), "tags": pl.List(pl.String)}
 TOKEN_NAMES = ("tokens", "token", "words", "word", "palabras", "palabra", "form")
 TAG_NAMES = ("tags", "ner_tags", "labels", "etiquetas", "upos", "pos_tags", "tag", "label", "etiqueta", "ner")
 _CONLLU_COLUMNS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
-_CONLL_SUFFIXES = {".conll", ".conllu", ".iob", ".iob2", ".bio", ".tsv"}
+_CONLL_SUFFIXES = {*CONLL, ".tsv"}
 _SAMPLE_LINES = 500
 
 
 def holds_lists(file: SourceFile, settings: LabelledSettings) -> bool:
     """Whether a file has a sentence a row. A TSV more often has a token a line, as CoNLL does."""
     if file.suffix != ".tsv":
-        return file.suffix in TABLES
+        return file.is_table
     _, opening = next(line_blocks(file, settings), (1, ""))
     rows = [line for line in opening.split("\n", _SAMPLE_LINES)[1:_SAMPLE_LINES] if "\t" in line.strip()]
     return 2 * sum(row.count(" ") >= 2 for row in rows) > len(rows)

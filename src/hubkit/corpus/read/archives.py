@@ -14,7 +14,6 @@ from hubkit.corpus.read.files import DAMAGE, SourceFile, cut_short, member_path,
 from hubkit.corpus.read.limits import BLOCK, MAX_MEMBERS, Unusable, check_expansion
 from hubkit.corpus.read.settings import ReadSettings
 
-ARCHIVES = {".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz"}
 ZIP_DAMAGE = (zipfile.BadZipFile, NotImplementedError, UnicodeError, *DAMAGE)
 
 Member = tuple[str, int, IO[bytes] | str]  # its name, its size, and its content or the reason that it has none

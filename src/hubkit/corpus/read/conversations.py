@@ -8,14 +8,20 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    ARCHIVES,
+    HTML,
+    JSON,
+    PLAIN,
+    SUBTITLES,
+    suffix_of,
+)
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
 from hubkit.corpus.names import fold
 from hubkit.corpus.read import telegram, transcripts, whatsapp
-from hubkit.corpus.read.archives import ARCHIVES
 from hubkit.corpus.read.chats import Chat, capitalised_runs, captured
-from hubkit.corpus.read.files import SourceFile, open_text, suffix_of
-from hubkit.corpus.read.formats import PLAIN
+from hubkit.corpus.read.files import SourceFile, open_text
 from hubkit.corpus.read.limits import MAX_WHOLE, Unusable
 from hubkit.corpus.read.notes import Notes, omit
 from hubkit.corpus.read.pseudonyms import Pseudonyms, without_places
@@ -26,37 +32,33 @@ OPENING = 64_000  # characters of a file that decide whether it is a conversatio
 ROW = 1_500  # characters after which a stretch of talk ends, if its day has not
 ATTACHED = msg("it was attached to a chat; to include it, give it as a source")
 _NOTICES = msg("notices, headers and messages without words")
-_SUBTITLES = {".vtt", ".srt"}
-_PAGES = {".html", ".htm"}
-_REWRAPPED = {".pdf", ".md", ".markdown"}  # their readers join full lines
 _WHATSAPP_NAME = re.compile(r"whatsapp|(^|/)_chat|\.zip/[^/]*chat", re.IGNORECASE)
 _TELEGRAM_NAMES = ("result.json", "messages.html", "export_results.html")
-_PUBLISHED = {".epub", ".xml", ".tei"}  # books, editions and wikis
 
 
 def read_conversation(
     file: SourceFile, settings: ReadSettings, notes: Notes, start: str | None = None
 ) -> Iterator[str] | None:
     """The file's documents, or None where it is no conversation. `start` is its text, as far as it was read."""
-    suffix = file.suffix
-    if suffix not in {".json", ".vcf", *PLAIN, *_SUBTITLES, *_PAGES}:
+    saved_as, is_card = file.format, file.suffix == ".vcf"
+    if not is_card and saved_as not in (PLAIN, JSON, SUBTITLES, HTML):
         return None
     opening = _opening(file, settings) if start is None else _without_controls(start[:OPENING])
-    if suffix == ".vcf" or opening.startswith("BEGIN:VCARD"):
+    if is_card or opening.startswith("BEGIN:VCARD"):
         raise Unusable(file.name, msg("it is a contact card"))
-    if suffix in _PAGES:
+    if saved_as is HTML:
         if telegram.is_telegram_page(opening):
             notes.conversation = True
             raise Unusable(
                 file.name, msg("it is a page of a Telegram export; export the chat again in the format JSON")
             )
         return None
-    if suffix == ".json":
+    if saved_as is JSON:
         if not telegram.is_telegram(opening):
             return None
         chats = telegram.read_telegram(parse_json(_whole(file, settings), file.name))
         return _rows(chats, file, settings, notes)
-    if suffix in _SUBTITLES:
+    if saved_as is SUBTITLES:
         if settings.speakers != "keep" and transcripts.has_voices(opening):
             _say_transcript(file)
             return _rows([transcripts.read_voices(_whole(file, settings))], file, settings, notes)
@@ -66,7 +68,7 @@ def read_conversation(
     text = _whole(file, settings)
     if kind == "transcript":
         _say_transcript(file)
-    chat = _read(kind, transcripts.cue_text(text) if suffix in _SUBTITLES else text, file)
+    chat = _read(kind, transcripts.cue_text(text) if saved_as is SUBTITLES else text, file)
     return _rows([chat], file, settings, notes)
 
 
@@ -76,11 +78,9 @@ def with_conversations(
     """The documents of any other reader, with each conversation among them as its rows."""
     for document in documents:
         text = document
-        if file.suffix in _REWRAPPED:
+        if file.format.joins_lines:
             text = transcripts.with_labels_on_new_lines(whatsapp.with_stamps_on_new_lines(text))
-        if (file.suffix not in _PUBLISHED or settings.speakers == "pseudonyms") and (
-            kind := _kind(text, file, settings)
-        ):
+        if (not file.format.edited or settings.speakers == "pseudonyms") and (kind := _kind(text, file, settings)):
             if kind == "transcript" and not notes.conversation:
                 _say_transcript(file)
             yield from _rows([_read(kind, text, file)], file, settings, notes)

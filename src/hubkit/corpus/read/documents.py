@@ -8,12 +8,16 @@ import numpy as np
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
+from hubkit.core.formats import (
+    PLAIN,
+    UNKNOWN,
+    load_function,
+)
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
 from hubkit.corpus.names import distinct_names, fold
 from hubkit.corpus.read.conversations import OPENING, read_conversation, with_conversations, with_conversations_in_cells
 from hubkit.corpus.read.files import SourceFile, line_blocks
-from hubkit.corpus.read.formats import DOCUMENTS, PLAIN, TABLES, WITH_NAMED_FIELDS, load_reader
 from hubkit.corpus.read.limits import BLOCK, Unusable
 from hubkit.corpus.read.notes import Notes, omit, quoted
 from hubkit.corpus.read.plain import read_plain, without_gutenberg
@@ -67,14 +71,14 @@ def read_documents(file: SourceFile, settings: ReadSettings, notes: Notes | None
 
 def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
     kept = notes or Notes()
-    if file.suffix in PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
+    if file.format is PLAIN or file.suffix == f".{getattr(settings, 'language', '')}":  # corpus.es, as OPUS names it
         return _from_text(file, settings, notes)
     if (conversation := read_conversation(file, settings, kept)) is not None:
         return _from_documents(conversation, file, kept)
-    if file.suffix in TABLES:
+    if file.is_table:
         return _from_table(file, settings, notes)
-    if file.suffix in DOCUMENTS:
-        documents = load_reader(DOCUMENTS[file.suffix])(file, settings, kept)
+    if file.format is not UNKNOWN:
+        documents = load_function(file.format.reader)(file, settings, kept)
         documents = _unless_form(documents, file, settings)
         return _from_documents(with_conversations(documents, file, settings, kept), file, kept)
     advice = (
@@ -100,7 +104,7 @@ def _from_text(file: SourceFile, settings: ReadSettings, notes: Notes | None) ->
     """A text file is opened once, to see what it is and to read it as prose."""
     blocks, kept = (block for _, block in line_blocks(file, settings)), notes or Notes()
     first = next(blocks, "")
-    if file.suffix in PLAIN:
+    if file.format is PLAIN:
         if settings.text_rows == "auto" and (table := as_table(file, first[:OPENING], settings.text_column)):
             return _from_table(table, settings, notes)
         if (conversation := read_conversation(file, settings, kept, first)) is not None:
@@ -142,7 +146,7 @@ def _from_documents(documents: Iterable[str], file: SourceFile, notes: Notes) ->
 def _from_table(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> Iterator[pl.DataFrame]:
     if notes:
         notes.table = True
-    header = True if file.suffix in WITH_NAMED_FIELDS else getattr(settings, "header", None)
+    header = True if file.format.kind == "records" else getattr(settings, "header", None)
     frames = read_table(file, settings, header is not False, notes)
     first = next(frames, None)
     if header is None and (first is None or not _has_header(first, file.name, settings.text_column, notes or Notes())):

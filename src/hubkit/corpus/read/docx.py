@@ -21,7 +21,7 @@ from hubkit.corpus.read.markup import (
     remove_hidden,
 )
 from hubkit.corpus.read.notes import Notes, omit
-from hubkit.corpus.read.packages import open_package, read_part, xml_part
+from hubkit.corpus.read.packages import open_package, read_part, tables_of_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings
 
 MOST_BASES = 100  # of one style, which may be based on itself
@@ -219,3 +219,7 @@ def _is_collapsed(drawing: Element) -> bool:
 def _shaded(look: Look, properties: Properties) -> Look:
     fill = properties.get("shd", "auto")
     return look if fill == "auto" else look._replace(background=fill.upper())
+
+
+def docx_tables(file: SourceFile, settings: ReadSettings) -> list[list[list[str]]]:
+    return tables_of_part(file, settings, "word/document.xml")

@@ -3,10 +3,11 @@
 import ipaddress
 import mimetypes
 import socket
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from http.client import HTTPException
+from http.client import HTTPS_PORT, HTTPConnection, HTTPException
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib import request
@@ -15,6 +16,9 @@ from urllib.parse import quote, unquote, urlsplit
 from urllib.request import Request
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    HTML,
+)
 from hubkit.core.messages import msg
 from hubkit.core.progress import track
 from hubkit.corpus.read.limits import BLOCK
@@ -66,7 +70,7 @@ def download(url: str, target: Path, max_bytes: int) -> str:
     name = PurePosixPath(offered.replace("\\", "/")).name or "index"
     kind = response.headers.get_content_type()
     if kind == "text/html":
-        if not name.lower().endswith((".html", ".htm", ".xhtml")):
+        if not name.lower().endswith(HTML.suffixes):
             name += ".html"
     elif PurePosixPath(name).suffix.lower() in ("", ".php", ".jsp", ".asp", ".aspx"):
         name += mimetypes.guess_extension(kind) or ""
@@ -99,7 +103,7 @@ def open_url(asked: request.Request, timeout: float) -> Any:
     # No handler for proxies, which would look the name up again, and none for ftp: or file: after a redirect.
     opener = request.OpenerDirector()
     errors = [request.HTTPDefaultErrorHandler(), request.HTTPErrorProcessor(), request.UnknownHandler()]
-    for handler in [_Http(), _Https(), request.HTTPRedirectHandler(), *errors]:
+    for handler in [_PublicHandler(), request.HTTPRedirectHandler(), *errors]:
         opener.add_handler(handler)
     return opener.open(asked, timeout=timeout)
 
@@ -118,19 +122,26 @@ def _connect(address: tuple[str, int], *options: Any) -> socket.socket:
     return socket.create_connection((found[-1], port), *options)
 
 
-class _Guarded(request.AbstractHTTPHandler):
-    def do_open(self, http_class: Any, req: request.Request, **options: Any) -> Any:
-        def connection(host: str, **arguments: Any) -> Any:
-            made = http_class(host, **arguments)
-            made._create_connection = _connect
-            return made
-
-        return super().do_open(connection, req, **options)
+class _PublicConnection(HTTPConnection):
+    def connect(self) -> None:
+        self.sock = _connect((self.host, self.port), self.timeout)
 
 
-class _Http(_Guarded, request.HTTPHandler):
-    pass
+class _PublicTlsConnection(HTTPConnection):
+    default_port = HTTPS_PORT
+
+    def connect(self) -> None:
+        link = _connect((self.host, self.port), self.timeout)
+        self.sock = ssl.create_default_context().wrap_socket(link, server_hostname=self.host)
 
 
-class _Https(_Guarded, request.HTTPSHandler):
-    pass
+class _PublicHandler(request.HTTPHandler):
+    """It overrides only documented methods, so no renaming inside Python can take the guard away."""
+
+    https_request = request.HTTPHandler.http_request
+
+    def http_open(self, req: request.Request) -> Any:
+        return self.do_open(_PublicConnection, req)
+
+    def https_open(self, req: request.Request) -> Any:
+        return self.do_open(_PublicTlsConnection, req)

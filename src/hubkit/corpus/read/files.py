@@ -13,13 +13,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import lru_cache
 from hashlib import sha256
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 from hubkit.core.artifact import file_sha256
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    Format,
+    format_of,
+    suffix_of,
+)
 from hubkit.core.messages import msg
 from hubkit.core.text_files import SAMPLE_BYTES, detect_encoding
 from hubkit.corpus.read.limits import BLOCK, MAX_ROW, Unusable, check_expansion, check_whole, row_too_long
@@ -32,7 +36,6 @@ else:
 
 DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zstd.ZstdError)
 _POSITIONS: ContextVar[dict[Path, int]] = ContextVar("positions")
-_COMPRESSED_NAME = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$")
 _DECOMPRESSORS: dict[bytes, Any] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
@@ -43,12 +46,6 @@ _DECOMPRESSORS: dict[bytes, Any] = {
 
 def cut_short(name: str) -> HubkitError:
     return HubkitError("{name} is damaged or cut short: copy or download it again.", name)
-
-
-@lru_cache(maxsize=64)  # each reader asks again
-def suffix_of(name: str) -> str:
-    """The format's suffix in lower case, under any compression: `.jsonl` for `A.JSONL.gz`."""
-    return PurePosixPath(_COMPRESSED_NAME.sub("", name.lower())).suffix
 
 
 @dataclass(frozen=True)
@@ -66,6 +63,14 @@ class SourceFile:
     @property
     def suffix(self) -> str:
         return suffix_of(self.name)
+
+    @property
+    def format(self) -> Format:
+        return format_of(self.suffix)
+
+    @property
+    def is_table(self) -> bool:
+        return self.format.kind in ("grid", "records")
 
     def beside(self, relative: str) -> Path | None:
         """The file at a path from this one's folder, if it lies within the same source folder or archive."""

@@ -11,11 +11,15 @@ from typing import Any
 
 from hubkit.core.artifact import MANIFEST, Artifact, json_sha256
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    ARCHIVES,
+    known_suffixes,
+    suffix_of,
+)
 from hubkit.core.messages import msg
-from hubkit.corpus.read.archives import ARCHIVES, Budget, unpack
+from hubkit.corpus.read.archives import Budget, unpack
 from hubkit.corpus.read.conversations import ATTACHED, attachments
-from hubkit.corpus.read.files import SourceFile, suffix_of
-from hubkit.corpus.read.formats import KNOWN
+from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.limits import MAX_ARCHIVE_DEPTH
 from hubkit.corpus.read.settings import ReadSettings
 from hubkit.hub.fetch import HUB_ID
@@ -131,7 +135,7 @@ def gather(source: Any, work: Path, settings: ReadSettings) -> Gathered:
     if re.search(r"[*?\[]", text):
         return _from_glob(path, found)
     match = HUB_ID.fullmatch(text)
-    if match and not Path(path.parts[0]).is_dir() and suffix_of(match["repo"]) not in KNOWN | ARCHIVES:
+    if match and not Path(path.parts[0]).is_dir() and suffix_of(match["repo"]) not in known_suffixes() | ARCHIVES:
         return _from_hub(match["repo"], match["revision"], found)
     raise HubkitError("There is no file or folder {path}: check the path.", text or repr(text))
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -23,6 +24,7 @@ from hubkit.corpus.read.tables import known_names, names_the_text
 SAMPLE_ROWS = 200
 MOST_TITLE_ROWS = 20
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
+_CELL_LIMIT = threading.Lock()
 _BLANK = " \t\xa0\x1a"
 _NO_ROW = {"", "```", "```csv", "```tsv"}  # a table copied from a chat brings its fence
 
@@ -30,7 +32,21 @@ Row = tuple[int, list[str]]  # its line, and its cells
 
 
 def read_delimited(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
-    csv.field_size_limit(MAX_ROW)
+    frames = _delimited_frames(file, settings, header, notes)
+    while True:
+        # The csv module has one limit on a cell for the whole process, so the caller's is put back after each frame.
+        with _CELL_LIMIT:
+            before = csv.field_size_limit(MAX_ROW)
+            try:
+                frame = next(frames, None)
+            finally:
+                csv.field_size_limit(before)
+        if frame is None:
+            return
+        yield frame
+
+
+def _delimited_frames(file: SourceFile, settings: ReadSettings, header: bool, notes: Notes) -> Iterator[pl.DataFrame]:
     blocks = (block for _, block in line_blocks(file, settings))
     opening = next(blocks, "")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', opening, re.IGNORECASE):  # a hint for Excel
@@ -41,7 +57,7 @@ def read_delimited(file: SourceFile, settings: ReadSettings, header: bool, notes
     has_quotes = _is_quoted(sample, separator, usual)
     lines = chain.from_iterable(map(_lines, chain([opening], blocks)))
     rows = _rows(lines, separator, file.name) if has_quotes else _unquoted_rows(lines, separator)
-    return grid_frames(rows, file.name, settings, header, notes)
+    yield from grid_frames(rows, file.name, settings, header, notes)
 
 
 def _lines(block: str) -> Iterable[str]:

@@ -11,7 +11,7 @@ from hubkit.core.errors import HubkitError
 from hubkit.corpus.read.css import StyleSheets, sheet_text
 from hubkit.corpus.read.files import SourceFile, whole_text
 from hubkit.corpus.read.limits import check_whole
-from hubkit.corpus.read.markup import Element, Look, Role, count_comments, prose_of, remove_hidden
+from hubkit.corpus.read.markup import Element, Look, Role, count_comments, prose_of, remove_hidden, tables_in
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.settings import ReadSettings
 
@@ -46,6 +46,17 @@ def read_html(file: SourceFile, settings: ReadSettings, notes: Notes) -> Iterato
     yield html_prose(whole_text(file, settings), file.name, notes, sheets, ".")
 
 
+def html_tables(file: SourceFile, settings: ReadSettings) -> list[list[list[str]]]:
+    page = whole_text(file, settings)
+    root = etree.fromstring(page.encode(), _parser()) if re.search("<(?i:table)", page) else None
+    return [] if root is None else tables_in(root)
+
+
+def _parser() -> etree.HTMLParser:
+    # Old pages never close their <font>, so they get the higher nesting limit (2,048).
+    return etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+
+
 def _sheet_beside(page: SourceFile, address: str) -> str | None:
     if (path := page.beside(unquote(re.split("[?#]", address)[0]))) is None:
         return None
@@ -58,8 +69,7 @@ def html_prose(page: str, name: str, notes: Notes, sheets: StyleSheets | None = 
     check_whole(name, len(page), page.count("<") - page.count("</"))
     # In HTML, XHTML's <script/> would open an element that swallows the page, and </html> would end it early.
     page = re.sub(r"(?i)</(?:body|html)\s*>", "", _SELF_CLOSED.sub(r"<\1\2></\1>", page))
-    # Old pages never close their <font>, so they get the higher nesting limit (2,048).
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = _parser()
     root = etree.fromstring(page.encode(), parser)
     if fatal := parser.error_log.filter_from_fatals():
         raise HubkitError(

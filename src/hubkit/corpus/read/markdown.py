@@ -49,3 +49,8 @@ def read_markdown(file: SourceFile, settings: ReadSettings, notes: Notes) -> Ite
     prose = html_prose(parser.renderer.render(tokens, parser.options, {}), file.name, notes)
     width = wrap_width(prose)
     yield "\n\n".join(join_wraps(paragraph, width) for paragraph in prose.split("\n\n")) if width else prose
+
+
+def markdown_tables(file: SourceFile, settings: ReadSettings) -> list[list[list[str]]]:
+    found = re.findall(r"(?m)(?:^.*\|.*\n)+", text + "\n") if "|" in (text := whole_text(file, settings)) else []
+    return [[[cell.strip() for cell in line.split("|")] for line in table.splitlines()] for table in found]

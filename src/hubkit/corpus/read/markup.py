@@ -23,6 +23,7 @@ XML_OPTIONS: dict[str, Any] = {
     "remove_comments": True,
     "remove_pis": True,
 }
+_TABLES, _ROWS = ("{*}table", "{*}tbl"), ("{*}tr", "{*}table-row")
 _SPACES = str.maketrans("\n\r\t\f", "    ")
 
 WHITE, BLACK = "FFFFFF", "000000"
@@ -104,6 +105,15 @@ def prose_with_notes(
 
     prose = prose_of(body, noting)
     return "\n\n".join(filter(None, [prose, *(prose_of(note, role_of) for note in notes)]))
+
+
+def tables_in(root: Element) -> list[list[list[str]]]:
+    """The cells of each table, by row."""
+    return [
+        [[" ".join("".join(cell.itertext()).split()) for cell in row] for row in table.iter(*_ROWS)]
+        for table in root.iter(*_TABLES)
+        if next(table.iterdescendants(*_TABLES), None) is None  # one that holds another lays out the page
+    ]
 
 
 def _line_ends(run: re.Match[str]) -> str:

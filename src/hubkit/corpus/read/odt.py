@@ -18,7 +18,7 @@ from hubkit.corpus.read.markup import (
     remove_hidden,
 )
 from hubkit.corpus.read.notes import Notes
-from hubkit.corpus.read.packages import open_package, read_part, xml_part
+from hubkit.corpus.read.packages import open_package, read_part, tables_of_part, xml_part
 from hubkit.corpus.read.settings import ReadSettings
 
 MOST_PARENTS = 100  # of one style, which may be its own parent
@@ -142,3 +142,7 @@ def _is_collapsed(box: Element, given: dict[str, str]) -> bool:
 
 def _hides_paragraph(field: Element) -> bool:
     return _attributes(field).get("is-hidden") != "false"
+
+
+def odt_tables(file: SourceFile, settings: ReadSettings) -> list[list[list[str]]]:
+    return tables_of_part(file, settings, "content.xml")

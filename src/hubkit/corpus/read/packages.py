@@ -9,7 +9,7 @@ from hubkit.core.messages import msg
 from hubkit.corpus.read.archives import ZIP_DAMAGE, open_zip_member
 from hubkit.corpus.read.files import SourceFile, read_within_limit, whole_bytes
 from hubkit.corpus.read.limits import Unusable, check_expansion, check_whole
-from hubkit.corpus.read.markup import Element, parse_xml
+from hubkit.corpus.read.markup import Element, parse_xml, tables_in
 from hubkit.corpus.read.settings import ReadSettings
 
 
@@ -35,3 +35,9 @@ def read_part(package: zipfile.ZipFile, part: str, file: SourceFile) -> bytes:
 
 def xml_part(package: zipfile.ZipFile, part: str, file: SourceFile) -> Element:
     return parse_xml(read_part(package, part, file), f"{file.name}/{part}")
+
+
+def tables_of_part(file: SourceFile, settings: ReadSettings, part: str) -> list[list[list[str]]]:
+    with open_package(file, settings) as package:
+        data = read_part(package, part, file) if part in package.namelist() else b""
+    return tables_in(parse_xml(data, file.name)) if b":tbl>" in data or b":table>" in data else []

@@ -8,14 +8,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 import polars as pl
 
+from hubkit.core.formats import (
+    load_function,
+)
 from hubkit.core.messages import msg
 from hubkit.corpus.forms import asks_for_consent
 from hubkit.corpus.personal.columns import may_be_personal
-from hubkit.corpus.read.files import SourceFile, whole_text
+from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.plain import SENTENCE_ENDS
 from hubkit.corpus.read.settings import ReadSettings
@@ -24,8 +26,6 @@ from hubkit.corpus.read.tables import names_the_text, reads_like_a_sentence, sta
 SAMPLE_ROWS = 200
 TOP_ROWS = 8  # among which the header stands
 LONGEST_TITLE = 500  # characters beside a table, however small it is
-_BODIES = {".docx": "word/document.xml", ".odt": "content.xml"}
-_TABLES, _ROWS = ("{*}table", "{*}tbl"), ("{*}tr", "{*}table-row")
 
 Rows = list[list[str]]
 
@@ -110,7 +110,7 @@ def _repeats(cells: list[str]) -> bool:
 def refuse_form(file: SourceFile, settings: ReadSettings, prose: str) -> None:
     """Raise `Unusable` for a page or document whose prose is mostly tables with a personal or consent heading."""
     size = 0
-    for rows in _tables(file, settings):
+    for rows in load_function(file.format.tables)(file, settings) if file.format.tables else ():
         for at, names in enumerate(rows[:TOP_ROWS]):
             body = [row for row in rows[at + 1 :] if len(row) >= len(names)]
             # Above the header stand only titles, and a sheet's column letters.
@@ -119,35 +119,3 @@ def refuse_form(file: SourceFile, settings: ReadSettings, prose: str) -> None:
                 break
     if 2 * size > len(prose):
         raise Unusable(file.name, msg("it is a table with a column about people or consent; save the table as CSV"))
-
-
-def _tables(file: SourceFile, settings: ReadSettings) -> list[Rows]:
-    if file.suffix in (".md", ".markdown"):
-        found = re.findall(r"(?m)(?:^.*\|.*\n)+", text + "\n") if "|" in (text := whole_text(file, settings)) else []
-        return [[[cell.strip() for cell in line.split("|")] for line in table.splitlines()] for table in found]
-    if (root := _tree(file, settings)) is None:
-        return []
-    return [
-        [[" ".join("".join(cell.itertext()).split()) for cell in row] for row in table.iter(*_ROWS)]
-        for table in root.iter(*_TABLES)
-        if next(table.iterdescendants(*_TABLES), None) is None  # one that holds another lays out the page
-    ]
-
-
-def _tree(file: SourceFile, settings: ReadSettings) -> Any:
-    """None for a file without tables. Its own reader has already held it to the limits."""
-    from lxml import etree
-
-    from hubkit.corpus.read.markup import parse_xml
-    from hubkit.corpus.read.packages import open_package, read_part
-
-    if file.suffix in (".html", ".htm", ".xhtml") and re.search("<(?i:table)", page := whole_text(file, settings)):
-        parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-        return etree.fromstring(page.encode(), parser)
-    if file.suffix in _BODIES:
-        with open_package(file, settings) as package:
-            part = _BODIES[file.suffix]
-            data = read_part(package, part, file) if part in package.namelist() else b""
-        if b":tbl>" in data or b":table>" in data:
-            return parse_xml(data, file.name)
-    return None

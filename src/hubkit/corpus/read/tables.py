@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.formats import (
+    load_function,
+)
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
 from hubkit.corpus.forms import asks_for_consent
 from hubkit.corpus.names import fold
 from hubkit.corpus.personal.columns import may_be_personal, personal_columns
 from hubkit.corpus.read.files import SourceFile
-from hubkit.corpus.read.formats import TABLES, load_reader
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes, quoted
 from hubkit.corpus.read.settings import ReadSettings
@@ -43,12 +45,12 @@ def read_table(
     Without `header`, the columns of a CSV, TSV or spreadsheet are `column_1`, `column_2` and so on.
     A field that first appears late in a JSON file is absent from the frames before it.
     """
-    if file.suffix not in TABLES:
+    if not file.is_table:
         raise Unusable(file.name, msg("it is not a table (CSV, TSV, xlsx, JSON, JSONL or Parquet)"))
     own = notes or Notes()
     own.skipped_rows.clear()  # of an earlier reading, with or without a header
     own.removed_parts.clear()
-    frames: Iterator[pl.DataFrame] = load_reader(TABLES[file.suffix])(file, settings, header, own)
+    frames: Iterator[pl.DataFrame] = load_function(file.format.reader)(file, settings, header, own)
     if notes is None:  # the caller keeps no list of them
         for part, reason in own.unused.items():
             say("Not used: {name}: {reason}.", part, reason)
