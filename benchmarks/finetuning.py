@@ -17,10 +17,9 @@ import transformers
 
 import hubkit
 from hubkit.tasks.data import read_task
-from hubkit.tasks.runs import Trial
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.suite import open_tasks
-from hubkit.tasks.tuner import Tuner, load_encoder
+from hubkit.tasks.tuner import Trial, Tuner, load_encoder
 
 SIZES = {"topic": {"epochs": 4}, "entities": {"epochs": 2, "train_rows": 1000, "test_rows": 400}}
 IGNORED = -100
@@ -29,8 +28,8 @@ IGNORED = -100
 def trainer_rows(tuner, windows, examples):
     rows = []
     for window in windows:
-        target, number_of = examples[window.example].target, tuner.objective.number_of
-        if tuner.data.task == "tagging":
+        target, number_of = examples[window.example].target, tuner.task.label_ids
+        if tuner.data.task.name == "tagging":
             labels = np.full(len(window.ids), IGNORED)
             labels[window.read] = [number_of[target[word]] for word in window.words]
         else:
@@ -46,10 +45,10 @@ def with_trainer(tuner, seed, folder):
     def select(found):
         predictions = [[] for _ in data.validation]
         for window, logits in zip(tuner.validation, found.predictions, strict=True):
-            if data.task == "tagging":
-                predictions[window.example] += [data.labels[tag] for tag in logits[window.read].argmax(-1)]
+            if data.task.name == "tagging":
+                predictions[window.example] += [data.task.labels[tag] for tag in logits[window.read].argmax(-1)]
             else:
-                predictions[window.example] = data.labels[logits.argmax()]
+                predictions[window.example] = data.task.labels[logits.argmax()]
         score = tuner.main_score(predictions, data.validation)
         if score >= best["score"]:
             best.update(score=score, weights=copy.deepcopy(model.state_dict()))
@@ -71,7 +70,7 @@ def with_trainer(tuner, seed, folder):
         disable_tqdm=True,
         seed=seed,
     )
-    tagging = data.task == "tagging"
+    tagging = data.task.name == "tagging"
     collator = transformers.DataCollatorForTokenClassification if tagging else transformers.DataCollatorWithPadding
     trainer = transformers.Trainer(
         model,
@@ -98,14 +97,14 @@ def compare(tuner, seeds, folder):
             wall, processor = time.perf_counter(), time.process_time()
             model = run(seed)
             spent = time.perf_counter() - wall, time.process_time() - processor
-            found[side].append((*spent, tuner.main_score(tuner.predict_test(model), tuner.data.test)))
+            found[side].append((*spent, tuner.main_score(tuner.predict_test(model)["model"], tuner.data.test)))
     print(
         f"{tuner.data.identity.name}, {tuner.hardware.precision}, {tuner.hardware.processors} x {tuner.hardware.name}"
     )
     for side, runs in found.items():
         wall, processor, score = np.mean(runs, 0)
         each = " ".join(f"{run[2]:.3f}" for run in runs)
-        print(f"  {side:8} {wall:6.1f} s {processor:6.1f} CPU-s  {tuner.metric} {score:.3f} ({each})")
+        print(f"  {side:8} {wall:6.1f} s {processor:6.1f} CPU-s  {tuner.task.main_metric} {score:.3f} ({each})")
     ratios = np.mean(found["Trainer"], 0) / np.mean(found["hubkit"], 0)
     print(f"  Trainer takes {ratios[0]:.2f} times as long ({ratios[1]:.2f} in CPU time)", flush=True)
 

@@ -25,10 +25,8 @@ from hubkit.inference.embed import Pooler
 from hubkit.inference.scorer import Scorer
 from hubkit.inference.settings import EmbedSettings
 from hubkit.inference.zero_shot import by_entailment
-from hubkit.tasks.baselines import baseline_predictions
 from hubkit.tasks.data import read_task
-from hubkit.tasks.metrics.intervals import estimates
-from hubkit.tasks.metrics.scores import classification_scores
+from hubkit.tasks.metrics import estimates, measure
 from hubkit.tasks.settings import TaskSettings
 from hubkit.tasks.suite import open_tasks
 
@@ -52,18 +50,18 @@ def show(name, scores):
 
 
 def on_test(predictions, data):
-    return estimates([classification_scores(predictions, [row.target for row in data.test])], len(data.test))
+    return estimates(data.task, [measure(data.task, predictions, data.references)], len(data.test))
 
 
 def labels(models, view, data):
-    show("majority", on_test(baseline_predictions(data)["majority"], data))
+    show("majority", on_test(data.task.baselines(data.train, data.test)["majority"], data))
     for model in models:
         show(model, hubkit.label_dataset(model, view, labels=[f"{name}={word}" for name, word in WORDS.items()]).scores)
 
 
 def embeddings(models, view, data):
     """Logistic regression on the train split, with the penalty that does best on validation."""
-    show("tf-idf", on_test(baseline_predictions(data)["tf-idf"], data))
+    show("tf-idf", on_test(data.task.baselines(data.train, data.test)["tf-idf"], data))
     splits = data.train, data.validation, data.test
     for model in models:
         vectors = hubkit.embed(model, [row.text for rows in splits for row in rows])

@@ -19,7 +19,7 @@ from hubkit.inference.predict import Labelled
 from hubkit.inference.score import Scored
 from hubkit.inference.scorer import Scorer
 from hubkit.pipeline import RunResult
-from hubkit.tasks.predict import Prediction
+from hubkit.tasks.base import Prediction
 from hubkit.tokenizer.compare import Splittings
 from hubkit.training.run import Paused
 from numpy import ndarray

@@ -15,8 +15,7 @@ from hubkit.evaluation.gates import judge, reloads
 from hubkit.evaluation.request import EvaluatedModel, Request
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.languages.catalogues import english_phrases
-from hubkit.tasks.metrics import scores
-from hubkit.tasks.metrics.texts import text_scores
+from hubkit.tasks.base import ALL_ROWS, task_for
 
 HEADS = {"tagger": ("TokenClassification", 3), "qa": ("QuestionAnswering", 2), "value": ("SequenceClassification", 1)}
 
@@ -52,17 +51,9 @@ def test_a_recipe_s_misspelt_figure_is_refused_with_no_model():
 
 
 def test_the_metrics_that_a_gate_may_name_are_those_that_tasks_measure():
-    measured = {
-        "classification": scores.classification_scores(["a"], ["a"]),
-        "pairs": scores.classification_scores(["a"], ["a"]),
-        "regression": scores.regression_scores([1], [1]),
-        "tagging": scores.tagging_scores([["B-X"]], [["B-X"]]),
-        "qa": scores.qa_scores(["a"], [["a"]]),
-        "parallel": text_scores(["a"], ["a"]),
-    }
-    assert {task: list(found(scores.ALL_ROWS)) for task, found in measured.items()} == {
-        task: list(schema.metrics) for task, schema in SCHEMAS.items()
-    }
+    rows = {"regression": ([1], [1]), "tagging": ([["B-X"]], [["B-X"]]), "qa": (["a"], [["a"]])}
+    for name, schema in SCHEMAS.items():
+        assert tuple(task_for(name).scorer(*rows.get(name, (["a"], ["a"])))(ALL_ROWS)) == schema.metrics
 
 
 @pytest.mark.parametrize(

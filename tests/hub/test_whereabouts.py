@@ -7,7 +7,7 @@ from small_runs import SMALL
 import hubkit
 from hubkit.core.artifact import Artifact
 from hubkit.models.loading import load_model
-from hubkit.tasks.overlap import pretraining_corpus
+from hubkit.tasks.data import pretraining_corpus
 
 
 @pytest.fixture

@@ -22,14 +22,12 @@ def tuner(request, loaded, tmp_path):
 def test_outputs_and_gradients_are_the_stock_models_and_ignore_padding(tuner):
     model, windows = tuner.new_model(0).eval(), tuner.train[:6]
     assert len({len(window.ids) for window in windows}) > 1
-    together = task_logits(model, tuner.encoder.batch(windows))
-    alone = torch.cat([stock_logits(model, tuner.encoder.batch([window])) for window in windows])
+    together = task_logits(model, tuner.collator.batch(windows))
+    alone = torch.cat([stock_logits(model, tuner.collator.batch([window])) for window in windows])
     torch.testing.assert_close(together, alone, atol=1e-5, rtol=1e-4)
     gradients = (torch.autograd.grad(logits.sin().sum(), list(model.parameters())) for logits in (together, alone))
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-3)
-    losses = [
-        tuner.objective.summed_loss(model, tuner.objective.batch(rows)) for rows in (windows, windows[:1], windows[1:])
-    ]
+    losses = [tuner.summed_loss(model, tuner.batch(rows)) for rows in (windows, windows[:1], windows[1:])]
     torch.testing.assert_close(losses[0], losses[1] + losses[2])
 
 
@@ -54,7 +52,7 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
 def test_padded_rows_as_on_a_gpu_get_the_states_of_packed_ones(family, tmp_path):
     loaded = load_encoder(make_model(tmp_path / "model", family))
     tuner = Tuner(loaded, read_task(task_view(tmp_path, "qa"), TaskSettings()), TaskSettings())
-    batch = tuner.encoder.batch(tuner.train[:6])
+    batch = tuner.collator.batch(tuner.train[:6])
     ids, visible, read = batch["input_ids"], batch["attention_mask"], batch["read"]
     types = batch.get("token_type_ids", torch.zeros_like(ids))
     padded = bert.hidden_states(loaded.model, ids, None, visible, types)[read]

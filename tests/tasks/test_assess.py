@@ -1,15 +1,14 @@
+import evaluate
 import pytest
 import transformers
 from task_fixtures import make_rows, make_view, task_view
 
 from hubkit.core.errors import HubkitError
 from hubkit.tasks.assess import assess_task
-from hubkit.tasks.baselines import collapsed
-from hubkit.tasks.data import Example, read_task
-from hubkit.tasks.decode import decode
-from hubkit.tasks.runs import Trial, train
+from hubkit.tasks.base import task_for
+from hubkit.tasks.data import read_task
 from hubkit.tasks.settings import TaskSettings
-from hubkit.tasks.tuner import Tuner, default_rate, load_encoder
+from hubkit.tasks.tuner import Trial, Tuner, default_rate, load_encoder, train
 
 QUICK = {"epochs": 6, "learning_rate": 5e-3, "precision": "fp32"}
 
@@ -22,6 +21,19 @@ def test_several_seeds_stand_beside_the_baselines(encoder_folder, tmp_path):
     assert list(result.baselines) == ["majority", "tf-idf", "untrained"]
     assert result.baselines["majority"] == pytest.approx(1 / 6) and result.baselines["tf-idf"] == 1
     assert (result.collapsed_runs, result.train_overlap, result.pretraining_overlap) == (0, 0, None)
+
+
+@pytest.mark.parametrize("task", ["classification", "regression", "tagging", "qa"])
+def test_every_reported_score_is_what_the_evaluate_module_computed(task, encoder_folder, tmp_path, monkeypatch):
+    compute = evaluate.Metric.compute
+
+    def marked(module, **given):
+        """Its scores, replaced by one that no counting would give."""
+        return dict.fromkeys(compute(module, **given), 0.125)
+
+    monkeypatch.setattr(evaluate.Metric, "compute", marked)
+    result = assess_task(encoder_folder, task_view(tmp_path, task), seeds=1, steps=1, untrained=True)
+    assert {*(score.value for score in result.scores.values()), *result.by_seed, *result.baselines.values()} == {0.125}
 
 
 def test_a_constant_predictor_is_flagged(encoder_folder, tmp_path, capsys):
@@ -44,7 +56,7 @@ def test_a_constant_predictor_is_flagged(encoder_folder, tmp_path, capsys):
     ],
 )
 def test_collapse_is_judged_against_the_variety_of_the_answers(task, predictions, targets, expected):
-    assert collapsed(task, predictions, [Example("", target=target) for target in targets]) is expected
+    assert task_for(task).collapsed(predictions, targets) is expected
 
 
 def test_validation_alone_chooses_the_epoch(encoder_folder, tmp_path):
@@ -56,9 +68,9 @@ def test_validation_alone_chooses_the_epoch(encoder_folder, tmp_path):
     tuner = Tuner(load_encoder(encoder_folder), data, settings)
     trained = tuner.run(Trial(0))
     model, on_validation = trained.model, trained.on_validation
-    kept = [found.value for found in decode(model, tuner.encoder, data.validation, tuner.validation)]
+    kept = tuner.predict(model, data.validation, tuner.validation)
     assert tuner.main_score(kept, data.validation) == on_validation > 0
-    assert tuner.main_score(tuner.predict_test(model), data.test) < 0.8
+    assert tuner.main_score(tuner.predict_test(model)["model"], data.test) < 0.8
 
 
 def test_the_same_seed_gives_the_same_result_and_a_leak_is_counted(encoder_folder, tmp_path, capsys):
@@ -101,6 +113,6 @@ def test_a_regression_that_ranks_rightly_on_the_wrong_scale_is_put_on_the_labels
 
 
 def test_a_translator_that_writes_one_text_for_most_rows_has_collapsed():
-    rows = [Example("", None, f"frase {number}") for number in range(10)]
-    assert collapsed("parallel", ["sí"] * 6 + list("abcd"), rows)
-    assert not collapsed("parallel", ["sí"] * 3 + list("abcdefg"), rows)
+    rows = [f"frase {number}" for number in range(10)]
+    assert task_for("parallel").collapsed(["sí"] * 6 + list("abcd"), rows)
+    assert not task_for("parallel").collapsed(["sí"] * 3 + list("abcdefg"), rows)

@@ -18,7 +18,7 @@ def test_splits_that_number_their_own_labels_share_one_map(tmp_path):
     train, test = (datasets.Dataset.from_list(rows).class_encode_column("label") for rows in (ROWS, test))
     assert test.features["label"].names == ["neg", "pos"]
     data = read(tmp_path, train=train, test=test)
-    assert sorted(data.labels) == ["neg", "neu", "pos"]
+    assert sorted(data.task.labels) == ["neg", "neu", "pos"]
     assert all(MOODS[example.target] in example.text for example in data.train + data.test)
 
 

@@ -13,10 +13,16 @@ from scipy import stats
 from sklearn import metrics
 
 from hubkit.core.errors import HubkitError
-from hubkit.tasks.metrics import load_metric
-from hubkit.tasks.metrics.intervals import estimates
-from hubkit.tasks.metrics.scores import ALL_ROWS, classification_scores, qa_scores, regression_scores, tagging_scores
-from hubkit.tasks.metrics.texts import text_scores
+from hubkit.tasks.base import ALL_ROWS, task_for
+from hubkit.tasks.metrics import estimates, load_metric
+
+CLASSIFICATION = task_for("classification")
+classification_scores, regression_scores = CLASSIFICATION.scorer, task_for("regression").scorer
+tagging_scores, text_scores = task_for("tagging").scorer, task_for("parallel").scorer
+
+
+def qa_scores(predictions, references, language):
+    return task_for("qa", language=language).scorer(predictions, references)
 
 
 def sentences(marks):
@@ -112,6 +118,8 @@ def test_english_answers_follow_the_squad_rule(texts):
         ("classification", {"predictions": [1, 0], "references": [1, 1]}, "accuracy", 0.5),
         ("regression", {"predictions": [1.0, 2.0], "references": [3.0, 4.0]}, "rmse", 2),
         ("tagging", {"predictions": [["I-PER"]], "references": [["B-PER"]]}, "f1_conll", 1),
+        ("tagging", {"predictions": [[], ["X"]], "references": [[], ["X"]]}, "accuracy", 1),
+        ("qa", {"predictions": ["", "a"], "references": [[], ["b"]]}, "f1", 0.5),
         ("qa", {"predictions": ["la casa"], "references": [["casa"]], "language": "es"}, "exact_match", 1),
     ],
 )
@@ -130,12 +138,12 @@ def run_with(right, rows):
 
 
 def test_an_interval_covers_few_rows_and_unlucky_seeds():
-    assert estimates([run_with(16, 16)] * 3, 16)["accuracy"].low == pytest.approx(
+    assert estimates(CLASSIFICATION, [run_with(16, 16)] * 3, 16)["accuracy"].low == pytest.approx(
         stats.binomtest(16, 16).proportion_ci().low
     )
-    steady = estimates([run_with(200, 400)] * 3, 400)["accuracy"]
+    steady = estimates(CLASSIFICATION, [run_with(200, 400)] * 3, 400)["accuracy"]
     assert (steady.low, steady.high) == pytest.approx((0.451, 0.549), abs=0.01)
-    shaky = estimates([run_with(right, 400) for right in (160, 200, 240)], 400)["accuracy"]
+    shaky = estimates(CLASSIFICATION, [run_with(right, 400) for right in (160, 200, 240)], 400)["accuracy"]
     assert shaky.value == pytest.approx(0.5)
     assert shaky.low < 0.3 and shaky.high > 0.7
 
@@ -169,6 +177,6 @@ def test_rouge_counts_words_in_any_script(given, wanted, rouge):
 def test_text_scores_are_the_same_without_sacrebleu_s_private_methods(monkeypatch):
     given, wanted = ["la casa es muy vieja hoy", "el río", "no"], ["la casa es muy vieja ya", "un río", "sí"]
     fast = text_scores(given, wanted)
-    monkeypatch.setattr("hubkit.tasks.metrics.texts.hasattr", lambda *_: False, raising=False)
+    monkeypatch.setattr("hubkit.tasks.parallel.hasattr", lambda *_: False, raising=False)
     for rows in ([0, 0, 2], slice(None)):
         assert text_scores(given, wanted)(rows) == pytest.approx(fast(rows)) and fast(rows)["bleu"] > 0

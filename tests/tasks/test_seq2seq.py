@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import signal
 
@@ -13,13 +14,12 @@ import hubkit
 from hubkit.core.artifact import Artifact, work_folder
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.tasks import COPY
-from hubkit.tasks import runs
 from hubkit.tasks.assess import FinetuneInputs, assess_task, warnings_of
 from hubkit.tasks.data import read_task
-from hubkit.tasks.seq2seq.batches import PairBatches, summed_loss
-from hubkit.tasks.seq2seq.models import load_base, new_model
-from hubkit.tasks.seq2seq.use import open_writer
+from hubkit.tasks.seq2seq import Writer, load_base, load_seq2seq, new_model
+from hubkit.tasks.seq2seq_tuner import pair_batches, summed_loss
 from hubkit.tasks.settings import TaskSettings
+from hubkit.tasks.tuner import Trial
 
 PAIRS = {
     "hoy": "¿hoy?",
@@ -94,8 +94,8 @@ def tuned(encoder_folder, tmp_path_factory):
             base = make_t5(folder / "base", kind == "t5") if "t5" in kind else base
             options = {**QUICK, "share_weights": kind == "shared"}
             with pytest.MonkeyPatch.context() as patch:  # the last weights, which are those that know the pairs best
-                patch.setattr("hubkit.tasks.seq2seq.tuner.VALIDATIONS", 1)
-                patch.setattr("hubkit.tasks.seq2seq.tuner.PASSES_WITHOUT_DROPOUT", 1000)
+                patch.setattr("hubkit.tasks.seq2seq_tuner.VALIDATIONS", 1)
+                patch.setattr("hubkit.tasks.seq2seq_tuner.PASSES_WITHOUT_DROPOUT", 1000)
                 made[kind] = hubkit.finetune(base, parallel_view(folder), out=folder / "model", **options)
         return made[kind]
 
@@ -128,7 +128,7 @@ def test_a_new_character_takes_the_place_of_a_letter_that_the_data_lacks(tmp_pat
     tuner, model, number = job.tuner(), job.loaded.model, job.loaded.tokenizer.convert_tokens_to_ids
     assert not model.lm_head.weight.equal(model.shared.weight)  # resizing would have tied them
     assert all(table[number("í")].equal(table[number("g")]) for table in (model.shared.weight, model.lm_head.weight))
-    assert number("g") in tuner.run(runs.Trial(0)).model.generation_config.suppress_tokens
+    assert number("g") in tuner.run(Trial(0)).model.generation_config.suppress_tokens
 
 
 def test_only_cross_attention_is_new_in_a_warm_start(encoder_folder):
@@ -145,7 +145,7 @@ def test_only_cross_attention_is_new_in_a_warm_start(encoder_folder):
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 def test_the_loss_and_its_gradient_are_the_stock_models_with_labels_shifted_once(encoder_folder):
     model = new_model(load_base(encoder_folder), 0, pretrained=True, share_weights=False).eval()
-    batch = PairBatches([[0, 9, 8, 2], [0, 7, 2]], [[11, 2], [12, 13, 14, 2]], start=0, pad=1, size=2, seed=0)(0)
+    batch = pair_batches([[0, 9, 8, 2], [0, 7, 2]], [[11, 2], [12, 13, 14, 2]], start=0, pad=1, size=2, seed=0)(0)
     ours = summed_loss(model, batch) / 6
     stock = model(**{name: batch[name] for name in ("input_ids", "attention_mask", "labels")}).loss
     assert ours.item() == pytest.approx(stock.item(), rel=1e-5)
@@ -156,8 +156,11 @@ def test_the_loss_and_its_gradient_are_the_stock_models_with_labels_shifted_once
 def test_an_epoch_holds_each_pair_once_with_little_padding():
     sizes = torch.randint(2, 30, (1000,), generator=torch.Generator().manual_seed(0)).tolist()
     sources = [[row + 5] * size for row, size in enumerate(sizes)]
-    pairs = PairBatches(sources, [[3] * size for size in sizes], start=0, pad=1, size=16, seed=0)
-    epochs = [[pairs(epoch * pairs.epoch_steps + step) for step in range(pairs.epoch_steps)] for epoch in (0, 1)]
+    pairs = pair_batches(sources, [[3] * size for size in sizes], start=0, pad=1, size=16, seed=0)
+    epochs = [
+        [pairs(epoch * math.ceil(len(sources) / 16) + step) for step in range(math.ceil(len(sources) / 16))]
+        for epoch in (0, 1)
+    ]
     orders = [torch.cat([batch["input_ids"][:, 0] for batch in epoch]).tolist() for epoch in epochs]
     assert sorted(orders[0]) == sorted(orders[1]) == list(range(5, 1005)) and orders[0] != orders[1]
     assert sum(batch["input_ids"].numel() for batch in epochs[0]) < 1.05 * sum(sizes)
@@ -165,7 +168,7 @@ def test_an_epoch_holds_each_pair_once_with_little_padding():
 
 @pytest.mark.parametrize("beams", [1, 4])
 def test_a_batch_writes_what_stock_generate_writes_for_each_text_alone(tuned, beams):
-    writer = open_writer(tuned("separate").path)
+    writer = Writer.of(load_seq2seq(tuned("separate").path))
     writer.model.decoder.lm_head.bias.data[2] -= 6  # so that some rows ramble past the first round's bound
     writer.model.generation_config.max_new_tokens = 28
     texts = [*PAIRS, "para", "normal que dijo"]
@@ -210,7 +213,12 @@ def test_a_run_that_is_stopped_at_every_step_ends_on_the_same_weights(encoder_fo
 @pytest.mark.skipif(os.name == "nt", reason="SIGTERM cannot be caught there")
 def test_sigterm_saves_and_a_time_budget_keeps_what_was_spent(encoder_folder, tmp_path, monkeypatch):
     view, options = parallel_view(tmp_path), {"out": tmp_path / "model", "time": "1h", "precision": "fp32"}
-    monkeypatch.setattr(PairBatches, "_shuffled", lambda *_: signal.raise_signal(signal.SIGTERM) or [range(8)])
+
+    def interrupted(step):
+        signal.raise_signal(signal.SIGTERM)
+        return range(8)
+
+    monkeypatch.setattr("hubkit.tasks.seq2seq_tuner.epoch_batches", lambda *_: interrupted)
     first, second = (hubkit.finetune(encoder_folder, view, **options) for _ in range(2))
     assert (first.step, second.step) == (1, 2) and 0 < first.spent < second.spent < 1
     assert not (tmp_path / "model").exists()
@@ -218,7 +226,7 @@ def test_sigterm_saves_and_a_time_budget_keeps_what_was_spent(encoder_folder, tm
 
 def test_a_time_budget_ends_the_run(encoder_folder, tmp_path):
     job = FinetuneInputs.open(encoder_folder, parallel_view(tmp_path), TaskSettings(time=0.2, precision="fp32"))
-    effort = job.tuner().run(runs.Trial(0)).effort
+    effort = job.tuner().run(Trial(0)).effort
     assert effort.seconds >= 0.2 and 1 <= effort.kept_step <= effort.steps
 
 

@@ -6,9 +6,8 @@ from task_fixtures import FILLER, LENGTH, make_model
 from transformers import AutoTokenizer
 
 from hubkit.core.words import join_words, word_spans
-from hubkit.tasks.data import Example
-from hubkit.tasks.losses import answer_positions
-from hubkit.tasks.windows import WindowCollator
+from hubkit.tasks.base import task_for
+from hubkit.tasks.windows import Example, WindowCollator
 
 WORDS = st.lists(
     st.sampled_from([*FILLER, "Ñuñoa", ",", "¿", "\u00ad", "😀", "</s>", "x" * 40]), min_size=1, max_size=60
@@ -22,7 +21,7 @@ def tokenizer(request, tmp_path_factory):
 
 def tagging_windows(tokenizer, words):
     text, spans = join_words(words)
-    return WindowCollator(tokenizer, "tagging", LENGTH).windows([Example(text, spans=spans)])
+    return WindowCollator(tokenizer, LENGTH).windows([Example(text, spans=spans)], task_for("tagging").encode)
 
 
 @pytest.mark.parametrize("sentence", ["Vive en Ñuñoa", "¿Vive en Lima, hoy?"])
@@ -44,7 +43,7 @@ def test_every_word_is_read_once_however_long_the_sentence(tokenizer, words):
 @given(first=WORDS, second=st.none() | WORDS)
 def test_no_token_of_a_long_text_or_pair_is_lost(tokenizer, first, second):
     texts = [" ".join(words) for words in (first, second) if words]
-    windows = WindowCollator(tokenizer, "pairs", LENGTH).windows([Example(*texts)])
+    windows = WindowCollator(tokenizer, LENGTH).windows([Example(*texts)])
     assert max(len(window.ids) for window in windows) <= LENGTH
     seen = np.bincount(np.concatenate([window.ids for window in windows]), minlength=len(tokenizer))
     whole = tokenizer(*texts, split_special_tokens=True, verbose=False)["input_ids"]
@@ -52,7 +51,7 @@ def test_no_token_of_a_long_text_or_pair_is_lost(tokenizer, first, second):
 
 
 def test_a_short_pair_is_encoded_as_the_tokenizer_does(tokenizer):
-    encoder = WindowCollator(tokenizer, "pairs", LENGTH)
+    encoder = WindowCollator(tokenizer, LENGTH)
     batch = encoder.batch(encoder.windows([Example("hoy fue", "la casa")]))
     assert all(batch[name][0].tolist() == values for name, values in tokenizer("hoy fue", "la casa").items())
 
@@ -61,9 +60,9 @@ def test_a_short_pair_is_encoded_as_the_tokenizer_does(tokenizer):
 def test_some_window_points_at_an_answer_anywhere_and_none_at_a_part(tokenizer, before, after):
     context = "hoy " * before + "la casa en Lima" + " ayer" * after
     example = Example("que fue", context, spans=[(4 * before, 4 * before + 15)])
-    pointed = set()
-    for window in WindowCollator(tokenizer, "qa", LENGTH).windows([example]):
-        first, last = answer_positions(window, example.spans, context)
+    pointed, task = set(), task_for("qa")
+    for window in WindowCollator(tokenizer, LENGTH).windows([example], task.encode):
+        first, last = task.target(window, example)
         if first:
             pointed.add(tokenizer.decode(window.ids[first : last + 1]).strip().lower())
     assert pointed == {"la casa en lima"}

@@ -8,7 +8,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import hubkit
 from hubkit.core.errors import CheckFailed
-from hubkit.tasks.losses import Objective
+from hubkit.tasks.tuner import Tuner
 from hubkit.training import pretrain, run
 from hubkit.training.loop import fit
 
@@ -52,8 +52,8 @@ def test_losses_are_written_as_the_run_goes_and_once_each(train, tmp_path):
 
 
 def test_fine_tuning_rolls_back_and_logs_as_pretraining_does(tiny_model, tmp_path, monkeypatch):
-    loss, count = Objective.summed_loss, iter(range(1, 999))
-    monkeypatch.setattr(Objective, "summed_loss", lambda *given: loss(*given) * (torch.nan if next(count) == 4 else 1))
+    loss, count = Tuner.summed_loss, iter(range(1, 999))
+    monkeypatch.setattr(Tuner, "summed_loss", lambda *given: loss(*given) * (torch.nan if next(count) == 4 else 1))
     options = {"steps": 10, "seeds": 2, "checkpoint_every": 1e-9, "log_to": "tensorboard", "precision": "fp32"}
     rates = []
     monkeypatch.setattr(run, "fit", lambda *given: rates.append(given[3].learning_rate) or fit(*given))

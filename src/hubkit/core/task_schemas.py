@@ -7,7 +7,7 @@ from typing import Literal
 @dataclass(frozen=True)
 class TaskSchema:
     code: str  # its `Task`, as file.Class in hubkit.tasks
-    metrics: tuple[str, ...]  # the first that a test set gives is the main one
+    metrics: tuple[str, ...]  # the first is the main one, unless its `Task` says otherwise
     inputs: tuple[str, ...] = ("text",)  # the columns whose texts identify an example
     answers: tuple[str, ...] = ("label",)  # its other columns
     label_column: str | None = "label"  # the one that holds numbered classes, if any

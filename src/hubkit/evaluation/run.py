@@ -21,7 +21,7 @@ from hubkit.inference.fill_mask import fill_mask
 from hubkit.inference.scorer import Scorer
 from hubkit.languages import pack_path
 from hubkit.models.hardware import isolated
-from hubkit.tasks.overlap import pretraining_corpus
+from hubkit.tasks.data import pretraining_corpus
 
 
 class Prompts(BaseModel):

@@ -20,9 +20,8 @@ from hubkit.inference.settings import EmbedSettings
 from hubkit.models.forward import hidden_states
 from hubkit.models.hardware import choose_hardware, isolated, onednn_linear
 from hubkit.models.loading import load_model, model_kind
-from hubkit.tasks.data import Example
-from hubkit.tasks.given_text import check_text
-from hubkit.tasks.windows import MAX_LENGTH, WindowCollator
+from hubkit.tasks.predict import check_text
+from hubkit.tasks.windows import MAX_LENGTH, Example, WindowCollator
 
 COLUMN = "embedding"
 
@@ -79,7 +78,7 @@ class Pooler:
         whole = loaded.model.to(self.device)
         self.body = whole.get_encoder() if whole.config.is_encoder_decoder else whole.base_model
         length = settings.length or min(loaded.max_length, MAX_LENGTH)
-        self.encoder = WindowCollator(loaded.tokenizer, "classification", length)
+        self.encoder = WindowCollator(loaded.tokenizer, length)
         # Not the configuration's width: a Reformer's states have twice that.
         ids = torch.zeros(1, 2, dtype=torch.long, device=self.device)
         self.width = self._states(ids, torch.ones_like(ids, dtype=torch.bool)).shape[-1]

@@ -19,9 +19,8 @@ from hubkit.inference.score import REPLACEMENT_CHARACTER
 from hubkit.inference.settings import GenerateSettings
 from hubkit.models.hardware import choose_hardware, isolated
 from hubkit.models.loading import Loaded, load_model, model_kind
-from hubkit.tasks.given_text import check_text
-from hubkit.tasks.seq2seq.models import load_seq2seq
-from hubkit.tasks.seq2seq.use import Writer
+from hubkit.tasks.predict import check_text
+from hubkit.tasks.seq2seq import Writer, load_seq2seq
 from hubkit.tasks.windows import MAX_LENGTH
 
 USUAL_TEMPERATURE = 0.8

@@ -22,10 +22,9 @@ from hubkit.inference.score import tidy
 from hubkit.inference.settings import DatasetLabelSettings, LabelSettings
 from hubkit.inference.zero_shot import open_labeller, words_by_label
 from hubkit.models.hardware import isolated
-from hubkit.tasks.given_text import check_text
-from hubkit.tasks.metrics.intervals import estimates
-from hubkit.tasks.metrics.scores import ALL_ROWS, classification_scores
-from hubkit.tasks.predict import Prediction
+from hubkit.tasks.base import ALL_ROWS, Prediction, task_for
+from hubkit.tasks.metrics import estimates, measure
+from hubkit.tasks.predict import check_text
 from hubkit.tasks.predict import predict as predict_task
 from hubkit.tasks.settings import PredictSettings
 
@@ -141,5 +140,6 @@ def _score(view: DatasetView, split: str, given: list[str]) -> tuple[dict[str, E
 
     wanted = labels_of(split)
     commonest = Counter(labels_of("train") if "train" in view.files else wanted).most_common(1)[0][0]
-    majority = classification_scores([commonest] * len(wanted), wanted)(ALL_ROWS)
-    return estimates([classification_scores(given, wanted)], len(wanted)), majority
+    task = task_for("classification")
+    majority = measure(task, [commonest] * len(wanted), wanted)(ALL_ROWS)
+    return estimates(task, [measure(task, given, wanted)], len(wanted)), majority

@@ -22,8 +22,7 @@ from hubkit.languages import pack_path
 from hubkit.models.forward import task_logits
 from hubkit.models.hardware import choose_hardware, onednn_linear
 from hubkit.models.loading import Loaded, load_model, model_kind
-from hubkit.tasks.data import Example
-from hubkit.tasks.windows import MAX_LENGTH, WindowCollator
+from hubkit.tasks.windows import MAX_LENGTH, Example, WindowCollator
 
 Labeller = Callable[[Sequence[str], Report], np.ndarray]  # gives (texts, labels) scores, before the softmax
 Frame = tuple[str, str]  # the template's words before and after the label
@@ -74,7 +73,7 @@ def by_entailment(loaded: Loaded, frame: Frame, words: Sequence[str], entailment
     """A label's score is the logit that the text entails the template with that label in it."""
     index = _entailment_index(loaded, entailment_label)
     model = loaded.model.to(choose_hardware().device)
-    encoder = WindowCollator(loaded.tokenizer, "pairs", min(loaded.max_length, MAX_LENGTH))
+    encoder = WindowCollator(loaded.tokenizer, min(loaded.max_length, MAX_LENGTH))
     hypotheses = [word.join(frame) for word in words]
     _room_for_text(loaded, hypotheses)
 

@@ -1,1 +1,1 @@
-"""Downstream tasks: fine-tune an encoder, measure it, and use it."""
+"""Downstream tasks, a file for each, and fine-tuning a model on them."""

@@ -10,21 +10,26 @@ from hubkit.core.artifact import Artifact, StrPath
 from hubkit.core.measures.tasks import COPY, Effort, Finetuning, TaskResult
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
+from hubkit.core.task_schemas import SCHEMAS
 from hubkit.corpus.view import DatasetView
 from hubkit.hub.fetch import locate
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import Loaded
-from hubkit.tasks.baselines import baseline_predictions, collapsed
-from hubkit.tasks.data import TaskData, examples_of, open_task, read_task, sample
-from hubkit.tasks.metrics.intervals import estimates
-from hubkit.tasks.metrics.scores import ALL_ROWS, Scores
-from hubkit.tasks.overlap import pretraining_corpus, pretraining_overlap, train_overlap
-from hubkit.tasks.runs import Trained, Trial
-from hubkit.tasks.seq2seq.models import load_base
-from hubkit.tasks.seq2seq.tuner import Seq2SeqTuner, method_scores
-from hubkit.tasks.seq2seq.use import Writer
+from hubkit.tasks.base import ALL_ROWS, Scores, task_for
+from hubkit.tasks.data import (
+    TaskData,
+    open_task,
+    pretraining_corpus,
+    pretraining_overlap,
+    read_task,
+    sample,
+    train_overlap,
+)
+from hubkit.tasks.metrics import estimates, measure
+from hubkit.tasks.seq2seq import Writer, load_base
+from hubkit.tasks.seq2seq_tuner import Seq2SeqTuner
 from hubkit.tasks.settings import TaskSettings
-from hubkit.tasks.tuner import Tuner, load_encoder
+from hubkit.tasks.tuner import Trained, Trial, Tuner, load_encoder
 from hubkit.training.run import Run, Stopped
 
 
@@ -43,20 +48,27 @@ class FinetuneInputs:
         language = artifact.manifest.language if artifact else None
         view = open_task(dataset, settings, language)
         settings = settings.suited_to(view.task)
-        return cls(load_base(model) if view.task == "parallel" else load_encoder(model), view, settings, language)
+        generates = view.task and SCHEMAS[view.task].generates
+        return cls(load_base(model) if generates else load_encoder(model), view, settings, language)
 
     def data(self) -> TaskData:
         return read_task(self.view, self.settings, self.language)
 
     def tuner(self) -> Tuner | Seq2SeqTuner:
-        return (Seq2SeqTuner if self.view.task == "parallel" else Tuner)(self.loaded, self.data(), self.settings)
+        data = self.data()
+        return (Seq2SeqTuner if data.task.schema.generates else Tuner)(self.loaded, data, self.settings)
 
 
 @dataclass(frozen=True)
 class Tested:
-    methods: dict[str, Scores]  # by way of predicting; the first is the model's own
+    methods: dict[str, Scores]  # by method of decoding; the first is the model's own
     collapsed: bool
-    on_validation: float = 0.0
+    on_validation: float
+
+    @classmethod
+    def of(cls, data: TaskData, predictions: dict[str, list[Any]], on_validation: float = 0.0) -> "Tested":
+        methods = {method: measure(data.task, found, data.references) for method, found in predictions.items()}
+        return cls(methods, data.task.collapsed(next(iter(predictions.values())), data.references), on_validation)
 
     @property
     def scores(self) -> Scores:
@@ -77,8 +89,8 @@ def assess_task(model: StrPath, dataset: Any, **options: Any) -> TaskResult:
     """
     job = FinetuneInputs.open(model, dataset, TaskSettings.parse(options))
     own = job.loaded.artifact.manifest.measured.finetuning if job.loaded.artifact else None
-    if own and own.task == "parallel":
-        return _as_it_is(job, own)
+    if own and SCHEMAS[own.task].generates:
+        return _without_training(job, own)
     return run_seeds(job.tuner(), pretraining_corpus(job.loaded, job.settings.corpus)).result
 
 
@@ -96,8 +108,7 @@ def run_seeds(tuner: Tuner | Seq2SeqTuner, corpus: Any, run: Run | None = None) 
             raise Stopped(
                 stopped.step + sum(one.steps for one in efforts), (number + stopped.spent) / len(trials)
             ) from None
-        predictions, methods = tuner.measure(trained.model)
-        tested.append(Tested(methods, collapsed(data.task, predictions, data.test), trained.on_validation))
+        tested.append(Tested.of(data, tuner.predict_test(trained.model), trained.on_validation))
         efforts.append(trained.effort)
         if trial.pretrained and (number == 0 or trained.on_validation > tested[best].on_validation):
             best, kept = number, replace(trained, model=trained.model.cpu()) if run else None
@@ -107,7 +118,7 @@ def run_seeds(tuner: Tuner | Seq2SeqTuner, corpus: Any, run: Run | None = None) 
     if settings.time or settings.steps:
         recipe.epochs = round(effort.steps / tuner.epoch_steps, 2)
     seeds = sum(trial.pretrained for trial in trials)
-    result = _result(data, tuner.metric, tuner.scores, tested[:seeds], tested[seeds:], best, bool(run), recipe)
+    result = _result(data, tested[:seeds], tested[seeds:], best, bool(run), recipe)
     result.pretraining_overlap, result.train_overlap = pretraining_overlap(corpus, data), train_overlap(data)
     for warning in warnings_of(result):
         say("Warning: {warning}", warning)
@@ -126,17 +137,13 @@ def _trials(settings: TaskSettings, name: str, run: Run | None) -> list[Trial]:
 
 
 def _result(
-    data: TaskData,
-    metric: str,
-    score: Any,
-    seeds: list[Tested],
-    untrained: list[Tested],
-    best: int,
-    only_best: bool,
-    recipe: Finetuning | None,
+    data: TaskData, seeds: list[Tested], untrained: list[Tested], best: int, only_best: bool, recipe: Finetuning | None
 ) -> TaskResult:
-    reported = [seeds[best]] if only_best else seeds
-    simple = {name: score(found, data.test)(ALL_ROWS) for name, found in baseline_predictions(data).items()}
+    task, metric, reported = data.task, data.task.main_metric, [seeds[best]] if only_best else seeds
+    simple = {
+        name: measure(task, found, data.references)(ALL_ROWS)
+        for name, found in task.baselines(data.train, data.test).items()
+    }
     blank = _means(untrained)
     baselines = {name: scores[metric] for name, scores in simple.items()}
     if blank:
@@ -144,18 +151,18 @@ def _result(
     compared = _means(reported) | simple | {f"untrained, {name}": scores for name, scores in blank.items()}
     return TaskResult(
         dataset=data.identity,
-        task=data.task,
+        task=task.name,
         split=data.tested_on,
         rows=len(data.test),
         metric=metric,
-        scores=estimates([run.scores for run in reported], len(data.test)),
+        scores=estimates(task, [run.scores for run in reported], len(data.test)),
         by_seed=[run.scores(ALL_ROWS)[metric] for run in seeds],
         baselines=baselines,
         collapsed_runs=sum(run.collapsed for run in seeds),
         collapsed=seeds[best].collapsed,
-        labels=data.labels,
+        labels=task.labels,
         training=recipe,
-        compared=compared if data.task == "parallel" else {},
+        compared=compared if task.schema.generates else {},
     )
 
 
@@ -167,17 +174,18 @@ def _means(runs: Sequence[Tested]) -> dict[str, dict[str, float]]:
     return means
 
 
-def _as_it_is(job: FinetuneInputs, own: TaskResult) -> TaskResult:
+def _without_training(job: FinetuneInputs, own: TaskResult) -> TaskResult:
     view = job.view
     if view.identity.sha256 == own.dataset.sha256:
         data = job.data()
     else:
         split = next(name for name in ("test", "validation", *view.files) if name in view.files)
-        test = sample(examples_of(view, split, "parallel"), job.settings.test_rows)
-        data = TaskData(view.identity, view.language, "parallel", [], [], [], test, "", split)
-    predictions, methods = method_scores(Writer.of(job.loaded), data.test)
-    tested = Tested(methods, collapsed(data.task, predictions, data.test))
-    return _result(data, own.metric, Seq2SeqTuner.scores, [tested], [], 0, True, None)
+        task = task_for(own.task, language=view.language)
+        data = TaskData(
+            view.identity, task, [], [], sample(task.examples(view, split), job.settings.test_rows), "", split
+        )
+    tested = Tested.of(data, Writer.of(job.loaded).by_method([row.text for row in data.test]))
+    return _result(data, [tested], [], 0, True, None)
 
 
 def warnings_of(result: TaskResult) -> list[str]:

@@ -14,7 +14,7 @@ from hubkit.corpus.licenses import inherited_license
 from hubkit.models.hardware import isolated, processes
 from hubkit.models.loading import save_model
 from hubkit.tasks.assess import FinetuneInputs, run_seeds
-from hubkit.tasks.overlap import pretraining_corpus
+from hubkit.tasks.data import pretraining_corpus
 from hubkit.tasks.settings import TaskSettings
 from hubkit.training.run import Paused, Run, drive, save_losses
 
@@ -55,7 +55,7 @@ def _finetune(job: FinetuneInputs, corpus: Any, inputs: dict[str, Input], run: R
     assert assessed.best is not None
     manifest = Manifest(
         kind="model",
-        language=tuner.data.language,
+        language=tuner.data.task.language,
         license=inherited_license(job.loaded.identity.license, job.view.identity.license),
         settings=job.settings.recorded(),
         inputs=inputs,

@@ -1,46 +1,21 @@
 """`hubkit predict`: use a fine-tuned model, from hubkit or not."""
 
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import transformers
 
-from hubkit.core.artifact import StrPath
+from hubkit.core.artifact import Artifact, StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import Task
-from hubkit.core.task_schemas import SCHEMAS
-from hubkit.core.words import join_words, word_spans
+from hubkit.core.task_schemas import SCHEMAS, TaskSchema
 from hubkit.hub.fetch import locate
-from hubkit.models.kinds import Kind
 from hubkit.models.loading import load_model, model_kind
-from hubkit.tasks.data import Example
-from hubkit.tasks.decode import Decoded, decode
-from hubkit.tasks.given_text import check_text
-from hubkit.tasks.metrics.scores import entities, marks_entities
-from hubkit.tasks.seq2seq.models import load_seq2seq
-from hubkit.tasks.seq2seq.use import Writer
+from hubkit.tasks.base import EncoderTask, Prediction, task_for
+from hubkit.tasks.seq2seq import Writer, load_seq2seq
 from hubkit.tasks.settings import PredictSettings
 from hubkit.tasks.windows import MAX_LENGTH, WindowCollator
 
-_TASK_OF_KIND: dict[Kind, Task] = {
-    "classifier": "classification",
-    "tagger": "tagging",
-    "span": "qa",
-    "seq2seq": "parallel",
-}
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """A label, a value, a stretch of the text, or a text that was written. What a task does not give is None."""
-
-    label: str | None = None
-    probability: float | None = None
-    value: float | None = None
-    text: str | None = None
-    start: int | None = None  # in characters
-    end: int | None = None
+MAX_CHARACTERS = 1_000_000
 
 
 def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
@@ -49,41 +24,35 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     second = settings.context if settings.pair is None else settings.pair
     for given in [text] if second is None else [text, second]:
         check_text(given)
-    task = _task_of(model)
-    if task == "parallel":
-        return [Prediction(text=_written(model, text, settings))]
-    loaded = load_model(model, SCHEMAS[task].head)
+    name = _task_of(model)
+    schema = SCHEMAS[name]
+    loaded = load_seq2seq(model) if schema.generates else load_model(model, schema.head)
     result = loaded.artifact.manifest.measured.finetuning if loaded.artifact else None
-    training = result.training if result else None
-    _check_texts(loaded.identity.name, task, training.paired if training else None, settings)
-    spans = word_spans(text) if task == "tagging" else []
-    joined, joined_spans = join_words([text[start:end] for start, end in spans])
-    example = Example(joined, spans=joined_spans) if task == "tagging" else Example(text, second)
-    encoder = WindowCollator(
-        loaded.tokenizer, task, training.length if training else min(loaded.max_length, MAX_LENGTH)
-    )
-    [found] = decode(loaded.model, encoder, [example], encoder.windows([example]), bool(training and training.abstains))
-    names = loaded.model.config.id2label
-    if task == "qa":
-        return [Prediction(text=found.value, start=found.span[0], end=found.span[1])] if found.span else []
-    if task == "regression":
-        return [Prediction(value=found.value)]
-    if task == "tagging":
-        return _tagged(text, spans, found, marks_entities(names.values()))
-    return [
-        Prediction(names[int(label)], float(found.probabilities[label])) for label in np.argsort(-found.probabilities)
-    ]
+    recipe = result.training if result else None
+    _check_options(loaded.identity.name, schema, recipe.paired if recipe else None, settings)
+    if schema.generates:
+        writer = Writer.of(loaded)
+        writer.encode(text)
+        return [Prediction(text=writer.write([text], settings.beams)[0])]
+    task = task_for(name, [label for _, label in sorted(loaded.model.config.id2label.items())])
+    assert isinstance(task, EncoderTask)
+    task.recipe, example = recipe, task.unlabelled(text, second)
+    collator = WindowCollator(loaded.tokenizer, recipe.length if recipe else min(loaded.max_length, MAX_LENGTH))
+    [logits] = collator.logits(loaded.model, collator.windows([example], task.encode), 1)
+    return task.predictions(text, task.decode(example, logits))
 
 
-def _written(model: StrPath, text: str, settings: PredictSettings) -> str:
-    loaded = load_seq2seq(model)
-    _check_texts(loaded.identity.name, "parallel", False, settings)
-    writer = Writer.of(loaded)
-    writer.encode(text)
-    return writer.write([text], settings.beams)[0]
+def check_text(text: object, may_be_empty: bool = False) -> None:
+    if not isinstance(text, str) or not (may_be_empty or text.strip()):
+        raise HubkitError("There is no text to read: give one text, in quotes.")
+    if len(text) > MAX_CHARACTERS:
+        raise HubkitError("The text is over the limit of {limit:,} characters: give it in parts.", MAX_CHARACTERS)
+    if text.encode(errors="replace").decode() != text:
+        raise HubkitError("The text is not valid Unicode: set the terminal's encoding to UTF-8.")
 
 
 def _task_of(model: StrPath) -> Task:
+    """The one that its manifest records, or else the first with its kind of head."""
     located = locate(model, "model")
     try:
         config = transformers.AutoConfig.from_pretrained(located.path, trust_remote_code=False)
@@ -91,12 +60,13 @@ def _task_of(model: StrPath) -> Task:
         raise HubkitError(
             "{name} is not a model that transformers knows: check its config.json.", located.name
         ) from None
-    task = _TASK_OF_KIND.get(kind := model_kind(model))
+    kind = model_kind(model)
+    tasks = [name for name, schema in SCHEMAS.items() if schema.head == kind]
     if kind == "causal":
         raise HubkitError(
             "{name} continues texts: use `hubkit generate`, or give your own labels with --labels.", located.name
         )
-    if task is None:
+    if not tasks:
         raise HubkitError(
             "{name} has not learnt a task: run `hubkit finetune` on it, or give your own labels with --labels.",
             located.name,
@@ -105,29 +75,20 @@ def _task_of(model: StrPath) -> Task:
         raise HubkitError(
             "{name} gives a text several labels, but predict gives one: use it from transformers.", located.name
         )
-    return "regression" if task == "classification" and config.num_labels == 1 else task
+    artifact = Artifact.find(located.path)
+    if (own := artifact.manifest.measured.finetuning if artifact else None) and own.task in tasks:
+        return own.task
+    return "regression" if kind == "classifier" and config.num_labels == 1 else tasks[0]
 
 
-def _check_texts(name: str, task: Task, paired: bool | None, settings: PredictSettings) -> None:
-    if task == "qa" and settings.context is None:
+def _check_options(name: str, schema: TaskSchema, paired: bool | None, settings: PredictSettings) -> None:
+    if "context" in schema.inputs and settings.context is None:
         raise HubkitError("{name} answers questions: give the passage with --context.", name)
-    if task != "qa" and settings.context is not None:
+    if "context" not in schema.inputs and settings.context is not None:
         raise HubkitError("{name} does not answer questions: leave out --context.", name)
-    if task != "parallel" and settings.beams is not None:
+    if not schema.generates and settings.beams is not None:
         raise HubkitError("{name} does not write texts: leave out --beams.", name)
     if paired and settings.pair is None:
         raise HubkitError("{name} compares two texts: give the second with --pair.", name)
-    if settings.pair is not None and (paired is False or task in ("qa", "tagging")):
+    if settings.pair is not None and (paired is False or schema.head != "classifier"):
         raise HubkitError("{name} does not compare two texts: leave out --pair.", name)
-
-
-def _tagged(text: str, spans: list[tuple[int, int]], found: Decoded, as_entities: bool) -> list[Prediction]:
-    stretches = (
-        entities(found.value) if as_entities else [(tag, word, word + 1) for word, tag in enumerate(found.value)]
-    )
-    predictions = []
-    for label, first, after in stretches:
-        start, end = spans[first][0], spans[after - 1][1]
-        chance = float(found.probabilities[first:after].mean())
-        predictions.append(Prediction(label, chance, text=text[start:end], start=start, end=end))
-    return predictions

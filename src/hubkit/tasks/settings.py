@@ -9,6 +9,7 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import Task
 from hubkit.core.messages import msg
 from hubkit.core.settings import Count, Seconds, Settings
+from hubkit.core.task_schemas import SCHEMAS
 from hubkit.training.settings import BudgetSettings
 
 BATCH_SIZE, BEAMS = 16, 4
@@ -46,7 +47,7 @@ class TaskSettings(BudgetSettings):
 
     def suited_to(self, task: Task | None) -> Self:
         """With the defaults that depend on the task."""
-        if task == "parallel":
+        if task and SCHEMAS[task].generates:
             return self.model_copy(update={"seeds": self.seeds or 1})
         if self.share_weights or self.beams:
             raise HubkitError("The settings share_weights and beams are for parallel text: leave them out.")

@@ -1,10 +1,11 @@
-"""One fine-tuning run: a new head on a pretrained encoder, and the epoch that validation likes best."""
+"""One fine-tuning run, which keeps the weights that score best on validation."""
 
 import copy
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,22 +14,136 @@ from torch import Tensor, nn
 
 from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.tasks import Finetuning
-from hubkit.core.task_schemas import SCHEMAS
+from hubkit.core.measures.tasks import Effort, Finetuning
 from hubkit.hub.fetch import locate
-from hubkit.models.hardware import choose_hardware
+from hubkit.models.forward import task_logits
+from hubkit.models.hardware import Hardware, choose_hardware
 from hubkit.models.kinds import kind_of
 from hubkit.models.loading import Loaded, auto_class, load_model, read_config
-from hubkit.tasks.data import Example, TaskData
-from hubkit.tasks.decode import decode
-from hubkit.tasks.losses import Objective
-from hubkit.tasks.metrics import scores
-from hubkit.tasks.metrics.scores import Scores
-from hubkit.tasks.runs import FinetuningMonitor, Trained, Trial, rows_at_once, schedule_of, train, window_length
+from hubkit.tasks.base import ALL_ROWS, EncoderTask
+from hubkit.tasks.data import TaskData
 from hubkit.tasks.settings import BATCH_SIZE, TaskSettings
-from hubkit.tasks.windows import WindowCollator
+from hubkit.tasks.windows import MAX_LENGTH, Example, Window, WindowCollator
+from hubkit.training.loop import Batch, Schedule, State, SummedLoss
+from hubkit.training.run import Run, TrainingMonitor, loss_curve, run_to_end
 
 WANTED_STEPS = 300  # a small dataset gets more epochs, to come nearer to this
+_BATCHES_SORTED_TOGETHER = 200
+_STATES_AT_ONCE = 20_000_000  # tokens x layers x width: about 3 GB of activations
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One of a fine-tuning's runs."""
+
+    seed: int
+    description: str = "Fine-tuning"
+    pretrained: bool = True
+    run: Run | None = None  # without one, it cannot stop and resume
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: Any
+    on_validation: float
+    effort: Effort
+    losses: list[float]
+
+
+def epoch_batches(rows: int, size: int, seed: int, sort_keys: np.ndarray | None = None) -> Callable[[int], np.ndarray]:
+    """A step's row numbers, which depend on the seed and the step alone. Each epoch reads every row once.
+
+    With `sort_keys` (keys, rows), of which the last counts most, a batch holds similar rows, such as of one length.
+    """
+
+    @lru_cache(1)
+    def shuffled(epoch: int) -> list[np.ndarray]:
+        random, pool = np.random.default_rng([seed, epoch]), size * _BATCHES_SORTED_TOGETHER
+        order, ends = random.permutation(rows), range(size, rows, size)
+        if sort_keys is None:
+            return np.split(order, ends)
+        pools = [some[np.lexsort(sort_keys[:, some])] for some in np.split(order, range(pool, rows, pool))]
+        batches = np.split(np.concatenate(pools), ends)
+        return [batches[place] for place in random.permutation(len(batches))]
+
+    steps = math.ceil(rows / size)
+    return lambda step: shuffled(step // steps)[step % steps]
+
+
+def default_rate(config: Any, of_tiny: float = 7e-4) -> float:
+    """A power law in the model's size: `of_tiny` for 4 layers of 256, and 18 times less for 12 of 768."""
+    size = config.num_hidden_layers * config.hidden_size**2 / (4 * 256**2)
+    return float(f"{min(1e-3, of_tiny * size**-0.87):.1e}")
+
+
+class FinetuningMonitor(TrainingMonitor):
+    """Validates `count` times, evenly over the budget. A higher score is better."""
+
+    def __init__(
+        self, model: Any, schedule: Schedule, hardware: Hardware, score: Callable[[], float], count: int
+    ) -> None:
+        super().__init__(model, schedule)
+        self.hardware, self.score, self.count = hardware, score, count
+
+    def after_step(self, state: State) -> None:
+        if self._due(self.schedule.spent(state.step, state.seconds)) > self._due(state.previous_spent):
+            with self.hardware.autocast():
+                loss = -self.score()
+            if self.best.loss is None or loss <= self.best.loss:
+                self.best.keep(loss, state.step, self.model)
+
+    def _due(self, spent: float) -> int:
+        return min(self.count, math.floor(spent * self.count + 1e-9))
+
+
+def train(
+    monitor: FinetuningMonitor, batches: Callable[[int], Batch], loss: SummedLoss, trial: Trial, parameters: int
+) -> Trained:
+    """`parameters` are those of the model as it is saved."""
+    finished = run_to_end(monitor, batches, loss, monitor.hardware, trial.run)
+    assert finished.best_loss is not None
+    curve, seconds = loss_curve(finished.losses), finished.effort["seconds"]
+    effort = Effort(parameters=parameters, total_seconds=seconds, loss_curve=curve, **finished.effort)
+    return Trained(monitor.model, -finished.best_loss, effort, finished.losses)
+
+
+class BaseTuner:
+    """What fine-tuning an encoder and an encoder-decoder share."""
+
+    def __init__(self, loaded: Loaded, data: TaskData, settings: TaskSettings) -> None:
+        self.loaded, self.data, self.settings = loaded, data, settings
+        self.hardware = choose_hardware(settings.precision)
+        if (settings.length or 0) > loaded.max_length:
+            raise HubkitError(
+                "{name} reads {length} tokens at most: lower the length.", loaded.identity.name, loaded.max_length
+            )
+        self.length = settings.length or min(loaded.max_length, MAX_LENGTH)
+
+    def plan(self, rows: int, batch_size: int, rate: float, **fields: Any) -> None:
+        """Set the recipe, for an epoch of so many rows or windows. The settings go before the defaults given here."""
+        batch_size = self.settings.batch_size or batch_size
+        self.epoch_steps = math.ceil(rows / batch_size)
+        self.recipe = Finetuning(
+            epochs=self.settings.epochs or min(10, max(3, math.ceil(WANTED_STEPS / self.epoch_steps))),
+            batch_size=batch_size,
+            learning_rate=self.settings.learning_rate or rate,
+            length=self.length,
+            selected_on=self.data.selected_on,
+            **fields,
+        )
+
+    def schedule(self, trial: Trial, config: Any, row_tokens: Any, **options: Any) -> Schedule:
+        settings, recipe = self.settings, self.recipe
+        if self.hardware.device.type == "cpu":  # it gives no error to recover from when memory runs out
+            states = config.num_hidden_layers * config.hidden_size * np.percentile(row_tokens, 90)
+            options["micro_batch"] = max(1, int(_STATES_AT_ONCE / states))
+        steps = None if settings.time else settings.steps or int(recipe.epochs) * self.epoch_steps
+        options |= {"description": trial.description, "seed": trial.seed}
+        return Schedule(recipe.learning_rate, steps, settings.time, **options)
+
+    def main_score(self, predictions: Sequence[Any], examples: Sequence[Example]) -> float:
+        task = self.data.task
+        return task.scorer(predictions, [example.target for example in examples])(ALL_ROWS)[task.main_metric]
 
 
 def load_encoder(model: StrPath) -> Loaded:
@@ -40,110 +155,74 @@ def load_encoder(model: StrPath) -> Loaded:
     return loaded
 
 
-def default_rate(config: Any) -> float:
-    """A power law through 7e-4 for 4 layers of 256 and 4e-5 for 12 of 768."""
-    size = config.num_hidden_layers * config.hidden_size**2 / (4 * 256**2)
-    return float(f"{min(1e-3, 7e-4 * size**-0.87):.1e}")
+class Tuner(BaseTuner):
+    """A new head on a pretrained encoder."""
 
-
-class Tuner:
     def __init__(self, loaded: Loaded, data: TaskData, settings: TaskSettings) -> None:
-        self.loaded, self.data, self.settings = loaded, data, settings
-        self.hardware, size = choose_hardware(settings.precision), settings.batch_size or BATCH_SIZE
-        self.encoder = WindowCollator(loaded.tokenizer, data.task, window_length(loaded, settings))
-        self.train, self.validation, self.test = map(self.encoder.windows, (data.train, data.validation, data.test))
+        super().__init__(loaded, data, settings)
+        assert isinstance(data.task, EncoderTask)
+        self.task, self.collator = data.task, WindowCollator(loaded.tokenizer, self.length)
+        self.train, self.validation, self.test = (
+            self.collator.windows(split, self.task.encode) for split in (data.train, data.validation, data.test)
+        )
         if not (self.train and self.validation and self.test):
             raise HubkitError("A split of {name} has only empty sentences: add tagged words to it.", data.identity.name)
-        self.objective = Objective(data, self.encoder)
-        self.epoch_steps = math.ceil(len(self.train) / size)
-        self.recipe = Finetuning(
-            train_rows=len(data.train),
-            epochs=settings.epochs or min(10, max(3, math.ceil(WANTED_STEPS / self.epoch_steps))),
-            batch_size=size,
-            learning_rate=settings.learning_rate or default_rate(loaded.model.config),
-            length=self.encoder.length,
-            selected_on=data.selected_on,
-            paired=data.task != "qa" and data.train[0].second is not None,
-            abstains=data.task == "qa" and any(not example.target for example in data.train),
-        )
-
-    @property
-    def metric(self) -> str:
-        if self.data.task == "tagging":
-            return "f1_conll" if scores.marks_entities(self.data.labels) else "accuracy"
-        return {"qa": "f1", "regression": "pearson"}.get(self.data.task, "macro_f1")
-
-    def scores(self, predictions: Sequence[Any], examples: Sequence[Example]) -> Scores:
-        references = [example.target for example in examples]
-        if self.data.task == "qa":
-            return scores.qa_scores(predictions, references, self.data.language)
-        if self.data.task == "tagging":
-            return scores.tagging_scores(predictions, references, self.data.labels)
-        measure = scores.regression_scores if self.data.task == "regression" else scores.classification_scores
-        return measure(predictions, references)
-
-    def main_score(self, predictions: Sequence[Any], examples: Sequence[Example]) -> float:
-        return self.scores(predictions, examples)(scores.ALL_ROWS)[self.metric]
-
-    def predict_test(self, model: Any) -> list[Any]:
-        return [found.value for found in decode(model, self.encoder, self.data.test, self.test, self.recipe.abstains)]
-
-    def measure(self, model: Any) -> tuple[list[Any], dict[str, Scores]]:
-        predictions = self.predict_test(model)
-        return predictions, {"model": self.scores(predictions, self.data.test)}
-
-    def run(self, trial: Trial) -> Trained:
-        model, size = self.new_model(trial.seed, trial.pretrained), self.recipe.batch_size
-
-        @lru_cache(1)
-        def order(epoch: int) -> np.ndarray:
-            return np.random.default_rng([trial.seed, epoch]).permutation(len(self.train))
-
-        def batches(step: int) -> dict[str, torch.Tensor]:
-            epoch, place = divmod(step, self.epoch_steps)
-            return self.objective.batch([self.train[row] for row in order(epoch)[place * size : (place + 1) * size]])
-
-        def on_validation() -> list[Any]:
-            found = decode(model, self.encoder, self.data.validation, self.validation, self.recipe.abstains)
-            return [one.value for one in found]
-
-        def validate() -> float:
-            return self.main_score(on_validation(), self.data.validation)
-
-        settings, epochs = self.settings, int(self.recipe.epochs)
-        at_once = rows_at_once(model.config, [len(window.ids) for window in self.train], self.hardware)
-        options = {"warmup": 0.1, "decay": 0.9, "micro_batch": at_once}
-        schedule = schedule_of(trial, settings, self.recipe.learning_rate, epochs * self.epoch_steps, **options)
-        monitor, parameters = (
-            FinetuningMonitor(model, schedule, self.hardware, validate, epochs),
-            model.num_parameters(),
-        )
-        used = np.unique(np.concatenate([window.ids for window in [*self.train, *self.validation]]))
-        with only_embeddings_of(model, torch.from_numpy(used).long()):
-            trained = train(monitor, batches, self.objective.summed_loss, trial, parameters)
-        if self.data.task == "regression":
-            self.objective.restore_units(model, on_validation())
-        return trained
+        fields = {"train_rows": len(data.train), **self.task.prepare(data.train)}
+        self.plan(len(self.train), BATCH_SIZE, default_rate(loaded.model.config), **fields)
+        self.task.recipe = self.recipe
 
     def new_model(self, seed: int, pretrained: bool = True) -> Any:
-        task, config = self.data.task, copy.deepcopy(self.loaded.model.config)
-        names = self.data.labels or (["start", "end"] if task == "qa" else ["value"])
-        config.id2label = dict(enumerate(names))
-        config.label2id = {name: number for number, name in enumerate(names)}
-        config.problem_type = "regression" if task == "regression" else None
+        task, config = self.task, copy.deepcopy(self.loaded.model.config)
+        config.update({"problem_type": None, **task.head_config()})
+        config.label2id = {name: number for number, name in config.id2label.items()}
         torch.manual_seed(seed)
         try:
-            model = auto_class(SCHEMAS[task].head).from_config(config)
+            model = auto_class(task.schema.head).from_config(config)
         except ValueError:
             raise HubkitError(
-                "transformers has no {task} head for {type}: choose another model.", task, config.model_type
+                "transformers has no {task} head for {type}: choose another model.", task.name, config.model_type
             ) from None
         if pretrained:
             model.base_model.load_state_dict(self.loaded.model.state_dict(), strict=False)
         return model
 
+    def batch(self, windows: Sequence[Window]) -> Batch:
+        batch = self.collator.batch(windows)
+        return batch | self.task.targets(windows, self.data.train, batch["read"])
 
-class _SomeRows(nn.Embedding):
+    def summed_loss(self, model: Any, batch: Batch) -> Tensor:
+        return self.task.summed_loss(task_logits(model, batch), batch)
+
+    def predict(self, model: Any, examples: Sequence[Example], windows: Sequence[Window]) -> list[Any]:
+        logits = self.collator.logits(model, windows, len(examples))
+        return [self.task.decode(*both).value for both in zip(examples, logits, strict=True)]
+
+    def predict_test(self, model: Any) -> dict[str, list[Any]]:
+        """By method of decoding, of which an encoder has one."""
+        return {"model": self.predict(model, self.data.test, self.test)}
+
+    def run(self, trial: Trial) -> Trained:
+        model, validation = self.new_model(trial.seed, trial.pretrained), self.data.validation
+        rows_of = epoch_batches(len(self.train), self.recipe.batch_size, trial.seed)
+        on_validation = partial(self.predict, model, validation, self.validation)
+
+        def batches(step: int) -> Batch:
+            return self.batch([self.train[row] for row in rows_of(step)])
+
+        def validate() -> float:
+            return self.main_score(on_validation(), validation)
+
+        schedule = self.schedule(trial, model.config, [len(window.ids) for window in self.train], warmup=0.1, decay=0.9)
+        monitor = FinetuningMonitor(model, schedule, self.hardware, validate, int(self.recipe.epochs))
+        parameters = model.num_parameters()
+        used = np.unique(np.concatenate([window.ids for window in [*self.train, *self.validation]]))
+        with only_embeddings_of(model, torch.from_numpy(used).long()):
+            trained = train(monitor, batches, self.summed_loss, trial, parameters)
+        self.task.calibrate(model, on_validation, [example.target for example in validation])
+        return trained
+
+
+class _EmbeddingSubset(nn.Embedding):
     def __init__(self, whole: nn.Embedding, tokens: Tensor) -> None:
         super().__init__(len(tokens), whole.embedding_dim, device="meta")
         self.weight = nn.Parameter(whole.weight.detach()[tokens])
@@ -164,7 +243,7 @@ def only_embeddings_of(model: Any, tokens: Tensor) -> Iterator[None]:
         yield
         return
     tokens = tokens.to(whole.weight.device)
-    some = _SomeRows(whole, tokens)
+    some = _EmbeddingSubset(whole, tokens)
     model.set_input_embeddings(some)
     try:
         yield

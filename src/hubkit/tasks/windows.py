@@ -1,19 +1,27 @@
 """Examples as windows of tokens that fit the model. Training, testing and prediction all encode through here."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import torch
 
-from hubkit.core.measures.dataset import Task
-from hubkit.tasks.data import Example
+from hubkit.models.batching import length_batches
+from hubkit.models.forward import task_logits
 
 MAX_LENGTH = 512  # unless asked for: attention's cost grows with the square of the length
 _TEXTS_AT_ONCE = 1000
+_TOKENS_IN_A_BATCH = 4096
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    second: str | None = None  # the other text of a pair, or a question's context
+    target: Any = None  # a label's name, a number, a tag for each word, the answers' texts, or a text
+    spans: Sequence[tuple[int, int]] = ()  # in characters: the words of `text`, or the first answer in `second`
 
 
 def _none() -> np.ndarray:
@@ -36,19 +44,25 @@ class Tokens:
     offsets: np.ndarray  # (tokens, 2)
 
 
+WindowLogits = list[tuple[Window, np.ndarray]]  # one example's windows, each with (positions read, outputs)
+
+
 class WindowCollator:
-    def __init__(self, tokenizer: Any, task: Task, length: int) -> None:
-        self.tokenizer, self.task, self.length = tokenizer, task, length
+    def __init__(self, tokenizer: Any, length: int) -> None:
+        self.tokenizer, self.length = tokenizer, length
         self._frames = {count: _frame(tokenizer, count) for count in (1, 2)}
 
-    def windows(self, examples: Sequence[Example]) -> list[Window]:
-        cut = {"tagging": self._tagging, "qa": self._question}.get(self.task, self._whole)
+    def windows(
+        self, examples: Sequence[Example], encode: Callable[..., Iterator[Window]] | None = None
+    ) -> list[Window]:
+        """`encode` is a task's own way to cut an example, in place of `whole`."""
+        encode = encode or WindowCollator.whole
         firsts = self._tokens([example.text for example in examples])
         seconds = self._tokens([example.second or "" for example in examples])
         return [
             window
             for number, encoded in enumerate(zip(examples, firsts, seconds, strict=True))
-            for window in cut(number, *encoded)
+            for window in encode(self, number, *encoded)
         ]
 
     def batch(self, windows: Sequence[Window]) -> dict[str, torch.Tensor]:
@@ -77,10 +91,10 @@ class WindowCollator:
             for ids, offsets in zip(encoded["input_ids"], encoded["offset_mapping"], strict=True):
                 yield Tokens(np.array(ids, np.int32), np.array(offsets, np.int32).reshape(-1, 2))
 
-    def _room(self, texts: int) -> int:
+    def room(self, texts: int) -> int:
         return self.length - sum(text is None for text, _, _ in self._frames[texts])
 
-    def _framed(self, *parts: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
+    def framed(self, *parts: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
         """Ids and types with the special tokens in place, and where the last text starts."""
         ids: list[int] = []
         types: list[int] = []
@@ -91,10 +105,10 @@ class WindowCollator:
             types += [kind] * (len(ids) - len(types))
         return np.array(ids, np.int32), np.array(types, np.int8), start
 
-    def _whole(self, number: int, example: Example, first: Tokens, second: Tokens) -> Iterator[Window]:
+    def whole(self, number: int, example: Example, first: Tokens, second: Tokens) -> Iterator[Window]:
         """Equal parts of a long text; of a long pair, each part of one text beside the same part of the other."""
         texts = [first.ids] if example.second is None else [first.ids, second.ids]
-        room = self._room(len(texts))
+        room = self.room(len(texts))
         # The shorter text of a pair goes whole into every window, if it leaves half the room.
         kept = [len(texts) == 2 and len(ids) <= room // 2 and len(ids) < max(map(len, texts)) for ids in texts]
         count = max(1, math.ceil(sum(map(len, texts)) / room))
@@ -104,29 +118,25 @@ class WindowCollator:
             count += 1
         parts = [[ids] * count if keep else np.array_split(ids, count) for ids, keep in zip(texts, kept, strict=True)]
         for part in zip(*parts, strict=True):
-            ids, types, _ = self._framed(*part)
+            ids, types, _ = self.framed(*part)
             yield Window(number, ids, types, np.zeros(1, int))
 
-    def _tagging(self, number: int, example: Example, text: Tokens, _: Tokens) -> Iterator[Window]:
-        """Each word is read once, at its first token, in the window where it has the most context."""
-        room, size = self._room(1), len(text.ids)
-        begins = np.array([begin for begin, _ in example.spans], int)
-        # A word that the tokenizer drops, such as a lone soft hyphen, borrows its neighbour's token.
-        heads = np.searchsorted(text.offsets[:, 1], begins, side="right").clip(max=max(size - 1, 0))
-        starts = _starts(size, room)
-        borders = [0, *((before + room + after) // 2 for before, after in pairwise(starts)), size + 1]
-        for start, (low, high) in zip(starts, pairwise(np.searchsorted(heads, borders)), strict=True):
-            if high > low:
-                ids, types, shift = self._framed(text.ids[start : start + room])
-                yield Window(number, ids, types, heads[low:high] - start + shift, words=np.arange(low, high))
-
-    def _question(self, number: int, _: Example, question: Tokens, context: Tokens) -> Iterator[Window]:
-        asked = question.ids[: self._room(2) // 2]
-        room = self._room(2) - len(asked)
-        for start in _starts(len(context.ids), room):
-            ids, types, shift = self._framed(asked, context.ids[start : start + room])
-            offsets = context.offsets[start : start + room]
-            yield Window(number, ids, types, np.array([0, *range(shift, shift + len(offsets))]), offsets=offsets)
+    @torch.no_grad()
+    def logits(self, model: Any, windows: Sequence[Window], examples: int) -> list[WindowLogits]:
+        """For each example."""
+        found, was_training = {}, model.training
+        model.eval()
+        for numbers in length_batches([len(window.ids) or 1 for window in windows], _TOKENS_IN_A_BATCH):
+            batch = self.batch([windows[number] for number in numbers])
+            logits = task_logits(model, {name: part.to(model.device) for name, part in batch.items()})
+            for number, rows in zip(numbers, logits.cpu().split(batch["read"].sum(1).tolist()), strict=True):
+                # Two words can share a token, which the batch reads once.
+                found[number] = rows.numpy()[np.unique(windows[number].read, return_inverse=True)[1]]
+        model.train(was_training)
+        parts: list[list[tuple[Window, np.ndarray]]] = [[] for _ in range(examples)]
+        for number, window in enumerate(windows):
+            parts[window.example].append((window, found[number]))
+        return parts
 
 
 def _frame(tokenizer: Any, texts: int) -> list[tuple[int | None, int, int]]:
@@ -138,6 +148,6 @@ def _frame(tokenizer: Any, texts: int) -> list[tuple[int | None, int, int]]:
     ]
 
 
-def _starts(size: int, room: int) -> list[int]:
+def window_starts(size: int, room: int) -> list[int]:
     """Windows that cover `size` tokens and overlap by at least a third."""
     return [*range(0, size - room, room - room // 3), max(size - room, 0)]

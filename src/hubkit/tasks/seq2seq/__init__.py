@@ -1,1 +1,0 @@
-"""Models that write a target for a text: translation, titles, summaries."""
