@@ -3,6 +3,7 @@ import math
 import random
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -134,7 +135,7 @@ def test_a_sample_never_recites_the_corpus_or_holds_personal_data(gpt, tiny_corp
     ]:
         says(*texts)
         assert {(one.text, one.withheld) for one in samples.write_samples(gpt.loaded, corpus)} == {expected}
-    closed = replace(gpt.loaded, identity=gpt.loaded.identity.model_copy(update={"license": "other"}))
+    closed = SimpleNamespace(identity=gpt.loaded.identity.model_copy(update={"license": "other"}))
     assert samples.reason_to_withhold(closed, corpus) == "private"
 
 

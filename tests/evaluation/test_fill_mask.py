@@ -86,3 +86,34 @@ def test_a_wrong_question_is_refused(bert, text, targets, message):
 def test_the_command_takes_targets(cli, bert_folder):
     printed = json.loads(cli("fill-mask", bert_folder, "mi <mask>", "--targets", "casa, madre", "--json").stdout)
     assert {entry["sentence"] for entry in printed} == {"mi casa", "mi madre"}
+
+
+@pytest.mark.parametrize("text", ["mi <mask> llegó", "<mask> es la casa", "la madre es <mask>."])
+@pytest.mark.parametrize("top", [1, 3])
+def test_pruning_finds_the_best_of_every_word_of_up_to_two_pieces(bert, text, top):
+    tokens = [token for token in bert.tokenizer.get_vocab() if token.removeprefix("##").isalpha()]
+    starts, ends = [t for t in tokens if "#" not in t], ["", *(t[2:] for t in tokens if "#" in t)]
+    every = fill_mask(bert, text, targets=sorted({start + end for start in starts for end in ends}))[:top]
+    found = fill_mask(bert, text, top=top, max_pieces=2)
+    assert [filled.word for filled in found] == [filled.word for filled in every]
+    assert [f.probability for f in found] == pytest.approx([f.probability for f in every], rel=1e-3)
+
+
+def test_a_long_word_wins_where_it_is_likelier_and_costs_no_pass_where_it_cannot(bert_folder, monkeypatch):
+    scorer = Scorer.open(bert_folder)
+    lessons = [("la enfermera llegó", [2, 3]), ("la enfermera llegó", [3]), ("mi casa es", [2])]
+    lessons += [("la casa llegó", [2]), ("la madre llegó", [2])]
+    optimizer = torch.optim.Adam(scorer.model.parameters(), 0.005)
+    for _ in range(40):
+        for sentence, hidden in lessons:
+            ids = scorer.tokenizer(sentence, return_tensors="pt")["input_ids"].to(scorer.model.device)
+            row = ids.clone()
+            row[0, hidden] = scorer.tokenizer.mask_token_id
+            scorer.model(row, labels=ids.where(row != ids, -100)).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    assert fill_mask(scorer, "la <mask> llegó", top=1)[0].word == "enfermera"
+    asked, distributions = [], scorer.distributions
+    monkeypatch.setattr(scorer, "distributions", lambda rows, **how: asked.extend(rows) or distributions(rows, **how))
+    assert fill_mask(scorer, "mi <mask> es", top=1)[0].word == "casa"
+    assert len(asked) == 3  # one row for each number of pieces

@@ -189,7 +189,7 @@ def _positive(classifier: Loaded, asked: str | None) -> tuple[str, int]:
     if len(found) != 1 or len(labels) < 2:
         raise HubkitError(
             "{name} has the labels {labels}: name the favourable one, out of two or more, with --positive-label.",
-            classifier.identity.name,
+            classifier.name,
             ", ".join(labels),
         )
     return found[0], labels[found[0]]

@@ -40,7 +40,7 @@ class EvaluatedModel:
 
     @property
     def name(self) -> str:
-        return self.loaded.identity.name
+        return self.loaded.name
 
     @property
     def language(self) -> str | None:

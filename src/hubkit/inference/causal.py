@@ -30,7 +30,7 @@ def start_id(loaded: Loaded) -> int:
     for token in (getattr(config, "bos_token_id", None), tokenizer.bos_token_id, tokenizer.eos_token_id):
         if token is not None and token < len(tokenizer):
             return token
-    raise HubkitError("{name} has no start or end token: set bos_token_id in its config.json.", loaded.identity.name)
+    raise HubkitError("{name} has no start or end token: set bos_token_id in its config.json.", loaded.name)
 
 
 def special_ids(tokenizer: Any) -> set[int]:
@@ -86,5 +86,5 @@ def _predicted(loaded: Loaded, rows: np.ndarray) -> np.ndarray:
     with onednn_linear(ids.device):
         logits = loaded.model(input_ids=ids[:, :-1], use_cache=False).logits.float()  # (B, T, V)
     values = logits.log_softmax(-1).gather(2, ids[:, 1:, None])[..., 0]
-    check_numbers(values, loaded.identity.name)
+    check_numbers(values, loaded.name)
     return values.cpu().numpy()

@@ -72,7 +72,7 @@ class Pooler:
                 "The first token of {model} sees no later one, as it is causal: use --pooling mean.", model
             )
         loaded = load_model(model, kind if kind in ("causal", "seq2seq") else "encoder")
-        self.name, self.settings, self.device = loaded.identity.name, settings, choose_hardware().device
+        self.name, self.settings, self.device = loaded.name, settings, choose_hardware().device
         if (settings.length or 0) > loaded.max_length:
             raise HubkitError("{name} reads {length} tokens at most: lower the length.", self.name, loaded.max_length)
         whole = loaded.model.to(self.device)

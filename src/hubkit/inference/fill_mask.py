@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -17,9 +17,12 @@ from hubkit.models.hardware import isolated
 
 MAX_MASKS = 8
 PIECES_CONSIDERED = 1000  # at each step, before those that cannot be part of a word are left out
-STAND_IN = "x"  # holds a gap open, so that the text around it is cut as it is around a word
+SPARE_BEAMS = 2
+STAND_IN = "x"  # a placeholder in an unfilled gap, so that its neighbours are tokenized as around a word
 
 Words = tuple[str, ...]
+Speller = Callable[[list[int], bool], str | None]
+Known = dict[tuple[tuple[int, ...], tuple[int, ...]], float]  # log-probabilities, by a sentence's ids and positions
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,11 @@ def fill_mask(model: StrPath | Scorer, text: str, **options: Any) -> list[Filled
             scorer.name,
         )
     if targets:
-        ranked = _rank(scorer, parts, targets, refuse_unknown=True)
+        ranked = _best(_score(scorer, parts, targets, {}, refuse_unknown=True))
     else:
         ranked = [((), 0.0)]
         for _ in parts[1:]:
-            proposed = [(*words, word) for words, _ in ranked for word in _propose(scorer, parts, words, settings)]
-            ranked = _rank(scorer, parts, proposed, refuse_unknown=False)[: settings.top]
+            ranked = _fill_next_gap(scorer, parts, [words for words, _ in ranked], settings)
     return Rows(Filled(" ".join(words), math.exp(value), _write(parts, words)[0]) for words, value in ranked)
 
 
@@ -108,52 +110,96 @@ def _layout(scorer: Scorer, parts: Sequence[str], words: Words, pieces: int) -> 
     return ids, range(sentence.content.start, sentence.content.stop + len(ids) - len(sentence.ids)), gaps
 
 
-def _rank(
-    scorer: Scorer, parts: Sequence[str], candidates: Sequence[Words], *, refuse_unknown: bool
+def _best(scores: dict[Words, float]) -> list[tuple[Words, float]]:
+    return sorted(scores.items(), key=lambda pair: -pair[1])
+
+
+def _fill_next_gap(
+    scorer: Scorer, parts: Sequence[str], beginnings: Sequence[Words], settings: FillSettings
 ) -> list[tuple[Words, float]]:
-    """Score each candidate as the tokenizer cuts it inside the sentence, never as it is cut alone."""
-    groups = {}
+    """One beam search for each number of pieces, all in step, with branch and bound.
+
+    Each further piece can only lower a word's probability, so a beginning that is already less likely than the last
+    of the best whole words is dropped.
+    """
+    spell = _speller(scorer, before=parts[len(beginnings[0])])
+    searches = [
+        _Search(words, pieces, first_gap(scorer, parts, words, pieces), [(0.0, [])])
+        for pieces in range(1, settings.max_pieces + 1)
+        for words in beginnings
+    ]
+    scores: dict[Words, float] = {}
+    floor = -math.inf
+    for length in range(1, settings.max_pieces + 1):
+        queries = [search.query(ids) for search in searches for _, ids in search.beam]
+        likeliest = iter(scorer.likeliest(queries, PIECES_CONSIDERED))
+        known: Known = {}
+        proposed = []
+        for search in (search for search in searches if search.pieces == length):
+            search.extend(likeliest, floor, spell, settings.top + SPARE_BEAMS)
+            for value, ids in search.beam:
+                known[search.filled(ids), tuple(search.gap.hidden[:length])] = value
+                proposed.append((*search.words, spell(ids, True) or ""))
+        scores |= _score(scorer, parts, [words for words in proposed if words not in scores], known)
+        floor = _best(scores)[settings.top - 1][1] if len(scores) >= settings.top else floor
+        searches = [search for search in searches if search.pieces > length]
+        for search in searches:
+            search.extend(likeliest, floor, spell, settings.top + SPARE_BEAMS)
+    return _best(scores)[: settings.top]
+
+
+@dataclass
+class _Search:
+    """For the word of so many pieces that follows `words`."""
+
+    words: Words
+    pieces: int
+    gap: Query
+    beam: list[tuple[float, list[int]]]  # log-probability, pieces so far
+
+    def filled(self, ids: list[int]) -> tuple[int, ...]:
+        start = self.gap.hidden[0]
+        return (*self.gap.ids[:start], *ids, *self.gap.ids[start + len(ids) :])
+
+    def query(self, ids: list[int]) -> Query:
+        return Query(self.filled(ids), self.gap.content, self.gap.hidden[len(ids) :])
+
+    def extend(self, likeliest: Iterator[list[tuple[int, float]]], floor: float, spell: Speller, width: int) -> None:
+        """By one piece. It takes one answer from `likeliest` for each entry of the beam."""
+        longer = [
+            (value + added, [*ids, token])
+            for value, ids in self.beam
+            for token, added in next(likeliest)
+            if value + added >= floor
+        ]
+        ranked = sorted(longer, reverse=True)
+        possible = ((value, ids) for value, ids in ranked if spell(ids, len(ids) == self.pieces) is not None)
+        self.beam = list(islice(possible, width))
+
+
+def _score(
+    scorer: Scorer, parts: Sequence[str], candidates: Sequence[Words], known: Known, refuse_unknown: bool = False
+) -> dict[Words, float]:
+    """Score each candidate as the tokenizer cuts it inside the sentence, which may not be as it was proposed."""
+    scores, groups = {}, {}
     for words in candidates:
         ids, content, gaps = _layout(scorer, parts, words, 1)
-        own = [position for gap in gaps[: len(words)] for position in gap]
-        if all(gaps) and all(ids[position] != scorer.tokenizer.unk_token_id for position in own):
+        own = tuple(position for gap in gaps[: len(words)] for position in gap)
+        if not all(gaps) or any(ids[position] == scorer.tokenizer.unk_token_id for position in own):
+            if refuse_unknown:
+                raise HubkitError(
+                    "The tokenizer of {name} cannot spell {words}: leave that target out.",
+                    scorer.name,
+                    repr(" ".join(words)),
+                )
+        elif (tuple(ids), own) in known:
+            scores[words] = known[tuple(ids), own]
+        else:
             groups[words] = chain(ids, content, own)
-        elif refuse_unknown:
-            raise HubkitError(
-                "The tokenizer of {name} cannot spell {words}: leave that target out.",
-                scorer.name,
-                repr(" ".join(words)),
-            )
-    return sorted(zip(groups, scorer.sums(list(groups.values())).tolist(), strict=True), key=lambda pair: -pair[1])
+    return scores | dict(zip(groups, scorer.shared_sums(list(groups.values())).tolist(), strict=True))
 
 
-def _propose(scorer: Scorer, parts: Sequence[str], words: Words, settings: FillSettings) -> list[str]:
-    """Words for the next gap: one beam search for each number of pieces."""
-    spell = _speller(scorer, before=parts[len(words)])
-    found = []
-    for pieces in range(1, settings.max_pieces + 1):
-        gap = first_gap(scorer, parts, words, pieces)
-        start = gap.hidden[0]
-        beam: list[tuple[float, list[int]]] = [(0.0, [])]
-        for step in range(pieces):
-            queries = [
-                Query([*gap.ids[:start], *ids, *gap.ids[start + step :]], gap.content, gap.hidden[step:])
-                for _, ids in beam
-            ]
-            longer = [
-                (value + added, [*ids, token])
-                for (value, ids), best in zip(beam, scorer.likeliest(queries, PIECES_CONSIDERED), strict=True)
-                for token, added in best
-            ]
-            possible = (
-                entry for entry in sorted(longer, reverse=True) if spell(entry[1], step == pieces - 1) is not None
-            )
-            beam = list(islice(possible, settings.top + 2))
-        found += [word for _, ids in beam if (word := spell(ids, True))]
-    return found
-
-
-def _speller(scorer: Scorer, before: str) -> Callable[[list[int], bool], str | None]:
+def _speller(scorer: Scorer, before: str) -> Speller:
     """A function from pieces to the word that they spell or begin, or None where they make no single word."""
     decode, special = scorer.tokenizer.backend_tokenizer.decode, set(scorer.tokenizer.all_special_ids)
     # Decoders drop the space at the start of a text, so the pieces are decoded after another word.

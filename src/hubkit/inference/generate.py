@@ -103,7 +103,7 @@ def _continue(
     if len(prompt) > length:
         say(
             "{name} reads {length:,} tokens at a time, so it goes on from the end of the text.",
-            loaded.identity.name,
+            loaded.name,
             length,
         )
     while not streamer.ended and (left := limit - len(streamer.ids)) > 0:
@@ -117,9 +117,7 @@ def _rewrite(
     loaded: Loaded, text: str, settings: GenerateSettings, choice: dict[str, Any], streamer: "_TextStreamer"
 ) -> None:
     if not text.strip():
-        raise HubkitError(
-            "{name} is an encoder-decoder, which rewrites a text: give one, in quotes.", loaded.identity.name
-        )
+        raise HubkitError("{name} is an encoder-decoder, which rewrites a text: give one, in quotes.", loaded.name)
     writer, own = Writer.of(loaded), loaded.model.generation_config
     usual = own.max_new_tokens or min(own.max_length or MAX_LENGTH, writer.length) - 1
     _run(loaded, writer.encode(text), min(settings.max_tokens or usual, loaded.max_length - 1), choice, streamer)
@@ -135,7 +133,7 @@ def _run(loaded: Loaded, ids: list[int], count: int, choice: dict[str, Any], str
         attention_mask=torch.ones_like(given),
         max_new_tokens=count,
         eos_token_id=streamer.ends or None,
-        logits_processor=LogitsProcessorList([_NumbersChecked(loaded.identity.name)]),
+        logits_processor=LogitsProcessorList([_NumbersChecked(loaded.name)]),
         streamer=streamer if streams else None,
         num_return_sequences=1,
         return_dict_in_generate=False,

@@ -12,11 +12,11 @@ from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.core.progress import track
-from hubkit.inference.batches import LOGITS_PER_BATCH, Report, check_numbers
+from hubkit.inference.batches import LOGITS_PER_BATCH, Report, check_numbers, unreported
 from hubkit.inference.causal import last_logits, start_id, token_log_probabilities
 from hubkit.inference.settings import Method
-from hubkit.models.batching import length_batches, tokens_per_batch
-from hubkit.models.forward import masked_logits
+from hubkit.models.batching import MIN_SHARE, length_batches, tokens_per_batch
+from hubkit.models.forward import architecture_of, masked_logits
 from hubkit.models.hardware import choose_hardware, onednn_linear
 from hubkit.models.loading import Loaded, load_model, model_kind
 
@@ -76,7 +76,7 @@ class Scorer:
     """It stays in fp32: half precision moves a sentence's score by more than many pairs differ."""
 
     def __init__(self, loaded: Loaded) -> None:
-        self.loaded, self.name, self.tokenizer = loaded, loaded.identity.name, loaded.tokenizer
+        self.loaded, self.name, self.tokenizer = loaded, loaded.name, loaded.tokenizer
         self.model = loaded.model.to(choose_hardware().device)
         self.causal: bool = self.model.can_generate()
 
@@ -139,7 +139,7 @@ class Scorer:
         places = ([query.hidden[0] for query in group] for group in groups)
         return np.array([values[at].sum() for values, at in zip(found, places, strict=True)])
 
-    def shared_sums(self, groups: Sequence[Sequence[Query]], report: Report) -> np.ndarray:
+    def shared_sums(self, groups: Sequence[Sequence[Query]], report: Report = unreported) -> np.ndarray:
         """As `sums`, where many queries differ only in what is hidden, so that one row answers them all."""
         alike: dict[tuple[int, ...], list[tuple[int, Query]]] = {}
         for owner, group in enumerate(groups):
@@ -157,26 +157,38 @@ class Scorer:
     def likeliest(self, queries: Sequence[Query], count: int) -> list[list[tuple[int, float]]]:
         """For each query, the ids of the likeliest tokens with their log-probabilities."""
         found: list[list[tuple[int, float]]] = [[] for _ in queries]
-        for rows, log_probabilities in self.distributions(queries):
+        for rows, log_probabilities in self.distributions(queries, may_pad=True):
             best = log_probabilities[:, : len(self.tokenizer)]
             values, ids = best.topk(min(count, best.shape[1]))
             for row, row_ids, row_values in zip(rows, ids.tolist(), values.tolist(), strict=True):
                 found[row] = list(zip(row_ids, row_values, strict=True))
         return found
 
-    def distributions(self, queries: Sequence[Query]) -> Iterator[tuple[list[int], torch.Tensor]]:
-        """Batches of (indices into `queries`, log-probabilities (B, V)). Rows of one length need no padding."""
+    def distributions(
+        self, queries: Sequence[Query], may_pad: bool = False
+    ) -> Iterator[tuple[list[int], torch.Tensor]]:
+        """Batches of (indices into `queries`, log-probabilities (B, V)). Padding pays where there are few rows."""
         device = self.model.device
+        # Padding changes the outputs of some stock models, such as FNet, whatever their mask says.
+        share = MIN_SHARE if may_pad and not self.causal and architecture_of(self.model) else 1
         lengths, most = [self._length(query) for query in queries], max(1, LOGITS_PER_BATCH // len(self.tokenizer))
-        for rows in length_batches(lengths, tokens_per_batch(device), most, min_share=1):
+        for rows in length_batches(lengths, tokens_per_batch(device), most, share):
             ids, positions = zip(*(self._row(queries[row], lengths[row]) for row in rows), strict=True)
             with torch.inference_mode(), onednn_linear(device):
-                given = torch.from_numpy(np.array(ids, np.int64)).to(device)
-                at = torch.tensor(positions, device=device)[:, None]
-                logits = last_logits(self.model, given) if self.causal else masked_logits(self.model, given, at)[:, 0]
-                log_probabilities = logits.float().log_softmax(-1)
+                log_probabilities = self._logits(ids, positions).float().log_softmax(-1)
             check_numbers(log_probabilities[:, 0], self.name)
             yield rows, log_probabilities
+
+    def _logits(self, rows: Sequence[list[int]], positions: Sequence[int]) -> torch.Tensor:
+        """(B, V), at one position of each row. The first row is the longest."""
+        device, width, visible = self.model.device, len(rows[0]), None
+        if len(rows[-1]) < width:
+            visible = (torch.arange(width) < torch.tensor([len(row) for row in rows])[:, None]).to(device)
+            rows = [row + [self.tokenizer.pad_token_id or 0] * (width - len(row)) for row in rows]
+        ids = torch.from_numpy(np.array(rows, np.int64)).to(device)
+        if self.causal:
+            return last_logits(self.model, ids)
+        return masked_logits(self.model, ids, torch.tensor(positions, device=device)[:, None], visible)[:, 0]
 
     def _length(self, query: Query) -> int:
         return min(query.hidden[0] if self.causal else len(query.ids), self.loaded.max_length)

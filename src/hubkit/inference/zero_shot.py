@@ -84,7 +84,7 @@ def by_entailment(loaded: Loaded, frame: Frame, words: Sequence[str], entailment
         for owners, batch in window_batches(model, encoder, encoder.windows(pairs), report):
             with onednn_linear(model.device):
                 logits = task_logits(model, batch)[:, index]
-            check_numbers(logits, loaded.identity.name)
+            check_numbers(logits, loaded.name)
             np.add.at(sums, owners, logits.cpu().numpy())
             np.add.at(counts, owners, 1)
         return (sums / counts).reshape(len(texts), len(words))
@@ -99,7 +99,7 @@ def _entailment_index(loaded: Loaded, asked: str | None) -> int:
         raise HubkitError(
             "{name} has its own labels ({labels}): "
             "leave out --labels to get those, or name the one that means entailment with --entailment-label.",
-            loaded.identity.name,
+            loaded.name,
             ", ".join(labels),
         )
     return labels[found[0]]
@@ -143,7 +143,7 @@ def _room_for_text(loaded: Loaded, sentences: Sequence[str]) -> int:
             "A label in its template takes over half of the {length} tokens that {name} reads: "
             "shorten the label or the --template.",
             length,
-            loaded.identity.name,
+            loaded.name,
         )
     return length - taken
 

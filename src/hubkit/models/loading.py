@@ -1,12 +1,15 @@
 """Opening any MODEL: a folder or a Hub id, made by hubkit or not."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 from safetensors import SafetensorError
+from safetensors.torch import load_file
+from transformers.initialization import no_init_weights
 
 from hubkit.cards.licenses import declared_terms
 from hubkit.cards.subject import read_json
@@ -15,9 +18,9 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.record import Input
 from hubkit.corpus.licenses import declared_license
 from hubkit.hub.fetch import Located, locate
-from hubkit.models import forward  # noqa: F401  (registers the classes that transformers lacks)
+from hubkit.models import forward
 from hubkit.models.hardware import isolated
-from hubkit.models.kinds import HEADS, Kind, kind_of
+from hubkit.models.kinds import HEADS, Kind, is_stock, kind_of
 from hubkit.tokenizer.loading import save_tokenizer, stock_tokenizer
 
 
@@ -25,10 +28,34 @@ from hubkit.tokenizer.loading import save_tokenizer, stock_tokenizer
 class Loaded:
     model: Any
     tokenizer: Any
-    identity: Input  # its hash is that of model.safetensors
+    located: Located
     artifact: Artifact | None
-    path: Path
     max_length: int
+
+    @property
+    def name(self) -> str:
+        return self.located.name
+
+    @property
+    def path(self) -> Path:
+        return self.located.path
+
+    @cached_property
+    def identity(self) -> Input:
+        """Its hash is that of model.safetensors. Hashing takes longer than loading, so it waits until it is needed."""
+        hashes = [file_sha256(path) for path in _weight_files(self.path)]
+        return Input(
+            name=self.name,
+            sha256=hashes[0] if len(hashes) == 1 else json_sha256(hashes),
+            hub_id=self.located.hub_id,
+            revision=self.located.revision,
+            license=self.artifact.manifest.license if self.artifact else declared_license(self.path / "README.md"),
+            **declared_terms(self.path),
+        )
+
+
+def _weight_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("model*.safetensors"))
 
 
 def read_config(located: Located) -> dict[str, Any]:
@@ -49,8 +76,7 @@ def auto_class(kind: Kind) -> Any:
 def load_model(reference: StrPath, kind: Kind = "masked") -> Loaded:
     """With the head of that kind, in fp32 and evaluation mode. No pickle is opened and no code of the repo runs."""
     located = locate(reference, "model")
-    weights = sorted(located.path.glob("model*.safetensors"))
-    if not weights:
+    if not _weight_files(located.path):
         raise HubkitError("{name} is not a model: it needs config.json and model.safetensors.", located.name)
     config, tokenizer, masked = read_config(located), stock_tokenizer(located), kind == "masked"
     if kind == "causal" and kind_of(config) != "causal":
@@ -63,8 +89,10 @@ def load_model(reference: StrPath, kind: Kind = "masked") -> Loaded:
         )
     torch.manual_seed(0)  # a checkpoint without a pooler is given a random one
     safely = {"use_safetensors": True, "trust_remote_code": False, "output_loading_info": True}
+    artifact, report = Artifact.find(located.path), {"missing_keys": ()}
     try:
-        model, report = auto_class(kind).from_pretrained(located.path, dtype=torch.float32, **safely)
+        if not (artifact and (model := _load_as_saved(located.path, config, kind))):
+            model, report = auto_class(kind).from_pretrained(located.path, dtype=torch.float32, **safely)
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         reason = str(error).strip().splitlines()[0].rstrip(". ")
         raise HubkitError("{name} cannot be loaded ({reason}).", located.name, reason) from None
@@ -72,17 +100,28 @@ def load_model(reference: StrPath, kind: Kind = "masked") -> Loaded:
         raise HubkitError(
             "{name} has no trained fill-mask head: use the model that it was fine-tuned from.", located.name
         )
-    hashes = [file_sha256(path) for path in weights]
-    artifact = Artifact.find(located.path)
-    identity = Input(
-        name=located.name,
-        sha256=hashes[0] if len(hashes) == 1 else json_sha256(hashes),
-        hub_id=located.hub_id,
-        revision=located.revision,
-        license=artifact.manifest.license if artifact else declared_license(located.path / "README.md"),
-        **declared_terms(located.path),
-    )
-    return Loaded(model.eval(), tokenizer, identity, artifact, located.path, _max_length(model, tokenizer))
+    return Loaded(model.eval(), tokenizer, located, artifact, _max_length(model, tokenizer))
+
+
+def _load_as_saved(folder: Path, config: dict[str, Any], kind: Kind) -> Any | None:
+    """A model whose saved tensors are exactly its own, or None.
+
+    Most of the time that `from_pretrained` takes for a small model goes on preparing to convert other checkpoints.
+    """
+    model_type, file = config.get("model_type"), folder / "model.safetensors"
+    if not (model_type in forward.BY_MODEL_TYPE and is_stock(model_type) and kind_of(config) == kind and file.exists()):
+        return None
+    with no_init_weights():
+        model = auto_class(kind).from_config(transformers.CONFIG_MAPPING[model_type](**config), dtype=torch.float32)
+    saved, tied = load_file(file), model.get_expanded_tied_weights_keys(all_submodels=True)
+    wanted = {name: (value.shape, value.dtype) for name, value in model.state_dict().items() if name not in tied}
+    if wanted != {name: (value.shape, value.dtype) for name, value in saved.items()}:
+        return None
+    model.load_state_dict(saved, strict=False, assign=True)
+    model.tie_weights()
+    if model.can_generate() and (folder / "generation_config.json").exists():
+        model.generation_config = transformers.GenerationConfig.from_pretrained(folder)
+    return model
 
 
 def _max_length(model: Any, tokenizer: Any) -> int:
