@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from hubkit.core.settings import Settings
-from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.licenses import NON_COMMERCIAL, source_license
 from hubkit.corpus.names import fold
 from hubkit.languages import in_every_pack
+from hubkit.languages.catalogues import read_pack_yaml
 
 _TICKS = "✓✔☑✅"
 _LONGEST_ANSWER = 1000  # characters
@@ -37,7 +37,8 @@ class _Words(Settings):
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    files = [read_yaml(path, _Words) for path in [Path(__file__).with_name("forms.yaml"), *in_every_pack("forms.yaml")]]
+    paths = [Path(__file__).with_name("forms.yaml"), *in_every_pack("forms.yaml")]
+    files = [_Words.model_validate(read_pack_yaml(path)) for path in paths]
     either = {key: "|".join(filter(None, (getattr(file, key) for file in files))) for key in _Words.model_fields}
     return {key: re.compile(words if key == "refused" else rf"\b(?:{words})\b") for key, words in either.items()}
 

@@ -22,6 +22,7 @@ from hubkit.corpus.licenses import check_combination, conflict
 from hubkit.corpus.names import fold, variety_in_cell
 from hubkit.corpus.personal.columns import personal_columns
 from hubkit.corpus.personal.redact import redact_text, without_personal_names
+from hubkit.corpus.read.documents import with_constants
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.notes import Notes, Omission
 from hubkit.corpus.read.tables import find_column
@@ -78,19 +79,14 @@ class Selection:
     def __call__(self, frame: pl.DataFrame) -> pl.DataFrame:
         """The frame with `_origin`, `_drop` and hubkit's own columns, and without those that nobody chose."""
         origin, settings = self.origin, self.origin.settings
-        # Polars would read these names as patterns.
-        frame = frame.rename(lambda name: f"column {name}" if re.fullmatch(r"\*|\^.*\$", name) else name)
+        if patterns := [name for name in frame.columns if re.fullmatch(r"\*|\^.*\$", name)]:  # as Polars reads them
+            frame = frame.rename({name: f"column {name}" for name in patterns})
         given = [name for name in frame.columns if not name.startswith("_")]
         self.findings.columns += [name for name in given if name not in self.findings.columns]
-        added = {"_origin": pl.lit(origin.number, pl.Int32), "_drop": pl.lit(None, pl.String)}
+        frame = with_constants(frame, _origin=origin.number, _drop=None)
         if group := find_column(given, self.group_column):
-            added["_group_value"] = pl.col(group)
-        if "source" in settings.drop_column:
-            unnamed = self.notes.conversation and not origin.named
-            added["source"] = pl.lit(CONVERSATION if unnamed else origin.about.name)
-        elif (shown := self._shown_name()) != self.file.name:
-            added["source"] = pl.col("source").replace(self.file.name, shown)
-        frame = frame.with_columns(**added)
+            frame = frame.with_columns(_group_value=pl.col(group))
+        frame = self._with_shown_source(frame)
         side = [name for name in given if name not in own_columns(settings.task)]
         if side or self.consent or settings.consent_column or {"variety", "license"} & set(given):
             frame = self._chosen(self._with_licenses(self._with_consent(self._with_metadata(frame), side), side), side)
@@ -123,14 +119,17 @@ class Selection:
         for found, omissions in ((findings.skipped_rows, self.notes.skipped_rows), (findings.omitted, parts)):
             found += [Omitted(kind=kind, file=name, place=place, number=n) for kind, place, n in omissions if n]
 
-    def _shown_name(self) -> str:
-        if self.notes.conversation:
-            return CONVERSATION
-        return (
-            self.file.name
-            if self.origin.public or self.origin.settings.keep_folders
-            else without_folders(self.file.name)
-        )
+    def _with_shown_source(self, frame: pl.DataFrame) -> pl.DataFrame:
+        origin, name = self.origin, self.file.name
+        if "source" in origin.settings.drop_column:
+            unnamed = self.notes.conversation and not origin.named
+            return with_constants(frame, source=CONVERSATION if unnamed else origin.about.name)
+        shown = name if origin.public or origin.settings.keep_folders else without_folders(name)
+        if (shown := CONVERSATION if self.notes.conversation else shown) == name:
+            return frame
+        if frame.height == 1 and frame.item(0, "source") == name:  # most small files, which are spared a query
+            return with_constants(frame, source=shown)
+        return frame.with_columns(pl.col("source").replace(name, shown))
 
     def _with_metadata(self, frame: pl.DataFrame) -> pl.DataFrame:
         settings = self.origin.settings

@@ -8,7 +8,8 @@ and `_side`, a hash of its chosen columns that is 0 where they are empty.
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from hubkit.corpus.exclude import overlapping
 from hubkit.corpus.identify import in_another_language
 from hubkit.corpus.personal.columns import personal_columns
 from hubkit.corpus.personal.redact import redact_frame, without_personal_names
-from hubkit.corpus.read.documents import read_documents
+from hubkit.corpus.read.documents import read_documents, with_constants
 from hubkit.corpus.read.files import SourceFile, positions_noted
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
@@ -112,17 +113,16 @@ def _documents(
         select = Selection(origin, file, Notes(), findings, group_column)
         try:
             for frame in read_documents(file, origin.settings, select.notes):
-                given = _given_split(frame, file if keep_splits else replace(file, split=None), origin.settings)
-                yield select(frame.with_columns(_split=given))
+                yield select(_with_split(frame, file, file.split if keep_splits else None, origin.settings))
         except Unusable as error:
             findings.unused[file.name] = error.reason
         select.finish()
 
 
-def _given_split(frame: pl.DataFrame, file: SourceFile, settings: DatasetSettings) -> pl.Expr:
+def _with_split(frame: pl.DataFrame, file: SourceFile, split: str | None, settings: DatasetSettings) -> pl.DataFrame:
     column = find_column(frame.columns, settings.split_column)
     if column is None:
-        return standard_split(pl.lit(file.split, pl.String))
+        return with_constants(frame, _split=split and pl.select(standard_split(pl.lit(split))).item())
     unknown = frame.filter(standard_split(pl.col(column)).is_null(), pl.col(column).str.strip_chars() != "")
     if unknown.height:
         raise HubkitError(
@@ -131,14 +131,14 @@ def _given_split(frame: pl.DataFrame, file: SourceFile, settings: DatasetSetting
             column,
             repr(unknown[0, column]),
         )
-    return standard_split(pl.col(column))
+    return frame.with_columns(_split=standard_split(pl.col(column)))
 
 
 def even_frames(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     """The same rows, in frames of about SHARD_BYTES."""
     waiting: list[pl.DataFrame] = []
     size = 0
-    for frame in frames:
+    for frame in _small_ones_joined(frames):
         weights = frame.select(pl.sum_horizontal(pl.col(pl.String).str.len_bytes()) + 16).to_series().to_numpy()
         ends = np.cumsum(weights, dtype=np.int64)
         start = used = 0
@@ -150,6 +150,19 @@ def even_frames(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
             size += int(ends[-1]) - used
     if waiting:
         yield pl.concat(waiting, how="diagonal", rechunk=True)
+
+
+def _small_ones_joined(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Weighing a frame takes a query, which is then made once for many small files."""
+    for _, alike in groupby(frames, key=lambda frame: frame.columns):
+        waiting, size = [], 0.0
+        for frame in alike:
+            waiting.append(frame)
+            if (size := size + frame.estimated_size()) > SHARD_BYTES // 4:
+                yield pl.concat(waiting)
+                waiting, size = [], 0
+        if waiting:
+            yield pl.concat(waiting)
 
 
 def prepare(shard: Shard, settings: DatasetSettings, public: bool, excluded: Path | None) -> Report:

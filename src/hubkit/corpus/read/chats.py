@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from pydantic import RootModel
-
-from hubkit.core.yaml_files import read_yaml
 from hubkit.languages import in_every_pack
+from hubkit.languages.catalogues import read_pack_yaml
 
 DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 # Python's \w leaves out combining accents, and the vowel signs of Indic scripts.
@@ -35,8 +33,7 @@ class Chat:
 @cache
 def _packs() -> list[dict[str, str | list[str]]]:
     """A phone's language need not be its owner's, so every pack applies."""
-    model = RootModel[dict[str, str | list[str]]]
-    return [read_yaml(path, model).root for path in in_every_pack("conversations.yaml")]
+    return [read_pack_yaml(path) for path in in_every_pack("conversations.yaml")]
 
 
 @cache

@@ -89,8 +89,17 @@ def _frames(file: SourceFile, settings: ReadSettings, notes: Notes | None) -> It
     raise Unusable(file.name, msg("hubkit does not read {suffix} files; {advice}", file.suffix, advice))
 
 
-def _text_frame(texts: list[str], file: SourceFile) -> pl.DataFrame:
-    return pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}).with_columns(source=pl.lit(file.name))
+def with_constants(frame: pl.DataFrame, **values: str | int | None) -> pl.DataFrame:
+    """As `with_columns` of literals, whose query costs more than the rest of reading a small file."""
+    added = {
+        name: pl.Series(name, [value], pl.Int32 if isinstance(value, int) else pl.String).new_from_index(0, len(frame))
+        for name, value in values.items()
+    }
+    return pl.DataFrame([*(frame.to_dict() | added).values()])
+
+
+def _text_frame(texts: list[str], file: SourceFile, **constants: str) -> pl.DataFrame:
+    return with_constants(pl.Series("text", texts, pl.String).to_frame(), source=file.name, **constants)
 
 
 def _unless_form(documents: Iterable[str], file: SourceFile, settings: ReadSettings) -> Iterator[str]:
@@ -120,7 +129,7 @@ def _from_plain(lines: Iterator[str], file: SourceFile, settings: ReadSettings) 
     document = None
     for pieces in cut_stream(map("\n\n".join, runs)):
         document = document or xxh3_64_hexdigest(pieces[0].encode())  # the rest is not read yet
-        yield _text_frame(pieces, file).with_columns(_document=pl.lit(document))
+        yield _text_frame(pieces, file, _document=document)
 
 
 def _from_documents(documents: Iterable[str], file: SourceFile, notes: Notes) -> Iterator[pl.DataFrame]:
@@ -270,7 +279,7 @@ def cut_stream(blocks: Iterable[str]) -> Iterator[list[str]]:
 
 
 def encoding_warning(texts: pl.Series, language: str | None) -> str | None:
-    sample = texts.head(2000).str.head(5000).str.join("\n").item()
+    sample = "\n".join(text[:5000] for text in texts.slice(0, 2000).to_list())
     if "\ufffd" in sample:
         return msg("holds the mark \ufffd, where an earlier conversion lost a letter: look for a better copy")
     if sum(map(sample.count, ("Ã±", "Ã¡", "Ã©", "Ã³", "Ãº", "Ã§", "â€"))):
