@@ -9,6 +9,7 @@ import pytest
 from reading import read_noting, saved, texts
 
 from hubkit.core.errors import HubkitError
+from hubkit.core.task_schemas import SCHEMAS
 from hubkit.corpus.labelled.questions import question_examples
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.table import load_table
@@ -133,7 +134,7 @@ def test_examples_written_are_examples_given_plus_rows_skipped(tmp_path, seed):
     for name, write in GRIDS.items():
         written = write(tmp_path / name, chance, lines)
         table = load_table(SourceFile.at(tmp_path / name), settings)
-        assert table_examples(table, "classification", settings).height + skipped(table.notes) == written
+        assert table_examples(table, SCHEMAS["classification"], settings).height + skipped(table.notes) == written
 
     def file(name, content):
         return SourceFile.at(saved(tmp_path, name, content))
