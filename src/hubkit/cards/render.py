@@ -7,7 +7,6 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hubkit.cards import snippets
 from hubkit.cards.answers import other_terms
 from hubkit.cards.document import Card, Ledger, dump_yaml
 from hubkit.cards.figures import Figures
@@ -16,7 +15,7 @@ from hubkit.cards.markdown import Markdown, paragraphs
 from hubkit.cards.metadata import build_metadata
 from hubkit.cards.subject import Subject
 from hubkit.cards.templates import render_template
-from hubkit.cards.usage import usage
+from hubkit.cards.usage import citation, commands, usage
 from hubkit.cards.wording import Wording, card_languages, load_wording
 from hubkit.core.manifest import Manifest
 
@@ -70,8 +69,8 @@ def _context(subject: Subject, say: Wording) -> dict[str, Any]:
         "introduction": introduction(subject, say),
         "other_terms": other_terms(subject),
         "usage": usage(subject),
-        "commands": snippets.commands(subject),
-        "citation": snippets.citation(subject, title),
+        "commands": commands(subject),
+        "citation": citation(subject, title),
         "settings": dump_yaml({key: value for key, value in manifest.settings.items() if value not in (None, [], {})}),
     }
 

@@ -1,7 +1,7 @@
 """What is known of each task without torch: its columns, its metrics' names, and what its cards show."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,11 @@ SCHEMAS = {
         hub_task="text-generation",  # unless a person says that it is translation or summarization
     ),
 }
+
+if TYPE_CHECKING:
+    TaskName = str
+else:
+    TaskName = Literal[*SCHEMAS]  # so that settings, options and the recipe's schema list the choices
 
 
 def input_columns(task: str | None) -> tuple[str, ...]:

@@ -16,7 +16,8 @@ from hubkit.core.formats import (
     suffix_of,
 )
 from hubkit.core.manifest import Manifest
-from hubkit.core.measures.dataset import DatasetMeasures, Size, SourceMeasures, Task
+from hubkit.core.measures.dataset import DatasetMeasures, Size, SourceMeasures
+from hubkit.core.task_schemas import TaskName
 from hubkit.corpus.labelled.read import example_text
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.notes import Notes
@@ -145,7 +146,7 @@ def refuse_loss(old: Artifact, loss: Loss, new_rows: int) -> None:
     )
 
 
-def measure_loss(old: Artifact, shards: list[Shard], task: Task | None) -> Loss:
+def measure_loss(old: Artifact, shards: list[Shard], task: TaskName | None) -> Loss:
     """A row is not lost where the build dropped it for a named reason, or where its file holds a correction of it."""
     read = pl.concat(shard.read("verdict")["_key"] for shard in shards).sort()
     old_keys = [pl.Series(dtype=pl.UInt64)]
@@ -186,7 +187,7 @@ def _old_rows(old: Artifact) -> Iterator[pl.DataFrame]:
                     yield rows.with_columns(key=exact_key(pl.col("text")))
 
 
-def _comparable(frame: pl.DataFrame, task: Task | None) -> pl.DataFrame:
+def _comparable(frame: pl.DataFrame, task: TaskName | None) -> pl.DataFrame:
     text = example_text(task) if task else pl.col("text")
     return frame.select(text=text.fill_null(""), file=pl.col("source").fill_null("").str.replace("(?s).*/", ""))
 

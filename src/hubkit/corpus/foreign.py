@@ -16,11 +16,10 @@ from hubkit.cards.document import read_card
 from hubkit.cards.licenses import declared_terms
 from hubkit.core.artifact import json_sha256, rename
 from hubkit.core.errors import HubkitError, opening_of
-from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.record import Input, Record, Worded
 from hubkit.core.progress import say
 from hubkit.core.resources import cache_folder
-from hubkit.core.task_schemas import input_columns
+from hubkit.core.task_schemas import TaskName, input_columns
 from hubkit.corpus.labelled.guess import guess_task, recorded_labels
 from hubkit.corpus.labelled.read import read_labelled
 from hubkit.corpus.labelled.settings import ViewSettings
@@ -38,7 +37,7 @@ _INDEX = "view.json"
 
 class _Converted(Record):
     files: dict[str, list[str]] = Field(default_factory=dict)
-    task: Task | None = None
+    task: TaskName | None = None
     labels: list[str] = Field(default_factory=list)
     own_labels: dict[str, list[str]] = Field(default_factory=dict)
     unused: dict[Worded, Worded] = Field(default_factory=dict)

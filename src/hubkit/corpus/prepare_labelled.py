@@ -5,8 +5,8 @@ import polars as pl
 import pyarrow as pa
 
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import DatasetMeasures, Task
-from hubkit.core.task_schemas import SCHEMAS, input_columns, label_column
+from hubkit.core.measures.dataset import DatasetMeasures
+from hubkit.core.task_schemas import SCHEMAS, TaskName, input_columns, label_column
 from hubkit.corpus.build_state import Build, Prepared, not_used, nothing_to_read
 from hubkit.corpus.exclude import overlapping
 from hubkit.corpus.labelled.read import read_labelled
@@ -19,7 +19,7 @@ from hubkit.corpus.words import exact_key, spaced_words
 _ROWS_IN_A_SHARD = 5000  # and so in a Parquet row group, which the Hub's viewer loads whole
 
 
-def prepare_labelled(build: Build, task: Task) -> Prepared:
+def prepare_labelled(build: Build, task: TaskName) -> Prepared:
     settings = build.origins[0].settings
     if len({(origin.settings.text_column, origin.settings.encoding) for origin in build.origins}) > 1:
         raise HubkitError("The sources of labelled data are read together: give them one text_column and encoding.")
@@ -58,7 +58,7 @@ def prepare_labelled(build: Build, task: Task) -> Prepared:
     return Prepared(shards, _schema(frame.select(columns), task, read.labels), measured, measures, findings)
 
 
-def _indexed(frame: pl.DataFrame, task: Task, build: Build) -> pl.DataFrame:
+def _indexed(frame: pl.DataFrame, task: TaskName, build: Build) -> pl.DataFrame:
     texts = [comparable(frame[name]) for name in input_columns(task)]
     overlap = overlapping(frame, texts, build.excluded) if build.excluded else np.zeros(frame.height, np.bool_)
     withdrawn = frame["_key"].is_in(frame.filter(_drop=NO_CONSENT)["_key"].implode())
@@ -75,7 +75,7 @@ def _indexed(frame: pl.DataFrame, task: Task, build: Build) -> pl.DataFrame:
     )
 
 
-def _schema(frame: pl.DataFrame, task: Task, labels: list[str]) -> pa.Schema:
+def _schema(frame: pl.DataFrame, task: TaskName, labels: list[str]) -> pa.Schema:
     """The schema carries the labels' names, so `load_dataset` gives a ClassLabel."""
     from datasets import ClassLabel, Features, List
 

@@ -3,9 +3,9 @@
 from itertools import combinations
 
 from hubkit.core.display import Table, as_html
-from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.record import Record, Worded
 from hubkit.core.messages import msg, translate
+from hubkit.core.task_schemas import TaskName
 from hubkit.corpus.labelled.texts import NO_LABELS
 from hubkit.corpus.view import DatasetView
 
@@ -41,7 +41,7 @@ class Overlap(Record):
 
 class DatasetReport(Record):
     name: str
-    task: Task | None
+    task: TaskName | None
     ok: bool
     problems: list[Worded]  # each fails the check
     warnings: list[Worded]

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from hubkit.core.measures.dataset import Task
 from hubkit.core.messages import msg
 from hubkit.core.settings import Settings, path_as_text
+from hubkit.core.task_schemas import TaskName
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.licenses import dataset_license, source_license
 from hubkit.corpus.names import standard_tag
@@ -56,7 +56,7 @@ class DatasetSettings(LabelledSettings):
     license: Annotated[str, AfterValidator(dataset_license)] = Field(
         description="The dataset's licence, as a Hub id such as cc-by-4.0."
     )
-    task: Task | None = Field(None, description="The kind of labelled data; a plain corpus if not given.")
+    task: TaskName | None = Field(None, description="The kind of labelled data; a plain corpus if not given.")
     variety: Tag | None = Field(None, description="The variety of the texts, such as es-MX or es-419.")
     variety_column: str | None = Field(None, description="The column that gives each row's variety.")
     domain: str | None = Field(None, description="The kind of text, such as news or law.")

@@ -12,9 +12,9 @@ import pyarrow.parquet as pq
 from hubkit.cards.licenses import declared_terms
 from hubkit.core.artifact import Artifact
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.record import Input
 from hubkit.core.messages import msg
+from hubkit.core.task_schemas import TaskName
 from hubkit.hub.fetch import Located, locate
 
 
@@ -23,7 +23,7 @@ class DatasetView:
     identity: Input
     files: dict[str, list[Path]]  # Parquet, by split; a split without rows is absent
     language: str | None = None
-    task: Task | None = None
+    task: TaskName | None = None
     labels: Sequence[str] = ()
     # Of a dataset that hubkit did not build:
     unused: Mapping[str, str] = field(default_factory=dict)  # the reason, by file name

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from hubkit.core.errors import HubkitError
 from hubkit.core.manifest import Measured
-from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.evaluation import EvaluationMeasures
-from hubkit.core.task_schemas import metric_names
+from hubkit.core.task_schemas import TaskName, metric_names
 from hubkit.evaluation.settings import THRESHOLD
 
 TEXT_FIGURES = ["loss", "accuracy", "bits_per_byte"]
@@ -32,7 +31,7 @@ def figures(measures: EvaluationMeasures, made: Measured) -> dict[str, float]:
     return {name: value for name, value in found.items() if value is not None}
 
 
-def task_figures(dataset_name: str, task: Task | None) -> list[str]:
+def task_figures(dataset_name: str, task: TaskName | None) -> list[str]:
     return [dataset_name, *(f"{dataset_name}.{metric}" for metric in metric_names(task))]
 
 

@@ -144,11 +144,11 @@ def _result(
         name: measure(task, found, data.references)(ALL_ROWS)
         for name, found in task.baselines(data.train, data.test).items()
     }
-    blank = _means(untrained)
+    of_random = _means(untrained)
     baselines = {name: scores[metric] for name, scores in simple.items()}
-    if blank:
-        baselines["untrained"] = next(iter(blank.values()))[metric]
-    compared = _means(reported) | simple | {f"untrained, {name}": scores for name, scores in blank.items()}
+    if of_random:
+        baselines["untrained"] = next(iter(of_random.values()))[metric]
+    compared = _means(reported) | simple | {f"untrained, {name}": scores for name, scores in of_random.items()}
     return TaskResult(
         dataset=data.identity,
         task=task.name,

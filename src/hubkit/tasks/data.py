@@ -58,7 +58,7 @@ def read_task(dataset: Any, settings: TaskSettings, language: str | None = None)
     if "train" not in splits:
         raise HubkitError("{name} has no train split, only {files}: add rows to train on.", name, ", ".join(view.files))
     train = splits.pop("train")
-    if task.schema.label_column or "label" in task.schema.answers:
+    if task.schema.head in ("classifier", "tagger"):
         _check_labels(task, train, splits, name)
     # The rows that choose an epoch are never the rows that are reported.
     tested_on = next((split for split in ("test", "validation") if splits.get(split)), "part of train")

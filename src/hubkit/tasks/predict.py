@@ -6,8 +6,7 @@ import transformers
 
 from hubkit.core.artifact import Artifact, StrPath
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import Task
-from hubkit.core.task_schemas import SCHEMAS, TaskSchema
+from hubkit.core.task_schemas import SCHEMAS, TaskName, TaskSchema
 from hubkit.hub.fetch import locate
 from hubkit.models.loading import load_model, model_kind
 from hubkit.tasks.base import EncoderTask, Prediction, task_for
@@ -51,7 +50,7 @@ def check_text(text: object, may_be_empty: bool = False) -> None:
         raise HubkitError("The text is not valid Unicode: set the terminal's encoding to UTF-8.")
 
 
-def _task_of(model: StrPath) -> Task:
+def _task_of(model: StrPath) -> TaskName:
     """The one that its manifest records, or else the first with its kind of head."""
     located = locate(model, "model")
     try:

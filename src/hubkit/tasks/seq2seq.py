@@ -56,18 +56,18 @@ def load_seq2seq(reference: StrPath) -> Loaded:
 def new_model(base: Loaded, seed: int, pretrained: bool, share_weights: bool) -> Any:
     torch.manual_seed(seed)
     if not base.model.config.is_encoder_decoder:
-        return _two_halves(base, pretrained, share_weights)
+        return _warm_started(base, pretrained, share_weights)
     if pretrained:
         return copy.deepcopy(base.model)
     return transformers.AutoModelForSeq2SeqLM.from_config(copy.deepcopy(base.model.config))
 
 
-def _two_halves(base: Loaded, pretrained: bool, share_weights: bool) -> Any:
+def _warm_started(base: Loaded, pretrained: bool, share_weights: bool) -> Any:
     """Only cross-attention is new. The halves always share their word embeddings."""
-    reading, writing = copy.deepcopy(base.model.config), copy.deepcopy(base.model.config)
-    writing.is_decoder = writing.add_cross_attention = writing.use_cache = True
-    encoder = transformers.AutoModel.from_config(reading)
-    decoder = transformers.AutoModelForCausalLM.from_config(writing)
+    of_encoder, of_decoder = copy.deepcopy(base.model.config), copy.deepcopy(base.model.config)
+    of_decoder.is_decoder = of_decoder.add_cross_attention = of_decoder.use_cache = True
+    encoder = transformers.AutoModel.from_config(of_encoder)
+    decoder = transformers.AutoModelForCausalLM.from_config(of_decoder)
     model = transformers.EncoderDecoderModel(encoder=encoder, decoder=decoder)
     model.config.pad_token_id = base.tokenizer.pad_token_id
     model.config.decoder_start_token_id = base.tokenizer.cls_token_id
@@ -87,7 +87,7 @@ def _two_halves(base: Loaded, pretrained: bool, share_weights: bool) -> Any:
 
 @torch.no_grad()
 def _start_by_copying(decoder: Any) -> None:
-    """Cross-attention starts by looking for a like token and passing it on, which a random one is slow to learn."""
+    """Near-identity cross-attention copies similar tokens from the start, which a random one is slow to learn."""
     for layer in decoder.base_model.encoder.layer:
         inner, output = layer.crossattention.self, layer.crossattention.output.dense
         for projection in (inner.query, inner.key, inner.value, output):

@@ -1,11 +1,15 @@
-"""One fine-tuning run of an encoder-decoder."""
+"""One fine-tuning run of an encoder-decoder, whose tokenizer is first made able to write the targets."""
 
+import json
 import math
-from collections.abc import Callable
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer, models
 from torch import Tensor
 
 from hubkit.core.errors import HubkitError
@@ -15,7 +19,6 @@ from hubkit.core.progress import say
 from hubkit.models.forward import IGNORED
 from hubkit.models.loading import Loaded
 from hubkit.tasks import seq2seq
-from hubkit.tasks.alphabet import add_missing_characters, check_writable
 from hubkit.tasks.data import TaskData, sample
 from hubkit.tasks.seq2seq import Writer, padded, source_batch, token_ids
 from hubkit.tasks.settings import BEAMS, TaskSettings
@@ -23,6 +26,7 @@ from hubkit.tasks.tuner import BaseTuner, FinetuningMonitor, Trained, Trial, def
 from hubkit.training.loop import Batch
 from hubkit.training.losses import summed_cross_entropy
 
+MAX_UNWRITABLE_SHARE = 0.01
 VALIDATIONS, VALIDATION_ROWS = 4, 500
 PASSES_WITHOUT_DROPOUT = 4
 MAX_LONG_TARGETS = 0.1  # the share of rows that may be left out
@@ -149,3 +153,89 @@ def _batch_size(pair_tokens: np.ndarray) -> int:
     """Larger with the root of the data, as far as the texts' length allows."""
     rows = min(math.sqrt(len(pair_tokens)) / 2.5, MAX_BATCH_TOKENS / pair_tokens.mean())
     return int(np.clip(2 ** round(math.log2(rows)), 8, 128))
+
+
+def add_missing_characters(base: Loaded, texts: Sequence[str]) -> tuple[str, list[int]]:
+    """Give a SentencePiece tokenizer, and its model, a token for each character that it lacks, as T5's lacks ñ.
+
+    Return those, and the tokens that lent them their embeddings, which must not be written in their place.
+    """
+    core = base.tokenizer.backend_tokenizer
+    if not isinstance(core.model, models.Unigram):
+        return "", []
+    stored = json.loads(core.to_str())
+    pieces, known = stored["model"]["vocab"], core.get_vocab()
+    present = " ".join(sorted({letter for text in texts for letter in text + unicodedata.normalize("NFC", text)}))
+    present = core.normalizer.normalize_str(present) if core.normalizer else present
+    missing = sorted(letter for letter in set(present) if letter not in known and not letter.isspace())
+    if not missing or stored["model"].get("byte_fallback"):
+        return "", []
+    spare = [number for number, (piece, _) in enumerate(pieces) if len(piece) == 1 and piece.isalpha()]
+    spare = [number for number in spare if pieces[number][0] not in present]
+    counts = Counter(letter for text in texts for letter in text)
+    commonest = sorted(range(len(missing)), key=lambda place: -counts[missing[place]])
+    # As pieces, not added tokens, which would start a new word after each. Added tokens keep their ids.
+    rarest = min(score for _, score in pieces)
+    pieces += [[core.id_to_token(number), rarest] for number in range(len(pieces), len(known))]
+    pieces += [[letter, rarest] for letter in missing]
+    core.model = Tokenizer.from_str(json.dumps(stored)).model
+    _new_embeddings(base.model, len(known), len(missing), dict(zip(commonest, spare, strict=False)))
+    say(
+        "The tokenizer of {name} gains {count} [character|characters]: {missing}",
+        base.identity.name,
+        len(missing),
+        " ".join(missing[:40]),
+    )
+    return "".join(missing), spare[: len(missing)]
+
+
+@torch.no_grad()
+def _new_embeddings(model: Any, first: int, count: int, lenders: dict[int, int]) -> None:
+    """A character borrows the rows of a letter that the data lacks, since the model can already read and copy that.
+
+    When those run out, its rows are drawn like the others.
+    """
+    after = first + count
+    if after > model.get_input_embeddings().num_embeddings:
+        # Resizing ties whatever the configuration says is tied, and Flan-T5's says so wrongly.
+        claimed = model.config.tie_word_embeddings
+        model.config.tie_word_embeddings = model.get_input_embeddings().weight is model.get_output_embeddings().weight
+        model.resize_token_embeddings(after, mean_resizing=False)
+        model.config.tie_word_embeddings = claimed
+    chance = torch.Generator().manual_seed(0)
+    for table in (model.get_input_embeddings().weight, model.get_output_embeddings().weight):
+        noise = torch.randn(count, table.shape[1], generator=chance)
+        table[first:after] = table[:first].mean(0) + table[:first].std(0) * noise
+        for place, lender in lenders.items():
+            table[first + place] = table[lender]
+
+
+def check_writable(base: Loaded, targets: Sequence[str], encoded: Sequence[Sequence[int]]) -> None:
+    written = base.tokenizer.backend_tokenizer.decode_batch(encoded, skip_special_tokens=True)
+    changed = [pair for pair in zip(targets, written, strict=True) if not _same_text(*pair)]
+    if not changed:
+        return
+    wanted, given = min(changed, key=lambda pair: len(pair[0]))
+    problem = msg(
+        "The tokenizer of {name} cannot write {count} of {targets} targets ({wanted} comes out as {given})",
+        base.identity.name,
+        len(changed),
+        len(targets),
+        repr(wanted[:80]),
+        repr(given[:80]),
+    )
+    if len(changed) > MAX_UNWRITABLE_SHARE * len(targets):
+        raise HubkitError(
+            "{problem}: start from a model with a cased byte-level tokenizer, as `hubkit train` makes.", problem
+        )
+    say("Warning: {problem}.", problem)
+
+
+def _same_text(first: str, second: str) -> bool:
+    """But for spacing, invisible marks and compatibility forms such as … or º, which SentencePiece folds."""
+
+    def plain(text: str) -> list[str]:
+        seen = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+        return unicodedata.normalize("NFKC", seen).split()
+
+    return first == second or plain(first) == plain(second)

@@ -6,10 +6,9 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import Task
 from hubkit.core.messages import msg
 from hubkit.core.settings import Count, Seconds, Settings
-from hubkit.core.task_schemas import SCHEMAS
+from hubkit.core.task_schemas import SCHEMAS, TaskName
 from hubkit.training.settings import BudgetSettings
 
 BATCH_SIZE, BEAMS = 16, 4
@@ -45,7 +44,7 @@ class TaskSettings(BudgetSettings):
             raise ValueError(msg("Give one budget at most: epochs, time or steps"))
         return self
 
-    def suited_to(self, task: Task | None) -> Self:
+    def suited_to(self, task: TaskName | None) -> Self:
         """With the defaults that depend on the task."""
         if task and SCHEMAS[task].generates:
             return self.model_copy(update={"seeds": self.seeds or 1})

@@ -9,8 +9,8 @@ from typing import Any
 
 from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import Task
 from hubkit.core.settings import Settings
+from hubkit.core.task_schemas import TaskName
 from hubkit.core.yaml_files import read_yaml
 from hubkit.corpus.labelled.splits import SPLIT_OF_WORD
 from hubkit.corpus.read.gather import gather
@@ -33,7 +33,7 @@ class Benchmark(Settings):
 
 
 class SuiteTask(Settings):
-    task: Task
+    task: TaskName
     benchmarks: list[Benchmark]  # the first that the Hub, or the folder, has is used
 
 

@@ -1,19 +1,14 @@
 """What a dataset build measured."""
 
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
 from hubkit.core.measures.record import Record, Worded
-from hubkit.core.task_schemas import SCHEMAS
-
-if TYPE_CHECKING:
-    Task = str
-else:
-    Task = Literal[*SCHEMAS]  # so that settings, options and the recipe's schema list them
+from hubkit.core.task_schemas import SCHEMAS, TaskName
 
 
-def own_columns(task: Task | None) -> set[str]:
+def own_columns(task: TaskName | None) -> set[str]:
     """The columns that training reads, and those by which the card counts and credits rows. Any other is a choice."""
     read = [*SCHEMAS[task].inputs, *SCHEMAS[task].answers] if task else ["text"]
     return {*read, "source", "variety", "domain", "license"}
@@ -59,7 +54,7 @@ class DatasetMeasures(Record):
     """A field with `exclude` names or quotes what is not published, so it is saved apart from the manifest."""
 
     rules: str | None = None  # the version of the rules that built it; None in format 1
-    task: Task | None = None  # None for a corpus
+    task: TaskName | None = None  # None for a corpus
     labels: list[str] = []
     splits: dict[str, Size]  # the files of a split are data/<split>-*.parquet
     sources: list[SourceMeasures] = []

@@ -1,7 +1,7 @@
 """What fine-tuning on a labelled dataset measured."""
 
-from hubkit.core.measures.dataset import Task
 from hubkit.core.measures.record import Estimate, Input, Record
+from hubkit.core.task_schemas import TaskName
 
 COPY = "copying the input"  # the baseline of parallel text
 
@@ -54,7 +54,7 @@ class TaskResult(Record):
     """Scores are shares from 0 to 1, except the correlations and `rmse` of a regression."""
 
     dataset: Input
-    task: Task
+    task: TaskName
     split: str
     rows: int
     metric: str  # the main one, a key of `scores`

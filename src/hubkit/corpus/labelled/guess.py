@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 from hubkit.core.formats import (
     known_suffixes,
 )
-from hubkit.core.measures.dataset import Task
+from hubkit.core.task_schemas import TaskName
 from hubkit.corpus.labelled.settings import ViewSettings
 from hubkit.corpus.labelled.table import LABEL_NAMES, PAIR_NAMES, Table
 from hubkit.corpus.labelled.tagging import TAG_NAMES, TOKEN_NAMES, conll_sentences, holds_lists
@@ -18,7 +18,7 @@ from hubkit.corpus.read.tables import read_table
 LARGEST_LABELLED = 500_000_000  # bytes; labelled data is held in memory, and a corpus is streamed
 
 
-def guess_task(files: list[SourceFile], settings: ViewSettings) -> Task | None:
+def guess_task(files: list[SourceFile], settings: ViewSettings) -> TaskName | None:
     if sum(file.bytes for file in files) > LARGEST_LABELLED:
         return None
     if any(file.suffix in (".ann", ".conll", ".conllu") for file in files):
@@ -34,7 +34,7 @@ def guess_task(files: list[SourceFile], settings: ViewSettings) -> Task | None:
     return None if frame is None else _task_of(Table(frame, largest.name), settings)
 
 
-def _task_of(table: Table, settings: ViewSettings) -> Task | None:
+def _task_of(table: Table, settings: ViewSettings) -> TaskName | None:
     if table.find(["paragraphs"]) or (table.find(["context"]) and table.find(["question"])):
         return "qa"
     if table.find(TOKEN_NAMES) and table.find(TAG_NAMES):

@@ -1,6 +1,7 @@
 """From a labelled set's files to one table of examples. No example is dropped, repeated or not."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -8,12 +9,10 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from hubkit.core.errors import HubkitError
-from hubkit.core.measures.dataset import Task
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
-from hubkit.core.task_schemas import SCHEMAS, TaskSchema, input_columns
+from hubkit.core.task_schemas import SCHEMAS, TaskName, TaskSchema, input_columns
 from hubkit.corpus.labelled.brat import brat_document
-from hubkit.corpus.labelled.labels import number_labels
 from hubkit.corpus.labelled.questions import question_examples, redact_contexts
 from hubkit.corpus.labelled.settings import LabelledSettings
 from hubkit.corpus.labelled.splits import splits_of_files
@@ -27,6 +26,7 @@ from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.words import composed
 from hubkit.languages import base_language
 
+MAX_LABELS = 10_000
 _ONE_SIDE = re.compile(r"(?P<stem>(?:.*[._/-])?)(?P<side>[a-z]{2,3}|source|target)(?:\.txt)?(?:\.(?:gz|bz2|xz|zst))?")
 
 
@@ -67,7 +67,7 @@ class _Reading:
         return table_examples(table, self.schema, self.settings), table.notes
 
 
-def example_text(task: Task) -> pl.Expr:
+def example_text(task: TaskName) -> pl.Expr:
     """The text that identifies an example."""
     inputs = input_columns(task)
     return pl.col("tokens").list.join(" ") if "tokens" in inputs else pl.concat_str(inputs, separator="\x1f")
@@ -75,7 +75,7 @@ def example_text(task: Task) -> pl.Expr:
 
 def read_labelled(
     files: list[SourceFile],
-    task: Task,
+    task: TaskName,
     settings: LabelledSettings,
     language: str | None,
     redact: bool,
@@ -211,3 +211,53 @@ def _redacted(frame: pl.DataFrame, schema: TaskSchema, counts: Counter[str]) -> 
     others, found = redact_frame(frame.drop(untouched) if untouched else frame)
     counts += found
     return without_personal_names(frame.with_columns(others)).with_columns(frame.select(untouched or []))
+
+
+def number_labels(
+    frame: pl.DataFrame, column: str, given: list[str], names: list[str]
+) -> tuple[pl.DataFrame, list[str]]:
+    """Number a column of names, or of lists of them, alike in all splits. `_file` is a position in `names`."""
+    tags = frame[column].dtype == pl.List
+    cells = frame.select("_file", name=column)
+    cells = cells.explode("name").drop_nulls("name") if tags else cells
+    seen = cells.group_by("name").agg(pl.len(), pl.col("_file").first()).sort("len", "name", descending=[True, False])
+    counts = dict(seen.select("name", "len").iter_rows())
+    if seen.height > MAX_LABELS:
+        raise HubkitError(
+            "{name} gives over {limit:,} different labels: name the right --label-column.",
+            names[frame["_file"][0]],
+            MAX_LABELS,
+        )
+    # A person's "Positivo." and "positivo" are one class. In a tag set, case can carry meaning.
+    same = _normal_label if tags else lambda name: unicodedata.normalize("NFKC", name).casefold().strip(". ") or name
+    given = list(dict.fromkeys(map(_normal_label, given)))
+    spelling: dict[str, str] = {}
+    for name in given or sorted(seen["name"], key=lambda name: (-counts[name], name != same(name), name)):
+        spelling.setdefault(same(name), _normal_label(name))
+    labels = given or sorted(spelling.values(), key=_label_order)
+    numbers = {label: number for number, label in enumerate(labels)}
+    mapping = {}
+    for name, _, file in seen.iter_rows():
+        label = _normal_label(name) if _normal_label(name) in numbers else spelling.get(same(name))
+        if label is None:
+            raise HubkitError(
+                "{name} has the label {other_name}, which is not among --labels: add or mend it.",
+                names[file],
+                name[:40],
+            )
+        if label != _normal_label(name):
+            say("The label {name} is read as {label}. To keep both, list the labels with --labels.", name, label)
+        mapping[name] = numbers[label]
+    number = (pl.element() if tags else pl.col(column)).replace_strict(mapping, return_dtype=pl.Int64)
+    return frame.with_columns(pl.col(column).list.eval(number) if tags else number), labels
+
+
+def _normal_label(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def _label_order(label: str) -> tuple[bool, float, str, str]:
+    """O first, numbers by their value, and each entity's tags together."""
+    if re.fullmatch(r"-?\d{1,15}(\.\d+)?", label):
+        return True, float(label), "", label
+    return label != "O", float("inf"), re.sub("^[BIESLU]-", "", label), label

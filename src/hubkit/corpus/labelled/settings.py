@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from hubkit.core.measures.dataset import Task
+from hubkit.core.task_schemas import TaskName
 from hubkit.corpus.read.settings import ReadSettings
 
 
@@ -29,7 +29,9 @@ class LabelledSettings(ReadSettings):
 class ViewSettings(LabelledSettings):
     """How to read a dataset that hubkit did not build."""
 
-    task: Task | None = Field(None, description="The kind of labelled data, where the columns' names do not show it.")
+    task: TaskName | None = Field(
+        None, description="The kind of labelled data, where the columns' names do not show it."
+    )
     language: str | None = Field(None, description="The dataset's language, where its card does not say it.")
 
 

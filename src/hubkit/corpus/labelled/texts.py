@@ -45,13 +45,13 @@ def table_examples(table: Table, schema: TaskSchema, settings: LabelledSettings)
     examples = pl.DataFrame({part: table.frame[column] for part, column in parts.items()})
     for part, column in parts.items():
         table.refuse(examples[part].is_null(), msg("has no {column}: fill it in, or remove the row", column))
-    _refuse_furniture(table, examples)
+    _refuse_title_and_total(table, examples)
     if label:
         examples = examples.with_columns(label=_labels(table, label, schema))
     return with_other_columns(table, examples, [*parts.values(), *taken], settings)
 
 
-def _refuse_furniture(table: Table, texts: pl.DataFrame) -> None:
+def _refuse_title_and_total(table: Table, texts: pl.DataFrame) -> None:
     """A spreadsheet's title or total must not become an example."""
     row = pl.int_range(pl.len())
     title = (row == 0) & (pl.nth(-1).str.strip_chars() == "") & (not table.header)
