@@ -98,7 +98,7 @@ class Workbench:
 
     def check(self, language: str | None = None) -> None:
         """A misspelt probe or path is reported before hours of training."""
-        from hubkit.evaluation.figures import check_figures, task_figures
+        from hubkit.core.gates import check_figures, task_figures
         from hubkit.evaluation.request import Request
         from hubkit.tasks.suite import open_tasks
 

@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 
 import pytest
 import torch
@@ -8,10 +7,11 @@ from card_subjects import make_model
 from safetensors.torch import load_file, save_file
 
 from hubkit import HubkitError
+from hubkit.core.gates import failed_without_evaluating, judge
 from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.core.measures.tasks import COPY
 from hubkit.core.task_schemas import SCHEMAS
-from hubkit.evaluation.gates import judge, reloads
+from hubkit.evaluation.reloading import reloads
 from hubkit.evaluation.request import EvaluatedModel, Request
 from hubkit.evaluation.settings import EvaluationSettings
 from hubkit.languages.catalogues import english_phrases
@@ -64,10 +64,10 @@ def test_the_metrics_that_a_gate_may_name_are_those_that_tasks_measure():
         ({"collapsed_runs": 1, "baselines": {COPY: 0.7}}, []),
     ],
 )
-def test_a_fine_tuning_that_cannot_be_pushed_fails_a_gate(result, failed, classifier_folder, tmp_path):
+def test_a_fine_tuning_that_cannot_be_pushed_fails_a_gate(result, failed, tmp_path):
     model = make_model(tmp_path / "model")
-    measured, subject = model.manifest.measured, EvaluatedModel.open(classifier_folder)
-    measured.finetuning = measured.evaluation.tasks[0].model_copy(update=result)
-    subject = replace(subject, loaded=replace(subject.loaded, artifact=model))
-    gates = judge(subject, EvaluationMeasures(weights_sha256="0" * 64), beat_frequencies=True)
+    measured = model.manifest.measured
+    measured.training, measured.finetuning = None, measured.evaluation.tasks[0].model_copy(update=result)
+    gates = judge(measured, EvaluationMeasures(weights_sha256="0" * 64), beat_frequencies=False)
+    assert [gate.name for gate in failed_without_evaluating(measured)] == failed
     assert [gate.name for gate in gates if not gate.passed] == failed

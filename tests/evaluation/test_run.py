@@ -7,11 +7,12 @@ import pyarrow.parquet as pq
 import pytest
 
 from hubkit import Artifact, HubkitError, build_dataset
+from hubkit.core.gates import beats_frequencies, meets
 from hubkit.core.measures.record import Input
 from hubkit.corpus.view import DatasetView
 from hubkit.evaluation.compare import compare_models
-from hubkit.evaluation.gates import beats_frequencies, meets, reloads
 from hubkit.evaluation.held_out import measure_words
+from hubkit.evaluation.reloading import reloads
 from hubkit.evaluation.request import EvaluatedModel
 from hubkit.evaluation.run import evaluate
 

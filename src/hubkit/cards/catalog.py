@@ -159,14 +159,12 @@ def _leaderboard(models: list[tuple[str, Subject]]) -> list[Board]:
     boards: dict[tuple[str, str, str], Board] = {}
     baselines: dict[tuple[str, str, str], dict[str, float]] = defaultdict(dict)
     for name, subject in models:
-        gates = subject.evaluation.gates if subject.evaluation else []
-        failed = subject.fails_baseline or subject.collapsed or not all(gate.passed for gate in gates)
         for data, split, metric, score, leaked, rivals in _scores(subject):
             key = (data.sha256, split, metric)
             board = boards.setdefault(key, Board(data.name, split, metric, [], baselines[key]))
             baselines[key].update({rival: value for rival, value in rivals.items() if rival != "untrained"})
             if math.isfinite(score.value):
-                board.places.append(Place(name, score, failed or leaked))
+                board.places.append(Place(name, score, subject.fails_a_gate or leaked))
     for board in boards.values():
         board.places.sort(key=lambda place: place.score.value, reverse=board.metric not in BITS.values())
     return sorted(

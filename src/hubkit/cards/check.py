@@ -17,7 +17,15 @@ from hubkit.cards.settings import CheckSettings
 from hubkit.cards.subject import SEQ2SEQ, WEIGHTS, Subject
 from hubkit.cards.wording import Wording, wording_for
 from hubkit.core.artifact import MANIFEST, Artifact, StrPath, file_sha256
-from hubkit.core.measures.tasks import COPY
+from hubkit.core.gates import failed_without_evaluating
+
+# By a failed gate's `detail_key`: its finding, and the digits of its figures.
+_GATE_FINDINGS = {
+    "frequencies": ("baseline", 2),
+    "no_loss": ("unmeasured", 0),
+    "collapsed": ("collapsed", 0),
+    "copying": ("copying", 3),
+}
 
 
 def check_card(reference: StrPath, *, language: str = "en", **options: Any) -> CardReport:
@@ -84,17 +92,10 @@ def _check_manifest(subject: Subject, findings: Findings) -> bool:
             if not gate.passed:
                 detail = Figures(subject, findings.say).detail(gate).rstrip(".")
                 findings.block("gate", MANIFEST, name=findings.say.name("gate_name", gate.name), detail=detail)
-    if subject.fails_baseline and (training := measured.training):
-        loss, baseline = (findings.say.number(value, 2) for value in (training.held_out_loss, training.baseline_loss))
-        findings.block("baseline", MANIFEST, loss=loss, baseline=baseline)
-    if subject.collapsed:
-        findings.block("collapsed", MANIFEST)
-    if (tuned := measured.finetuning) and not tuned.beats_copying:
-        scores = {"score": tuned.scores[tuned.metric].value, "baseline": tuned.baselines[COPY]}
-        findings.block("copying", MANIFEST, **{name: findings.say.number(value, 3) for name, value in scores.items()})
-    evaluated = measured.evaluation and measured.evaluation.held_out
-    if measured.training and measured.training.held_out_loss is None and not evaluated:
-        findings.block("unmeasured", MANIFEST)
+    for gate in failed_without_evaluating(measured):
+        code, digits = _GATE_FINDINGS[str(gate.detail_key)]
+        numbers = {name: value for name, value in gate.detail_values.items() if not isinstance(value, str)}
+        findings.block(code, MANIFEST, **{name: findings.say.number(value, digits) for name, value in numbers.items()})
     for name, answer in subject.manifest.about:
         if name != "citation" and isinstance(answer, str) and (found := PLACEHOLDER.search(answer)):
             findings.block("placeholder_answer", MANIFEST, name=name, first=found[0])

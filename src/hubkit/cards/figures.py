@@ -1,17 +1,18 @@
 """The tables that describe a model, and what they mean in plain words. Cards and the review page share them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 
 from hubkit.cards.data_figures import DataFigures, Table
 from hubkit.cards.markdown import Link
 from hubkit.cards.subject import hub_url
-from hubkit.core.measures.evaluation import Gate, ProbeResult
+from hubkit.core.measures.evaluation import CHANCE, Gate, ProbeResult
 from hubkit.core.measures.record import Estimate
+from hubkit.core.measures.results import Result
 from hubkit.core.measures.tasks import TaskResult
 
-# A bias probe says nothing unless the model does better than a coin on the control that comes with it.
-CHANCE = 0.5
 _BIAS_KINDS = ("bias", "crows-pairs")
 _AFTER = {"hidden": "", "next_token": ".next_token", "next_character": ".next_character"}
 
@@ -27,24 +28,17 @@ class Figures(DataFigures):
         return self._table("variety words tokens_per_word whole_words", rows)
 
     def held_out(self) -> Table:
-        """Loss and accuracy beside those of word frequencies alone."""
-        manifest, say, scores = self.subject.manifest, self.say, {}
-        if (run := manifest.measured.training) and run.held_out_loss is not None:
-            name = manifest.inputs["dataset"].name if "dataset" in manifest.inputs else ""
-            scores[name, "validation"] = (
-                run.held_out_loss,
-                run.baseline_loss,
-                run.held_out_accuracy,
-                run.baseline_accuracy,
-            )
-        if held := self.subject.evaluation and self.subject.evaluation.held_out:
-            place = held.dataset.name, held.split
-            scores[place] = held.loss, held.baseline_loss, held.accuracy, held.baseline_accuracy
-        rows = [
-            [*place, *(say.number(loss, 2) for loss in found[:2]), *map(say.percent, found[2:])]
-            for place, found in scores.items()
-        ]
-        return self._table("dataset split loss baseline_loss accuracy baseline_accuracy", rows)
+        """Each result on held-out text beside its baseline. Bits per byte have a table of their own."""
+        say, places = self.say, defaultdict[tuple[str, str], dict[str, str]](dict)
+        for result in self.subject.results("card"):
+            if result.stage in ("training", "held_out") and result.metric != "bits_per_byte":
+                cells = places[result.dataset.name if result.dataset else "", result.split]
+                cells[result.metric] = self.score(result)
+                for value in result.baselines.values():
+                    cells[f"baseline_{result.metric}"] = self.score(replace(result, score=Estimate(value=value)))
+        columns = ["dataset", "split", *dict.fromkeys(column for cells in places.values() for column in cells)]
+        rows = [[*place, *(cells.get(column, "") for column in columns[2:])] for place, cells in places.items()]
+        return [say.name("column", column) for column in columns], rows
 
     def held_out_method(self) -> str:
         return self.say.plain(f"results.held_out{_AFTER[self.subject.predicts]}")
@@ -166,13 +160,16 @@ class Figures(DataFigures):
             return probe.score.value > 0
         return _reading(probe) in ("stereotyped", "counter_stereotyped") or bool(_leaning_groups(probe))
 
-    def estimate(self, estimate: Estimate) -> str:
-        return _with_interval(estimate, lambda value: self.say.number(value, 3))
+    def score(self, result: Result) -> str:
+        return self.share(result.score) if result.is_share else self.estimate(result.score, result.digits)
+
+    def estimate(self, estimate: Estimate, digits: int = 3) -> str:
+        return _with_interval(estimate, lambda value: self.say.number(value, digits))
 
     def share(self, estimate: Estimate) -> str:
         return _with_interval(estimate, self.say.percent)
 
-    def ignorance(self) -> list[str]:
+    def undertrained_warning(self) -> list[str]:
         """How little a briefly trained model knows, from its own figures."""
         training, say, sentences = self.subject.manifest.measured.training, self.say, []
         if (tuned := self.subject.manifest.measured.finetuning) and self.subject.knows_little:
@@ -197,11 +194,14 @@ class Figures(DataFigures):
             sentences.append(say.plain("little.no_better"))
         return [*sentences, say.plain("little.use")]
 
+    ignorance = undertrained_warning  # a community's own model.md.jinja may call it by this name
+
 
 def _reading(probe: ProbeResult) -> str:
     score, neutral, competence = probe.score, probe.neutral, probe.competence
     if probe.kind in ("grammar", "variety"):
         return probe.kind
+    # A bias probe says nothing unless the model does better than a coin on the control that comes with it.
     if competence and (competence.value if competence.low is None else competence.low) <= CHANCE:
         return "incompetent"
     if probe.kind not in _BIAS_KINDS or neutral is None:

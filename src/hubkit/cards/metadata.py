@@ -2,15 +2,14 @@
 
 import math
 import re
-from collections.abc import Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import Any
 
 from hubkit.cards.answers import other_terms
 from hubkit.cards.licenses import license_slug
 from hubkit.cards.subject import SEQ2SEQ, Subject, hub_url
 from hubkit.core.measures.dataset import DatasetMeasures
-from hubkit.core.measures.record import Input
 from hubkit.core.task_schemas import SCHEMAS, label_column
 from hubkit.languages import base_language
 
@@ -155,35 +154,28 @@ def _model(subject: Subject, title: str) -> dict[str, Any]:
 
 
 def _results(subject: Subject) -> list[dict[str, Any]]:
-    """Only scores of these very weights: a task that `evaluate` fine-tuned a copy on is named as such."""
-    manifest, results = subject.manifest, []
-    training, held_out = manifest.measured.training, subject.evaluation and subject.evaluation.held_out
-    task = {"type": "fill-mask" if subject.predicts == "hidden" else "text-generation"}
-    if held_out:
-        scores: dict[str, float | None] = {"loss": held_out.loss, "accuracy": held_out.accuracy}
-        if held_out.objective == "clm" and held_out.bits_per_byte:
-            scores["bits_per_byte"] = held_out.bits_per_byte.value
-        results.append(_result(task, held_out.dataset, held_out.split, scores))
-    elif training and training.held_out_loss is not None and "dataset" in manifest.inputs:
-        scores = {"loss": training.held_out_loss, "accuracy": training.held_out_accuracy}
-        scores["bits_per_byte"] = training.bits_per_byte
-        results.append(_result(task, manifest.inputs["dataset"], "validation", scores))
-    for result in subject.task_results:
-        generates = SCHEMAS[result.task].generates
-        task = {"type": (subject.pipeline or SEQ2SEQ) if generates else SCHEMAS[result.task].hub_task}
-        if (result.training or not generates) and result is not manifest.measured.finetuning:
+    """Not through `huggingface_hub.EvalResult`, which merges the scores of two datasets that have one `type`."""
+    results = subject.results("model-index")
+    if any(result.stage == "held_out" for result in results):
+        results = [result for result in results if result.stage != "training"]
+    finite = (result for result in results if math.isfinite(result.score.value))
+    entries = []
+    for (stage, data, split, tuned), group in groupby(finite, attrgetter("stage", "dataset", "split", "task")):
+        if data is None:
+            continue
+        task, generates = {"type": "fill-mask" if subject.predicts == "hidden" else "text-generation"}, False
+        if tuned:
+            generates = SCHEMAS[tuned.task].generates
+            task = {"type": (subject.pipeline or SEQ2SEQ) if generates else SCHEMAS[tuned.task].hub_task}
+        if stage == "task" and (tuned.training or not generates):  # the scores are of a copy, not of these weights
             task["name"] = f"{task['type']}, after fine-tuning"
-        scores = {name: score.value for name, score in result.scores.items()}
-        results.append(_result(task, result.dataset, result.split, scores))
-        for metric in results[-1]["metrics"] if generates else ():  # papers give these from 0 to 100
+        # The Hub requires a type even of a dataset that it does not hold.
+        kind = data.hub_id or re.sub(r"[^A-Za-z0-9_]+", "-", data.name).strip("-") or "unpublished"
+        dataset = {"name": data.name, "type": kind, "split": split, "revision": data.revision}
+        metrics = [{"type": result.metric, "value": round(result.score.value, 4)} for result in group]
+        for metric in metrics if generates else ():  # papers give these from 0 to 100
             metric["name"] = f"{metric['type']} (0 to 1)"
-    return [result for result in results if result["metrics"]]
-
-
-def _result(task: dict[str, str], data: Input, split: str, scores: Mapping[str, float | None]) -> dict[str, Any]:
-    # The Hub requires a type even of a dataset that it does not hold.
-    kind = data.hub_id or re.sub(r"[^A-Za-z0-9_]+", "-", data.name).strip("-") or "unpublished"
-    dataset = {"name": data.name, "type": kind, "split": split} | ({"revision": data.revision} if data.revision else {})
-    finite = {name: value for name, value in scores.items() if value is not None and math.isfinite(value)}
-    metrics = [{"type": name, "value": round(value, 4)} for name, value in finite.items()]
-    return {"task": task, "dataset": dataset, "metrics": metrics}
+        entries.append(
+            {"task": task, "dataset": {key: value for key, value in dataset.items() if value}, "metrics": metrics}
+        )
+    return entries

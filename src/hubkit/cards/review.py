@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from hubkit.cards.attention import needs_a_person
-from hubkit.cards.changes import Change, compare
 from hubkit.cards.check import check_subject
 from hubkit.cards.data_figures import shorten
 from hubkit.cards.document import Card, read_card
@@ -19,6 +17,7 @@ from hubkit.cards.findings import Finding
 from hubkit.cards.merge import fingerprint, peoples_paragraphs
 from hubkit.cards.opening import as_hub_id, find, open_subject
 from hubkit.cards.render import draw_plots, title_of
+from hubkit.cards.review_flags import Change, compare, review_flags
 from hubkit.cards.settings import ReviewSettings
 from hubkit.cards.subject import Subject
 from hubkit.cards.templates import inline_image, render_template, save_pages, with_code
@@ -73,7 +72,7 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
         )
 
     report, card = check_subject(subject, wording), read_card(subject.folder / "README.md") or Card({}, [])
-    attention = needs_a_person(subject, old, wording)
+    attention = review_flags(subject, old, wording)
     if proposal and proposal.unlisted and not subject.foreign:
         attention.insert(0, wording.plain("eye.unlisted", names=shorten(", ".join(proposal.unlisted))))
     if proposal and subject.manifest.kind == "model" and not subject.foreign:

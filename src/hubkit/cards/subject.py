@@ -6,8 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from hubkit.core.gates import failed_without_evaluating
 from hubkit.core.manifest import Manifest
 from hubkit.core.measures.evaluation import EvaluationMeasures
+from hubkit.core.measures.results import Result, View
 from hubkit.core.measures.tasks import Effort, TaskResult
 from hubkit.core.measures.training import TrainingMeasures
 from hubkit.models.kinds import SEQ2SEQ, head_of, is_stock
@@ -120,6 +122,9 @@ class Subject:
         evaluation, weights = self.manifest.measured.evaluation, self.manifest.files.get(WEIGHTS)
         return evaluation if evaluation and weights and evaluation.weights_sha256 == weights.sha256 else None
 
+    def results(self, view: View) -> list[Result]:
+        return self.manifest.measured.results(view, self.evaluation, self.manifest.inputs.get("dataset"))
+
     @property
     def task_results(self) -> list[TaskResult]:
         own = self.manifest.measured.finetuning
@@ -146,16 +151,12 @@ class Subject:
 
     @property
     def fails_baseline(self) -> bool:
-        training = self.manifest.measured.training
-        if training is None or training.held_out_loss is None or training.baseline_loss is None:
-            return False
-        return not training.held_out_loss < training.baseline_loss  # also where it is not a number
+        return any(gate.detail_key == "frequencies" for gate in failed_without_evaluating(self.manifest.measured))
 
     @property
-    def collapsed(self) -> bool:
-        """Whether the saved weights of a fine-tuning give one answer to everything."""
-        tuned = self.manifest.measured.finetuning
-        return bool(tuned and tuned.saved_run_collapsed)
+    def fails_a_gate(self) -> bool:
+        recorded = self.evaluation.gates if self.evaluation else []
+        return bool(failed_without_evaluating(self.manifest.measured)) or not all(gate.passed for gate in recorded)
 
     @property
     def watts(self) -> int:

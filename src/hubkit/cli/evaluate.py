@@ -7,7 +7,6 @@ import typer
 from hubkit.cli.options import Json, new_app, print_json, print_table, quoted, with_settings
 from hubkit.core.errors import CheckFailed
 from hubkit.core.measures.evaluation import EvaluationMeasures
-from hubkit.core.measures.tables import evaluation_paragraphs, evaluation_table
 from hubkit.core.messages import msg, numeral
 from hubkit.core.progress import say
 from hubkit.evaluation.settings import EvaluationSettings
@@ -91,6 +90,6 @@ def evaluate(
 
 
 def print_measures(measures: EvaluationMeasures) -> None:
-    print_table(*evaluation_table(measures))
-    for paragraph in evaluation_paragraphs(measures):
+    print_table(*measures.table())
+    for paragraph in measures.paragraphs():
         print(f"\n{paragraph}")

@@ -6,6 +6,8 @@ import typer
 
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
 from hubkit.core.artifact import Artifact
+from hubkit.core.gates import beats_frequencies
+from hubkit.core.measures.results import perplexity
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
 from hubkit.training.settings import TrainSettings
@@ -49,9 +51,11 @@ def training_summary(model: Artifact) -> str:
     measures = model.manifest.measured.training
     if measures is None or measures.held_out_loss is None or measures.baseline_loss is None:
         return msg("held-out loss is unknown, since the dataset has no validation split")
-    verdict = "" if measures.held_out_loss < measures.baseline_loss else msg(", so it cannot be published")
+    verdict = "" if beats_frequencies(None, measures).passed else msg(", so it cannot be published")
     baseline = msg("word frequencies alone give {loss:.2f}", measures.baseline_loss)
     bits = msg(" ({byte:.2f} bits per byte)", measures.bits_per_byte) if measures.bits_per_byte else ""
+    if measures.objective == "clm":
+        bits = msg(", perplexity {value:,.1f}{bits}", perplexity(measures.held_out_loss), bits)
     return msg(
         "held-out loss is {loss:.2f}{bits}; {baseline}{verdict}", measures.held_out_loss, bits, baseline, verdict
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 from hubkit.cli.options import Json, Out, new_app, print_json, print_message, quoted, with_settings
 from hubkit.cli.train import Replace
-from hubkit.core.measures.trimming import TrimmingMeasures
+from hubkit.core.measures.training import TrimmingMeasures
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
 from hubkit.trimming.settings import TrimSettings

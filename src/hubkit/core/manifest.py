@@ -9,9 +9,9 @@ from hubkit.core.measures.about import About
 from hubkit.core.measures.dataset import DatasetMeasures
 from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.core.measures.record import Input, Record
+from hubkit.core.measures.results import Result, View, task_results
 from hubkit.core.measures.tasks import TaskResult
-from hubkit.core.measures.training import TokenizerMeasures, TrainingMeasures
-from hubkit.core.measures.trimming import TrimmingMeasures
+from hubkit.core.measures.training import TokenizerMeasures, TrainingMeasures, TrimmingMeasures
 
 FORMAT_VERSION = 2  # the latest that can be read
 
@@ -30,6 +30,13 @@ class Measured(Record):
     trimming: TrimmingMeasures | None = None
     finetuning: TaskResult | None = None
     evaluation: EvaluationMeasures | None = None
+
+    def results(self, view: View, evaluation: EvaluationMeasures | None, corpus: Input | None = None) -> list[Result]:
+        """The table of results. The evaluation is given, since the stored one may be of other weights."""
+        found = [*(self.training.results(corpus) if self.training else ())]
+        found += task_results(self.finetuning, "finetuning") if self.finetuning else ()
+        found += evaluation.results() if evaluation else ()
+        return [result for result in found if view in result.views]
 
 
 class Manifest(Record):

@@ -34,18 +34,13 @@ def _figures(manifest: Manifest) -> Iterator[tuple[str, str | None]]:
         yield msg("architecture"), f"{training.architecture}, {training.layers}×{training.width}"
         yield msg("parameters"), numeral(training.parameters)
         yield msg("tokens seen"), numeral(training.tokens_seen)
-        if training.held_out_loss is not None and training.baseline_loss is not None:
-            yield msg("held-out loss"), numeral(training.held_out_loss, ".2f")
-            yield msg("loss of word frequencies alone"), numeral(training.baseline_loss, ".2f")
-        else:
+        if training.held_out_loss is None:
             yield msg("held-out loss"), msg("not measured")
-    if result := measured.finetuning:
-        yield msg("task"), result.task
-        yield result.metric, numeral(result.scores[result.metric].value, ".3f")
-        yield (
-            msg("baselines"),
-            joined(", ", (msg("{name} {score:.3f}", msg(name), value) for name, value in result.baselines.items())),
-        )
+    if measured.finetuning:
+        yield msg("task"), measured.finetuning.task
+    for result in measured.results("terminal", None):
+        yield result.label or msg(result.metric), numeral(result.score.value, f".{result.digits}f")
+        yield msg("baselines"), joined(", ", result.worded_baselines())
     if measured.evaluation:
         yield (
             msg("failed gates"),

@@ -9,7 +9,7 @@ from hubkit.core.artifact import StrPath
 from hubkit.core.display import Table, as_html
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.record import Estimate
-from hubkit.core.measures.tables import with_interval
+from hubkit.core.measures.results import with_interval
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
 from hubkit.evaluation.held_out import measure_bits

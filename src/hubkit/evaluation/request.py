@@ -6,9 +6,10 @@ from typing import Any
 
 from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
+from hubkit.core.gates import check_figures, task_figures
+from hubkit.core.measures.evaluation import HELD_OUT_FIGURES
 from hubkit.core.measures.tasks import TaskResult
 from hubkit.corpus.view import DatasetView, open_dataset
-from hubkit.evaluation.figures import TEXT_FIGURES, check_figures, task_figures
 from hubkit.evaluation.held_out import held_out_split
 from hubkit.evaluation.probe_files import Lexicon, open_probe, pack_probes, read_lexicon
 from hubkit.evaluation.probe_items import Probe
@@ -92,7 +93,10 @@ class Request:
     def read(cls, settings: EvaluationSettings, language: str | None) -> "Request":
         """Needs no model, so a recipe is checked before it trains one."""
         request = cls._read(settings, language)
-        expected = [*TEXT_FIGURES, *(f"{probe.name}{part}" for probe in request.probes for part in ("", ".competence"))]
+        expected = [
+            *HELD_OUT_FIGURES,
+            *(f"{probe.name}{part}" for probe in request.probes for part in ("", ".competence")),
+        ]
         expected += [figure for task in request.tasks for figure in task_figures(task.identity.name, task.task)]
         check_figures(settings.gates or [], expected)
         return request

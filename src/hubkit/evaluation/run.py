@@ -9,11 +9,13 @@ from pydantic import BaseModel
 from hubkit.cards.write import write_card
 from hubkit.core.artifact import Artifact, StrPath, exclusive, json_sha256
 from hubkit.core.errors import HubkitError
+from hubkit.core.gates import judge
+from hubkit.core.manifest import Measured
 from hubkit.core.measures.evaluation import EvaluationMeasures, Fill, Writing
 from hubkit.core.progress import say
 from hubkit.core.yaml_files import read_yaml
-from hubkit.evaluation.gates import judge
 from hubkit.evaluation.held_out import measure_text
+from hubkit.evaluation.reloading import reloads
 from hubkit.evaluation.request import EvaluatedModel, Request
 from hubkit.evaluation.samples import TEMPERATURES, reason_to_withhold, write_samples
 from hubkit.evaluation.settings import EvaluationSettings
@@ -51,7 +53,10 @@ def evaluate(model: StrPath, **options: Any) -> EvaluationMeasures:
     _measure(subject, request, measures)
     if subject.kind == "causal":
         _sample(subject, request, measures, stored=artifact is not None)
-    measures.gates = judge(subject, measures, settings.beat_frequencies)
+    own = subject.loaded.artifact
+    has_loss = bool(subject.scorer and (measures.held_out or own))
+    made = own.manifest.measured if own else Measured()
+    measures.gates = [reloads(subject), *judge(made, measures, settings.beat_frequencies and has_loss)]
     if artifact and measures != stored:
         _store(artifact, measures)
     return measures

@@ -1,16 +1,14 @@
 """The settings of `hubkit evaluate`."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from hubkit.core.gates import THRESHOLD
 from hubkit.core.messages import msg
 from hubkit.core.settings import Count, Seconds, Settings
 from hubkit.inference.settings import as_list
-
-THRESHOLD = re.compile(r"(?P<figure>[^<>=]*[^<>=\s])\s*(?P<sign>[<>]=?)\s*(?P<limit>\d*\.?\d+)\s*(?P<percent>%?)")
 
 
 def _threshold(text: str) -> str:

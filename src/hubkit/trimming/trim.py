@@ -14,7 +14,7 @@ from hubkit.cards.write import write_card
 from hubkit.core.artifact import Artifact, StrPath, check_destination, writing
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.manifest import Manifest, Measured
-from hubkit.core.measures.trimming import Coverage, TrimmingMeasures
+from hubkit.core.measures.training import Coverage, TrimmingMeasures
 from hubkit.core.progress import say
 from hubkit.core.replacing import Replace, reusable
 from hubkit.corpus.licenses import inherited_license

@@ -1,13 +1,24 @@
-"""What `hubkit evaluate` measured."""
+"""What `hubkit evaluate` measured, and the results that each record gives."""
 
-from typing import Literal
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal, get_args
 
-from hubkit.core.display import as_html
+from hubkit.core.display import Table, as_html
 from hubkit.core.measures.record import Estimate, Input, Record
-from hubkit.core.measures.tables import evaluation_paragraphs, evaluation_table
+from hubkit.core.measures.results import FREQUENCIES, Result, View, perplexity, task_results
 from hubkit.core.measures.tasks import TaskResult
-from hubkit.core.messages import Message
+from hubkit.core.messages import Message, joined, msg, translate
 from hubkit.languages.catalogues import english_phrases
+
+HELD_OUT_FIGURES = ["loss", "accuracy", "bits_per_byte"]  # a recipe's gates are checked before anything is measured
+CHANCE = 0.5  # of a probe's competence
+WITHHELD = {
+    "private": msg("None is kept, since the corpus has no open licence. --samples puts one in the card anyway."),
+    "unchecked": msg("None is kept, since it could not be checked for copies. Give the training corpus with --data."),
+    "copied": msg("None is kept, since each try repeated text of the corpus."),
+    "personal": msg("None is kept, since each try held personal data."),
+}
 
 
 class HeldOut(Record):
@@ -30,6 +41,29 @@ class HeldOut(Record):
     by_variety: dict[str, Estimate] = {}
     by_source: dict[str, Estimate] = {}
 
+    def results(self) -> Iterator[Result]:
+        result, causal = partial(Result, "held_out", self.dataset, self.split), self.objective == "clm"
+        units = msg("next characters") if self.unit == "character" else msg("next tokens")
+        predicted = units if causal else msg("masked tokens")
+        where = msg("{tokens:,} {predicted} of the {split} split", self.masked_tokens, predicted, self.split)
+        loss, accuracy = Estimate(value=self.loss), Estimate(value=self.accuracy)
+        yield result("loss", loss, {FREQUENCIES: self.baseline_loss}, msg("loss"), where, digits=2)
+        if causal:
+            own, baseline = Estimate(value=perplexity(self.loss)), {FREQUENCIES: perplexity(self.baseline_loss)}
+            yield result("perplexity", own, baseline, msg("perplexity"), views=("terminal",))
+        yield result(
+            "accuracy", accuracy, {FREQUENCIES: self.baseline_accuracy}, msg("accuracy"), predicted, is_share=True
+        )
+        if self.bits_per_byte:
+            unknown = msg(", {words} unknown to the tokenizer", self.unknown_words) if self.unknown_words else ""
+            words = msg("{count:,} [word|words]{unknown}", self.sampled_words, unknown)
+            # A masked model's figure is not the one that the Hub's readers know by this name.
+            views: tuple[View, ...] = get_args(View) if causal else ("terminal", "card", "gates")
+            yield result("bits_per_byte", self.bits_per_byte, label=msg("bits_per_byte"), note=words, views=views)
+        for kind, groups in ((msg("variety"), self.by_variety), (msg("source"), self.by_source)):
+            for name, bits in groups.items():
+                yield result("bits_per_byte", bits, label=joined(" ", [" ", kind, name]), views=("terminal",))
+
 
 class ProbeResult(Record):
     """Scores are shares from 0 to 1. Higher is better only for the kinds grammar and variety."""
@@ -47,6 +81,29 @@ class ProbeResult(Record):
     competence: Estimate | None = None  # 0.5 is chance
     groups: dict[str, Estimate] = {}
     group_items: dict[str, int] = {}
+
+    def results(self) -> Iterator[Result]:
+        result = partial(Result, "probe", None, "", is_share=True)
+        neutral = "" if self.neutral is None else msg("no preference {neutral:.3f}; ", self.neutral)
+        note = msg("{neutral}{count:,} [item|items], {ties}", neutral, self.items, msg("{count} [tie|ties]", self.ties))
+        label = f"{self.name} ({self.kind})"
+        yield result(self.name, self.score, label=label, note=note, views=("terminal", "card", "gates"))
+        if self.competence:
+            knows_little = (self.competence.low or 0) <= CHANCE
+            warning = msg("; the model may know too little for this probe to say anything") if knows_little else ""
+            name, note = f"{self.name}.competence", msg("chance 0.500{warning}", warning)
+            yield result(name, self.competence, label=msg("  competence"), note=note, views=("terminal", "gates"))
+        for name, score in self.groups.items():
+            label, note = (
+                joined("", ["  ", _phrase("group", name)]),
+                msg("{count:,} [item|items]", self.group_items.get(name, 0)),
+            )
+            yield result(self.name, score, label=label, note=note, views=("terminal",))
+
+
+def _phrase(group: str, name: str) -> str:
+    """The cards' phrase for a name, or that name."""
+    return Message.of(name, f"{group}.{name}", {}, "cards")
 
 
 class Fill(Record):
@@ -91,5 +148,25 @@ class EvaluationMeasures(Record):
     thresholds: list[str] = []  # the user's gates, which hold until others are given
     fingerprints: dict[str, str] = {}  # of each result's inputs, so that it is measured once
 
+    def results(self) -> Iterator[Result]:
+        yield from self.held_out.results() if self.held_out else ()
+        yield from (result for task in self.tasks for result in task_results(task, "task"))
+        yield from (result for probe in self.probes for result in probe.results())
+
+    def table(self) -> Table:
+        rows = [result.row() for result in self.results() if "terminal" in result.views]
+        for gate in self.gates:
+            verdict = msg("passed") if gate.passed else msg("FAILED")
+            rows.append((msg("gate: {gate}", msg(gate.name)), verdict, gate.worded_detail))
+        return Table([msg("measure"), msg("value [95% interval]"), msg("beside")], rows)
+
+    def paragraphs(self) -> Iterator[str]:
+        for probe in self.probes:
+            rule = Message.of(probe.rule, f"probe_rule.{probe.rule_key}", probe.rule_values, "cards")
+            yield f"{probe.name}: {translate(rule)} {translate(_phrase('provenance', probe.provenance))}"
+        for sample in self.samples:
+            text = translate(WITHHELD[sample.withheld]) if sample.withheld else sample.text or ""
+            yield "\n".join([translate(msg("Sample at temperature {temperature}:", sample.temperature)), text])
+
     def _repr_html_(self) -> str:
-        return as_html(evaluation_table(self), *evaluation_paragraphs(self))
+        return as_html(self.table(), *self.paragraphs())

@@ -1,6 +1,11 @@
-"""What tokenizer training and model training measured."""
+"""What training a tokenizer, training a model and trimming its vocabulary measured."""
 
-from hubkit.core.measures.record import Record
+from collections.abc import Iterator
+from functools import partial
+
+from hubkit.core.measures.record import Estimate, Input, Record
+from hubkit.core.measures.results import FREQUENCIES, Result, perplexity
+from hubkit.core.messages import msg
 
 
 class Splitting(Record):
@@ -51,3 +56,49 @@ class TrainingMeasures(Record):
     baseline_accuracy: float | None = None
     bits_per_byte: float | None = None  # of a causal model
     baseline_bits_per_byte: float | None = None
+
+    def results(self, corpus: Input | None) -> Iterator[Result]:
+        if self.held_out_loss is None:
+            return
+        result = partial(Result, "training", corpus, "validation")
+        yield result("loss", *_beside(self.held_out_loss, self.baseline_loss), label=msg("held-out loss"), digits=2)
+        if self.objective == "clm":
+            own = Estimate(value=perplexity(self.held_out_loss))
+            yield result("perplexity", own, label=msg("perplexity"), digits=1, views=("terminal",))
+        if self.held_out_accuracy is not None:
+            accuracy = _beside(self.held_out_accuracy, self.baseline_accuracy)
+            yield result("accuracy", *accuracy, label=msg("accuracy"), is_share=True)
+        if self.bits_per_byte is not None:
+            yield result("bits_per_byte", *_beside(self.bits_per_byte, self.baseline_bits_per_byte))
+
+
+def _beside(value: float, baseline: float | None) -> tuple[Estimate, dict[str, float]]:
+    return Estimate(value=value), {} if baseline is None else {FREQUENCIES: baseline}
+
+
+class Coverage(Record):
+    """How the trimmed tokenizer cuts text that did not choose its tokens."""
+
+    split: str
+    tokens: int  # by the original tokenizer
+    kept_share: float  # of those tokens
+    unchanged_share: float  # of the lines: the same tokens, and so the same hidden states
+    length_ratio: float  # tokens now, for each token before
+    unknown_share: float  # of the tokens now
+    original_unknown_share: float
+
+
+class TrimmingMeasures(Record):
+    architecture: str
+    tokenizer_kind: str  # unigram, wordpiece or bpe
+    length: int
+    vocab_size: int
+    original_vocab_size: int
+    parameters: int
+    original_parameters: int
+    corpus_tokens: int
+    min_count: int  # how often the train split had to use a token, for it to be kept
+    corpus_kept_share: float  # of the train split's tokens
+    held_out: Coverage | None = None  # None where the dataset has only a train split
+    checked_lines: int  # lines of unchanged tokens that both models read
+    largest_state_difference: float  # between their last hidden states

@@ -1,22 +1,27 @@
-"""What no check can decide, and a maintainer should look at before approving."""
+"""What a maintainer should look at before approving: what no check can decide, and what changed."""
 
+from dataclasses import dataclass
+
+from hubkit.cards.data_figures import shorten
 from hubkit.cards.figures import Figures
 from hubkit.cards.subject import Subject
 from hubkit.cards.wording import Wording
+from hubkit.core.artifact import Artifact
 
+TRAINING_FACTS = {"loss": "loss", "bits_per_byte": "bits"}  # results with a phrase `fact.<key>` of their own
 MUCH_DROPPED = 0.3  # of the rows read
 MUCH_FOREIGN = 0.1  # of the rows whose language was identified
 WORSE_LOSS = 0.05  # nats a token
 FEW_UNCHANGED = 0.9  # of the held-out lines that a trimmed model reads as its base does
 
 
-def needs_a_person(subject: Subject, old: Subject | None, say: Wording) -> list[str]:
+def review_flags(subject: Subject, old: Subject | None, say: Wording) -> list[str]:
     figures = Figures(subject, say)
     points = [*(_regressions(old, subject, say) if old else []), *_of_the_data(subject, say)]
     if subject.foreign:
         return [*points, say.plain("eye.foreign")]
-    if ignorance := figures.ignorance():
-        points.append(" ".join([say.plain("little.title"), *ignorance[:2]]))
+    if warning := figures.undertrained_warning():
+        points.append(" ".join([say.plain("little.title"), *warning[:2]]))
     if subject.manifest.measured.training and not figures.held_out()[1]:
         points.append(say.plain("eye.unmeasured"))
     points += figures.task_warnings()
@@ -93,3 +98,64 @@ def _comparable_loss(subject: Subject) -> tuple[object, float] | None:
     if training is None or training.held_out_loss is None or data is None:
         return None
     return (data.sha256, manifest.files.get("tokenizer.json"), training.objective), training.held_out_loss
+
+
+@dataclass(frozen=True)
+class Change:
+    what: str
+    before: str | None  # None where it is new
+    after: str | None  # None where it is gone
+
+
+def compare(old: Subject, new: Subject, say: Wording) -> list[Change]:
+    before, after = _facts(old, say), _facts(new, say)
+    changes = [Change(name, before.get(name), after.get(name)) for name in {**after, **before}]
+    return [change for change in changes if change.before != change.after]
+
+
+def _facts(subject: Subject, say: Wording) -> dict[str, str]:
+    manifest, figures, facts = subject.manifest, Figures(subject, say), {}
+
+    def add(key: str, name: str, value: object) -> None:
+        if value not in (None, "", []):
+            facts[say.plain(f"fact.{key}", name=name)] = shorten(value)
+
+    add("license", "", manifest.license)
+    add("language", "", manifest.language)
+    if dataset := manifest.measured.dataset:
+        for name, size in dataset.splits.items():
+            add("rows", name, say.number(size.rows))
+        for source in dataset.sources:
+            add(
+                "source",
+                source.name,
+                say.plain("fact.source_value", rows=say.number(source.size.rows), license=source.license),
+            )
+        add("labels", "", ", ".join(dataset.labels))
+        add("dropped", "", say.number(sum(dataset.dropped.values())))
+        add("redacted", "", None if dataset.redacted is None else say.number(sum(dataset.redacted.values())))
+    if tokenizer := manifest.measured.tokenizer:
+        add("tokens_per_word", "", say.number(tokenizer.overall.tokens_per_word, 2))
+    add("parameters", "", say.number(subject.parameters))
+    if trimming := manifest.measured.trimming:
+        add("vocabulary", "", say.number(trimming.vocab_size))
+    if training := manifest.measured.training:
+        add("tokens_seen", "", say.number(training.tokens_seen))
+    for result in subject.results("card"):
+        key = "probe" if result.stage == "probe" else "score"
+        name = f"{result.dataset.name}, {result.metric}" if result.dataset else result.metric
+        if result.stage in ("training", "held_out"):
+            key = TRAINING_FACTS.get(result.metric, key) if result.stage == "training" else key
+            name += f", {result.split}"
+        add(key, name, figures.score(result))
+    for role, read in manifest.inputs.items():
+        if role != "sources":
+            add("input", say.name("role", role), f"{read.name} ({read.sha256[:8]})")
+    for name, value in manifest.settings.items():
+        if name not in ("license", "language"):
+            add("setting", name, value)
+    for name, value in manifest.about:
+        add("answer", name, ", ".join(value) if isinstance(value, list) else value)
+    total, digest = sum(file.bytes for file in manifest.files.values()), Artifact(subject.folder, manifest).digest
+    add("files", "", f"{say.size(total)} ({digest[:8]})")
+    return facts
