@@ -28,7 +28,7 @@ def predict(model: StrPath, text: str, **options: Any) -> list[Prediction]:
     loaded = load_seq2seq(model) if schema.generates else load_model(model, schema.head)
     result = loaded.artifact.manifest.measured.finetuning if loaded.artifact else None
     recipe = result.training if result else None
-    _check_options(loaded.identity.name, schema, recipe.paired if recipe else None, settings)
+    _check_options(loaded.name, schema, recipe.paired if recipe else None, settings)
     if schema.generates:
         writer = Writer.of(loaded)
         writer.encode(text)
