@@ -77,7 +77,10 @@ class Planter:
             speakers = [f"{self.secret()} {self.secret()}" for _ in range(2)]
             said = [prose(next(self.seeds), 9) for _ in range(8)] if name in REFUSED else self.texts(8)
             said = [f"{text} ¿Verdad, {self.rng.choice(speakers).split()[n % 2]}?" for n, text in enumerate(said)]
-            write(self.folder(root) / name.format(name=speakers[0]), speakers, said)
+            # All that lies beside an iPhone's _chat.txt counts as attached to it, so it gets the app's own folder.
+            folder = self.folder(root) / f"WhatsApp Chat - {speakers[0]}" if name == "_chat.txt" else self.folder(root)
+            folder.mkdir(exist_ok=True)
+            write(folder / name.format(name=speakers[0]), speakers, said)
 
 
 def given_as(way, root):
