@@ -53,7 +53,7 @@ class RunResult:
 
 
 @dataclass(frozen=True)
-class Workbench:
+class RecipeRun:
     """A recipe, with the data that its models read and the folder that they go in."""
 
     recipe: Recipe
@@ -171,16 +171,16 @@ def run_recipe(recipe: StrPath, **options: Any) -> RunResult:
     result = RunResult()
     if stages.dataset:
         result.dataset = build_stage(stages.dataset, home, out / "dataset")
-    bench = Workbench(stages, home, result.dataset or beside(home, stages.ready_data), out)
+    recipe_run = RecipeRun(stages, home, result.dataset or beside(home, stages.ready_data), out)
     if stages.models:
-        bench.check()
-    result.tokenizer = bench.tokenizer()
+        recipe_run.check()
+    result.tokenizer = recipe_run.tokenizer()
     if stages.models:
-        made = bench.make_models(result.tokenizer, began + settings.stop_after if settings.stop_after else None)
+        made = recipe_run.make_models(result.tokenizer, began + settings.stop_after if settings.stop_after else None)
         if not isinstance(made, Artifact):
             result.paused = made
             return result
-        result.evaluation = bench.evaluate()
+        result.evaluation = recipe_run.evaluate()
     if settings.push and stages.push:
         result.pushed = push_all(stages.push.targets(), out, push_options(stages.push))
     for name in stages.models:  # only now, since evaluating and pushing add to their manifests

@@ -10,10 +10,10 @@ from typing import Any
 
 from hubkit.cards.answers import later_answers
 from hubkit.cards.check import check_card
-from hubkit.cards.departed import recorded, unused_names
 from hubkit.cards.document import parse_card, read_card, split_parts
+from hubkit.cards.removed_text import recorded, unused_names
 from hubkit.cards.subject import head_of, read_json
-from hubkit.cards.write import SET_ASIDE, note_departed, peoples_text, write_card
+from hubkit.cards.write import SET_ASIDE, note_removed_text, peoples_text, write_card
 from hubkit.core.artifact import (
     LOCAL,
     MANIFEST,
@@ -31,10 +31,10 @@ from hubkit.core.progress import say
 from hubkit.hub.commit import Pushed, Release, publish
 from hubkit.hub.fetch import repo_type_of
 from hubkit.hub.inputs import link_inputs, remember, without_private_names
+from hubkit.hub.overwrite import Contents, OverwriteCheck
 from hubkit.hub.remote import MAIN, Remote
 from hubkit.hub.settings import PushSettings
 from hubkit.hub.stamp import last_stamped
-from hubkit.hub.succession import Contents, Succession
 
 _CARD = re.compile(r"README[^/]*\.md")
 _NEVER_PUBLISHED = re.compile(rf"{re.escape(LOCAL)}/.*|(.*/)?optimizer[^/]*|.*\.(pt|pth|pkl|pickle|ckpt)")
@@ -123,11 +123,11 @@ def _follow(artifact: Artifact, remote: Remote, overwrite: bool, reviewed: bool)
         theirs = version.manifest
         follows_recipe = reviewed and theirs and (ours.kind != "dataset" or made_by_recipe == digest_of(theirs.files))
         if theirs and theirs.kind == ours.kind and not follows_recipe:
-            Succession(artifact, version, theirs).refuse_losses()
+            OverwriteCheck(artifact, version, theirs).refuse_losses()
     if remote.manifest is None:
         return cards
     theirs = remote.manifest
-    if (overwrite or reviewed) and not Succession(artifact, remote, theirs).related:
+    if (overwrite or reviewed) and not OverwriteCheck(artifact, remote, theirs).related:
         say("The card and answers in {repo} are about other work, so they stay only in its history.", remote.repo_id)
         return {}
     card = read_card(artifact.path / "README.md")
@@ -190,7 +190,7 @@ def _prepare(
         }
         searched = [folder.digest] if new_text else folder.versions()
         old = [] if digest_of(theirs.files) in searched else remote.data_files()
-    note_departed(artifact, phrases, old)
+    note_removed_text(artifact, phrases, old)
     _check(artifact, edited_on_hub=any(text.encode() != own.get(name) for name, text in existing.items()))
     manifest = artifact.manifest
     hashes = {name: file_sha256(stage / name) for name in [MANIFEST, *manifest.card_files]}

@@ -15,7 +15,7 @@ from hubkit.community.repository import Community
 from hubkit.community.state import StoredRun
 from hubkit.community.train import train
 from hubkit.core.errors import CheckFailed
-from hubkit.hub import faults
+from hubkit.hub import retries
 
 REPO, STATE = f"{ORG}/cuentos-roberta", f"{ORG}/cuentos-roberta-training-state"
 
@@ -87,9 +87,9 @@ def test_storage_is_bounded_and_a_damaged_checkpoint_falls_back(home, hub, night
 
 
 def test_an_upload_that_dies_leaves_the_last_checkpoint_usable(hub, night, monkeypatch):
-    monkeypatch.setattr(faults, "sleep", lambda seconds: None)
+    monkeypatch.setattr(retries, "sleep", lambda seconds: None)
     night()
-    hub.intercept(f"POST .*{STATE}/commit/", lambda proceed: None, times=faults.ATTEMPTS, skip=1)
+    hub.intercept(f"POST .*{STATE}/commit/", lambda proceed: None, times=retries.ATTEMPTS, skip=1)
     assert night().returncode == 2 and status() == ("training", 1) and checkpoints(hub) == [1]
     hub.intercept(f"POST .*{STATE}/commit/", lambda proceed: proceed() and None, skip=1)  # lands, unanswered
     assert "Going on from step 1" in night().stderr and status() == ("training", 2)
@@ -192,7 +192,7 @@ def test_one_setting_moves_training_to_hugging_face_jobs(home, hub, cli, night, 
         return proceed()
 
     worked = []
-    monkeypatch.setattr(faults, "sleep", lambda seconds: None)
+    monkeypatch.setattr(retries, "sleep", lambda seconds: None)
     configure(home, runner="hf-jobs")
     (home / "hubkit-source.txt").write_text(f"git+https://example.org/hubkit@{'a' * 40}", encoding="utf-8")
     hub.intercept("POST /api/jobs", lambda proceed: proceed() and None)  # starts, unanswered

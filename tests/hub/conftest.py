@@ -6,14 +6,14 @@ import pytest
 from huggingface_hub.utils import _http
 from releases import make_version
 
-from hubkit.hub import faults
+from hubkit.hub import retries
 
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     """The seconds that hubkit and the client would have slept."""
     asked = []
-    monkeypatch.setattr(faults, "sleep", asked.append)
+    monkeypatch.setattr(retries, "sleep", asked.append)
     monkeypatch.setattr(_http, "time", SimpleNamespace(**{**vars(time), "sleep": asked.append}))
     return asked
 

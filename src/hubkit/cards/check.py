@@ -6,12 +6,12 @@ from typing import Any
 from hubkit.cards.answers import unanswered
 from hubkit.cards.check_metadata import Shapes, check_data, check_metadata
 from hubkit.cards.check_text import PLACEHOLDER, check_figures, check_text
-from hubkit.cards.departed import still_quoted
 from hubkit.cards.document import UNREADABLE_FENCE, Card, read_card
 from hubkit.cards.figures import Figures
 from hubkit.cards.findings import CardReport, Findings
 from hubkit.cards.merge import peoples_paragraphs
 from hubkit.cards.opening import as_list, find, open_subject
+from hubkit.cards.removed_text import still_quoted
 from hubkit.cards.render import render_cards
 from hubkit.cards.settings import CheckSettings
 from hubkit.cards.subject import SEQ2SEQ, WEIGHTS, Subject

@@ -13,10 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hubkit.cards.document import walk
 from hubkit.cards.findings import Findings
-from hubkit.cards.foreign import load_splits
 from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.cards.metadata import SIZE_CATEGORIES, size_category
-from hubkit.cards.opening import as_list
+from hubkit.cards.opening import as_list, load_splits
 from hubkit.core.errors import HubkitError
 from hubkit.languages import base_language
 

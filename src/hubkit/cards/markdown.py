@@ -92,3 +92,8 @@ def paragraphs(text: str) -> list[str]:
     if fence:
         found[-1].append(fence)  # left open, it would swallow all that follows
     return ["\n".join(lines) for lines in found if lines]
+
+
+def without_mentions(markdown: str) -> str:
+    """GitHub notifies a person, or links an issue, even after a backslash."""
+    return re.sub(r"\\([@#])", r"\1&#8203;", markdown)

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from hubkit.cards.document import read_card
@@ -85,3 +86,20 @@ def open_subject(located: Located) -> Subject:
 def as_list(value: object) -> list:
     """Most keys of a card take one value or a list of them."""
     return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def load_splits(folder: Path, config: str | None = None) -> dict[str, Any]:
+    """As `load_dataset` gives them, whatever sizes the card claims."""
+    import datasets
+
+    try:
+        loaded = datasets.load_dataset(str(folder.resolve()), config, verification_mode="no_checks")
+    except Exception as error:  # each of its readers fails in its own way
+        cause = " ".join(str(error.__cause__ or error).replace(str(folder.resolve()), ".").split())[:200]
+        raise HubkitError(
+            "{name} holds no model, and no data that `datasets` can load ({cause}): "
+            "make a dataset of it with `hubkit dataset build`.",
+            folder.resolve().name,
+            cause,
+        ) from None
+    return {str(name): rows for name, rows in loaded.items()}

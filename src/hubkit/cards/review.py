@@ -14,6 +14,7 @@ from hubkit.cards.data_figures import shorten
 from hubkit.cards.document import Card, read_card
 from hubkit.cards.figures import Figures
 from hubkit.cards.findings import Finding
+from hubkit.cards.markdown import without_mentions
 from hubkit.cards.merge import fingerprint, peoples_paragraphs
 from hubkit.cards.opening import as_hub_id, find, open_subject
 from hubkit.cards.render import draw_plots, title_of
@@ -116,8 +117,7 @@ def review(reference: StrPath, *, against: StrPath | None = None, out: StrPath |
         card=_card_as_html(card),
         with_code=with_code,
     )
-    # GitHub notifies a person, or links an issue, even after a backslash.
-    summary = re.sub(r"\\([@#])", r"\1&#8203;", render_template("pages/review.md.jinja", **context))
+    summary = without_mentions(render_template("pages/review.md.jinja", **context))
     save_pages(folder, {result.page.name: page, result.summary.name: re.sub(r"\n{3,}", "\n\n", summary)})
     return result
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from hubkit.cards.answers import count_answers
-from hubkit.cards.departed import DEPARTED, find_departed, recorded, unused_names
 from hubkit.cards.document import Card, card_text, fingerprint, parse_card, read_card, split_parts
 from hubkit.cards.edits import find_edits
 from hubkit.cards.merge import merge, peoples_paragraphs
+from hubkit.cards.removed_text import REMOVED_TEXT, find_removed_text, recorded, unused_names
 from hubkit.cards.render import render_cards
 from hubkit.cards.subject import Subject
 from hubkit.core.artifact import LOCAL, Artifact, replace_file
@@ -38,7 +38,7 @@ def write_card(artifact: Artifact, *, repo_id: str | None = None, existing: Mapp
     artifact.save_manifest()
     for one in artifact.follows:
         files = [file for file in one.data_files() if file.is_file()] if one.digest != artifact.digest else []
-        note_departed(artifact, [*recorded(one.path), *unused_names(peoples_text(artifact), one.manifest)], files)
+        note_removed_text(artifact, [*recorded(one.path), *unused_names(peoples_text(artifact), one.manifest)], files)
 
 
 def peoples_text(artifact: Artifact) -> list[str]:
@@ -46,13 +46,13 @@ def peoples_text(artifact: Artifact) -> list[str]:
     return [text for card in cards if card for text in peoples_paragraphs(card)]
 
 
-def note_departed(artifact: Artifact, phrases: Sequence[str], old: Sequence[Path]) -> None:
+def note_removed_text(artifact: Artifact, phrases: Sequence[str], old: Sequence[Path]) -> None:
     """Record for the card's check what it quotes of the data files `old`, and which `phrases` are still not data."""
     if artifact.manifest.measured.dataset:
         known = [*recorded(artifact.path), *phrases]
-        departed = find_departed(peoples_text(artifact), known, old, artifact.data_files())
+        departed = find_removed_text(peoples_text(artifact), known, old, artifact.data_files())
         if departed or known:
-            replace_file(artifact.path / DEPARTED, json.dumps(sorted(departed)))
+            replace_file(artifact.path / REMOVED_TEXT, json.dumps(sorted(departed)))
 
 
 def earlier_cards(folders: Iterable[Path], existing: Mapping[str, str]) -> Earlier:

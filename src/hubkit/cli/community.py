@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from hubkit.cards.markdown import without_mentions
 from hubkit.cli.options import Json, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.community.settings import InitSettings, PlanSettings
 from hubkit.core.errors import CheckFailed
@@ -177,7 +178,7 @@ def _show(value: object, header: Sequence[str], rows: Sequence[Sequence[object]]
     print_json(value) if as_json else print_table(header, rows)
     if rows:  # only an address becomes a link
         cells = [[cell and Link(str(cell), str(cell)) for cell in row] for row in rows]
-        github.add_summary(github.without_mentions(table(header, cells)))
+        github.add_summary(without_mentions(table(header, cells)))
 
 
 def _show_statuses(statuses: "list[Status]", as_json: bool) -> None:

@@ -11,7 +11,7 @@ from hubkit.hub.settings import PushSettings
 
 if TYPE_CHECKING:
     from hubkit.hub.commit import Pushed
-    from hubkit.hub.succession import Contents
+    from hubkit.hub.overwrite import Contents
 
 app = new_app()
 
@@ -55,7 +55,7 @@ def push(
 
 
 def _compared(before: "Contents | None", after: "Contents") -> list[tuple[str, str, str]]:
-    from hubkit.hub.succession import some_names
+    from hubkit.hub.overwrite import some_names
 
     def shown(version: "Contents", other: "Contents | None") -> dict[str, str | None]:
         changed_first = sorted(version.sources, key=set(other.sources if other else []).__contains__)

@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from hubkit.cards.markdown import escape
+from hubkit.cards.markdown import escape, without_mentions
 from hubkit.cards.opening import find
 from hubkit.cards.review import review
 from hubkit.community import github
@@ -26,7 +26,7 @@ from hubkit.corpus.selection import CONVERSATION, Findings, Selection
 from hubkit.corpus.settings import NO_COLUMN, DatasetSettings, Source
 from hubkit.corpus.sources import Origin, find_origins
 from hubkit.hub.fetch import HUB_ID
-from hubkit.pipeline import Workbench, build_stage
+from hubkit.pipeline import RecipeRun, build_stage
 from hubkit.recipe import DatasetStage, ModelMaking, Recipe
 
 REVIEWS = "reviews"
@@ -55,7 +55,7 @@ def check_recipes(community: Community, base: str | None = None) -> list[Checked
     try:
         entries = _changed(community, base) if base else community.entries()
     except HubkitError as error:
-        github.add_summary(github.without_mentions(escape(error)))
+        github.add_summary(without_mentions(escape(error)))
         raise
     checked = [_check(community, entry) for entry in entries]
     github.add_summary("\n\n".join(one.summary for one in checked) or words(community.settings.language)["check.none"])
@@ -99,7 +99,7 @@ def _check(community: Community, entry: Entry) -> Checked:
                 trains = entry.recipe.model or entry.recipe.finetune
                 parts.append(say["check.trial" if trains else "check.trimmed"].format(steps=TRIAL_STEPS))
     except HubkitError as error:
-        parts.append(f"**{say['check.failed']}** {github.without_mentions(escape(error))}")
+        parts.append(f"**{say['check.failed']}** {without_mentions(escape(error))}")
         ok = False
     return Checked(entry.name, ok, "\n\n".join(parts))
 
@@ -121,9 +121,9 @@ def _try_models(entry: Entry, data: Any, out: Path, language: str) -> None:
         small["model"] = model.model_copy(update=_TRIAL | _TRIAL_BLOCKS | ({} if given else _TRIAL_SHAPE))
     if tuned := recipe.finetune:
         small["finetune"] = tuned.model_copy(update=_TRIAL | _TRIAL_ROWS | ({"length": None} if model else {}))
-    bench = Workbench(recipe.model_copy(update=small), entry.home, data, out)
-    bench.check(recipe.dataset.language if recipe.dataset else language)
-    bench.make_models(bench.tokenizer())
+    recipe_run = RecipeRun(recipe.model_copy(update=small), entry.home, data, out)
+    recipe_run.check(recipe.dataset.language if recipe.dataset else language)
+    recipe_run.make_models(recipe_run.tokenizer())
 
 
 def build_sample(recipe: Recipe, home: Path, out: Path, cap: int) -> Sample:

@@ -13,7 +13,7 @@ from hubkit.community.settings import PlanSettings
 from hubkit.core.artifact import Artifact, StrPath
 from hubkit.core.errors import HubkitError, extras_explained
 from hubkit.core.yaml_files import beside, read_yaml
-from hubkit.pipeline import Workbench
+from hubkit.pipeline import RecipeRun
 from hubkit.recipe import FinetuneStage, ModelStage, Recipe, TrimStage
 
 _ONE_SHORT_RUN = {"epochs": None, "steps": None, "seeds": 1, "untrained": False, "test_rows": 8}
@@ -48,12 +48,12 @@ def plan_recipe(recipe: StrPath, **options: Any) -> Estimate:
             "model": stage and _as_trial(stage, stages.trim, file.parent, _corpus_bytes(sample), settings.trial),
             "finetune": tuned and tuned.model_copy(update={**_ONE_SHORT_RUN, **_UNBROKEN, "time": settings.trial}),
         }
-        bench = Workbench(stages.model_copy(update=trials), file.parent, sample.dataset, out)
-        last = bench.make_models(bench.tokenizer())
+        recipe_run = RecipeRun(stages.model_copy(update=trials), file.parent, sample.dataset, out)
+        last = recipe_run.make_models(recipe_run.tokenizer())
         if not isinstance(last, Artifact) or (effort := effort_of(last.manifest)) is None:
             raise HubkitError("The trial was stopped before its end: run this again.")
         speed, tokens, seconds = _pretraining(stage, Artifact.open(out / "model")) if stage else (None, None, 0.0)
-        finetuning = _finetuning_seconds(tuned, bench, effort.steps / max(effort.seconds, 0.1)) if tuned else 0.0
+        finetuning = _finetuning_seconds(tuned, recipe_run, effort.steps / max(effort.seconds, 0.1)) if tuned else 0.0
     hours, shaped = (seconds + finetuning) / 3600, stages.trim or not stage or _has_shape(stage)
     return Estimate(
         hardware=effort.hardware,
@@ -87,15 +87,17 @@ def _pretraining(stage: ModelStage, trial: Artifact) -> tuple[float, int, float]
     return speed, round(tokens), stage.time or tokens / speed
 
 
-def _finetuning_seconds(stage: FinetuneStage, bench: Workbench, steps_per_second: float) -> float:
+def _finetuning_seconds(stage: FinetuneStage, recipe_run: RecipeRun, steps_per_second: float) -> float:
     """Of every seed, and of the untrained baseline where one is asked for."""
     from hubkit.models.hardware import isolated
     from hubkit.tasks.assess import FinetuneInputs
 
-    earlier = [*bench.recipe.models][:-1]
-    start = bench.out / earlier[-1] if earlier else beside(bench.home, stage.from_model)
+    earlier = [*recipe_run.recipe.models][:-1]
+    start = recipe_run.out / earlier[-1] if earlier else beside(recipe_run.home, stage.from_model)
     job = FinetuneInputs.open(
-        start, bench.labelled(stage), stage.model_copy(update={"suite_folder": beside(bench.home, stage.suite_folder)})
+        start,
+        recipe_run.labelled(stage),
+        stage.model_copy(update={"suite_folder": beside(recipe_run.home, stage.suite_folder)}),
     )
     with isolated():
         tuner = job.tuner()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
@@ -39,11 +38,6 @@ def _append(variable: str, text: str) -> None:
     if path := os.environ.get(variable):
         with Path(path).open("a", encoding="utf-8") as file:
             file.write(f"{text}\n")
-
-
-def without_mentions(markdown: str) -> str:
-    """GitHub notifies a person, or links an issue, even after a backslash."""
-    return re.sub(r"\\([@#])", r"\1&#8203;", markdown)
 
 
 def call(method: str, path: str, body: dict[str, Any] | None = None, *, may_exist: bool = False) -> Any:

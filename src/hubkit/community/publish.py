@@ -11,8 +11,8 @@ from hubkit.community.repository import Community, Entry
 from hubkit.core.artifact import Artifact
 from hubkit.core.errors import HubkitError
 from hubkit.corpus.rules_version import rules_version
-from hubkit.hub.faults import LOG_IN, has_token, with_retries
 from hubkit.hub.listing import list_artifacts
+from hubkit.hub.retries import LOG_IN, has_token, with_retries
 from hubkit.hub.space import push_space
 from hubkit.hub.stamp import is_released, stamp, stamped_revision
 from hubkit.pipeline import build_stage, push_options

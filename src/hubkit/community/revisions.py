@@ -13,7 +13,7 @@ from hubkit.corpus.view import open_dataset
 from hubkit.hub.inputs import is_public
 from hubkit.hub.store import push_branch
 from hubkit.models.hardware import choose_hardware
-from hubkit.pipeline import Workbench
+from hubkit.pipeline import RecipeRun
 from hubkit.training.checkpoints import Best, RunRecord, restore_checkpoint
 from hubkit.training.loop import Schedule, new_state
 from hubkit.training.setup import TrainInputs, prepare
@@ -28,12 +28,17 @@ This checkpoint was not evaluated and passed no gate. The finished model and its
 """
 
 
-def push_revision(bench: Workbench, tokenizer: Artifact | None, work: Path) -> None:
-    stage, wanted, record, hardware = bench.recipe.model, bench.recipe.push, RunRecord.read(work), choose_hardware()
+def push_revision(recipe_run: RecipeRun, tokenizer: Artifact | None, work: Path) -> None:
+    stage, wanted, record, hardware = (
+        recipe_run.recipe.model,
+        recipe_run.recipe.push,
+        RunRecord.read(work),
+        choose_hardware(),
+    )
     assert stage is not None and record.choices is not None and wanted is not None and wanted.model is not None
-    earlier = {"tokenizer": tokenizer, "from_model": bench.recipe.trim and bench.out / "trimmed"}
+    earlier = {"tokenizer": tokenizer, "from_model": recipe_run.recipe.trim and recipe_run.out / "trimmed"}
     settings = stage.model_copy(update={name: os.fspath(folder) for name, folder in earlier.items() if folder})
-    inputs = TrainInputs.load(open_dataset(bench.data), settings)
+    inputs = TrainInputs.load(open_dataset(recipe_run.data), settings)
     setup = prepare(inputs, settings, hardware, record.shape, work)
     model = setup.model()
     state = new_state(model, Schedule(record.choices.learning_rate), hardware)

@@ -34,7 +34,7 @@ from hubkit.core.artifact import Artifact, json_sha256
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.progress import say
 from hubkit.hub.jobs import JobSpec, hourly_price, run_job, running_job
-from hubkit.pipeline import Workbench, describe, push_all, push_options, refuse_blocked
+from hubkit.pipeline import RecipeRun, describe, push_all, push_options, refuse_blocked
 
 Action = Literal["continue", "plan", "restart"]
 
@@ -154,32 +154,32 @@ def claim(entry: Entry, run: StoredRun, *, restart: bool = False, uploads: dict[
 def run_slice(community: Community, entry: Entry, run: StoredRun) -> Status:
     """Work on a claimed run. A failed gate is recorded, so that no later night repeats the work."""
     deadline, out = time.monotonic() + community.settings.training.slice, community.out(entry) / "slice"
-    bench = Workbench(with_pins(entry.recipe, run.state.pins), entry.home, run.state.pins["data"], out)
+    recipe_run = RecipeRun(with_pins(entry.recipe, run.state.pins), entry.home, run.state.pins["data"], out)
     run.restore(out)
     with entry.guarded():
         if run.state.phase == "training":
-            _train(community, entry, bench, run, deadline)
+            _train(community, entry, recipe_run, run, deadline)
         if run.state.phase == "trained":
-            _release(entry, bench, run)
+            _release(entry, recipe_run, run)
     if run.state.phase == "failed":
         raise CheckFailed(run.state.note)
     return status_of(entry, run.state)
 
 
-def _train(community: Community, entry: Entry, bench: Workbench, run: StoredRun, deadline: float) -> None:
+def _train(community: Community, entry: Entry, recipe_run: RecipeRun, run: StoredRun, deadline: float) -> None:
     from hubkit.models.hardware import choose_hardware
 
-    settings, device, out = community.settings.training, choose_hardware().device.type, bench.out
-    timed = any(stage and stage.time for stage in (bench.recipe.model, bench.recipe.finetune))
+    settings, device, out = community.settings.training, choose_hardware().device.type, recipe_run.out
+    timed = any(stage and stage.time for stage in (recipe_run.recipe.model, recipe_run.recipe.finetune))
     if timed and run.state.device == "cuda" and device != "cuda":
         raise HubkitError(
             "{name} has a budget of GPU time, and this runner shows no GPU: check its driver.", entry.name
         )
-    tokenizer = Artifact.find(out / "tokenizer") or bench.tokenizer()
+    tokenizer = Artifact.find(out / "tokenizer") or recipe_run.tokenizer()
     while True:
         pause = min(deadline, time.monotonic() + settings.save_every)
         try:
-            trained = bench.make_models(tokenizer, pause)
+            trained = recipe_run.make_models(tokenizer, pause)
         except CheckFailed as error:  # it diverged or learnt nothing, and would again
             return run.update(phase="failed", note=str(error))
         assert trained is not None
@@ -196,18 +196,18 @@ def _train(community: Community, entry: Entry, bench: Workbench, run: StoredRun,
     if settings.revisions and entry.target("model") and not Artifact.find(out / "model"):
         from hubkit.community.revisions import push_revision
 
-        push_revision(bench, tokenizer, trained.checkpoints)
+        push_revision(recipe_run, tokenizer, trained.checkpoints)
     return None
 
 
-def _release(entry: Entry, bench: Workbench, run: StoredRun) -> None:
-    wanted, out = entry.recipe.push, bench.out
+def _release(entry: Entry, recipe_run: RecipeRun, run: StoredRun) -> None:
+    wanted, out = entry.recipe.push, recipe_run.out
     assert wanted is not None
     targets = {name: repo_id for name, repo_id in wanted.targets().items() if name != "dataset"}
-    for name, stage in bench.recipe.models.items():
+    for name, stage in recipe_run.recipe.models.items():
         describe(Artifact.open(out / name), stage.about)
     try:
-        bench.evaluate()
+        recipe_run.evaluate()
         refuse_blocked(targets, out)
     except CheckFailed as error:
         note = str(error).replace(f"{out}{os.sep}", f"{entry.name}/")  # the runner's own path helps nobody

@@ -90,15 +90,15 @@ def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **option
             report_left_out(measures)
             return found
 
-        seniority = _seniority(replaced, origins)
-        before = earlier.manifest if earlier else replaced.manifest if replaced and seniority else None
+        file_order = _earlier_file_order(replaced, origins)
+        before = earlier.manifest if earlier else replaced.manifest if replaced and file_order else None
         old_plan = before.measured.dataset.split_plan if before and before.measured.dataset else None
         plan = starting_plan(settings, old_plan, binding=earlier is not None)
         shared = {role: read.sha256 for role, read in inputs.items() if role != "sources"}
         method = [settings.published(), plan.group_column, shared, version("hubkit"), rules_version()]
         shards = _only_folder(work / "shards", json_sha256(method)[:16])
         with open_workers(settings, sum(file.bytes for origin in origins for file in origin.files)) as submit:
-            build = Build(origins, settings, shards, submit, plan, excluded, earlier, seniority)
+            build = Build(origins, settings, shards, submit, plan, excluded, earlier, file_order)
             prepared = prepare_labelled(build, settings.task) if settings.task else prepare_corpus(build)
             parts, measures = _write_parts(build, prepared, largest_group(plan, settings, inherited=plan is old_plan))
         loss = Loss(related=replaced is not None)
@@ -132,7 +132,7 @@ def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **option
 
 @contextmanager
 def _resumable(out: StrPath) -> Iterator[Path]:
-    """A work folder that stays only where the same command could go on from it."""
+    """A work folder that stays only where the same command could resume from it."""
     work = work_folder(out)
     work.mkdir(parents=True, exist_ok=True)
     try:
@@ -179,7 +179,7 @@ def _has_all_sources(replaced: Artifact, origins: list[Origin], inputs: dict[str
     return "sources" in before and before["sources"].sha256 == as_input(origins, replaced.manifest.settings).sha256
 
 
-def _seniority(replaced: Artifact | None, origins: list[Origin]) -> dict[str, int]:
+def _earlier_file_order(replaced: Artifact | None, origins: list[Origin]) -> dict[str, int]:
     """The order of the files in the build being replaced; empty where that was another corpus altogether."""
     if replaced is None or not (replaced.path / _FILE_ORDER).is_file():
         return {}

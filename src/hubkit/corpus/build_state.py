@@ -26,12 +26,12 @@ class Build:
     plan: SplitPlan
     excluded: Path | None  # the test sets' texts
     earlier: Earlier | None
-    seniority: dict[str, int]  # the order of the files in the build that this one replaces
+    file_order: dict[str, int]  # the order of the files in the build that this one replaces
 
     def files(self) -> list[tuple[Origin, SourceFile]]:
         """The first copy of a text is the one kept, so old files come before new ones."""
         pairs = ((origin, file) for origin in self.origins for file in origin.files)
-        return sorted(pairs, key=lambda pair: self.seniority.get(file_id(*pair), len(self.seniority)))
+        return sorted(pairs, key=lambda pair: self.file_order.get(file_id(*pair), len(self.file_order)))
 
 
 @dataclass(frozen=True)

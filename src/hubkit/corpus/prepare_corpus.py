@@ -24,13 +24,13 @@ from hubkit.corpus.shards import (
     SHARD_BYTES,
     Report,
     Shard,
-    adopt,
     bytes_read,
     even_frames,
-    nth,
-    once,
+    nth_shard,
     prepare,
+    prepare_as_is,
     read_batch,
+    run_once,
 )
 from hubkit.corpus.sources import Origin
 from hubkit.corpus.verdicts import write_verdicts
@@ -44,10 +44,10 @@ _SHORTEST_TO_CUT = 2000  # bytes
 def prepare_corpus(build: Build) -> Prepared:
     settings, group_column = build.settings, build.plan.group_column
     batches = list(_batches(build))
-    reading = [build.submit(once, read_batch, *batch, group_column) for batch in batches]
+    reading = [build.submit(run_once, read_batch, *batch, group_column) for batch in batches]
     findings = [Findings(origin=EARLIER)]
     old, new = _earlier_shards(build, findings[0]), []
-    cleaning = [build.submit(once, adopt, shard, settings) for shard in old]
+    cleaning = [build.submit(run_once, prepare_as_is, shard, settings) for shard in old]
     starts = [0, *accumulate(sum(file.bytes for file in origin.files) for _, origin, _ in batches)]
     at = 0
     with follow(msg("Reading"), starts[-1], lambda: starts[at] + bytes_read(batches[at][0])):
@@ -55,14 +55,14 @@ def prepare_corpus(build: Build) -> Prepared:
             batch, origin, _ = batches[at]
             for shard in _as_written(batch, future):
                 new.append(shard)
-                cleaning.append(build.submit(once, prepare, shard, origin.settings, origin.public, build.excluded))
+                cleaning.append(build.submit(run_once, prepare, shard, origin.settings, origin.public, build.excluded))
             findings += future.result().findings
     if build.origins and not new:
         raise nothing_to_read(not_used(build.origins, findings))
     reports: list[Report] = results(msg("Cleaning"), cleaning)
     if not old and len(new) == 1 and build.plan.validation and (halves := _with_validation_end(new[0])):
         new = [halves]
-        adopt(halves, settings)
+        prepare_as_is(halves, settings)
     check_named_columns(build.origins, findings, settings)
     _check_loss(new, settings)
     write_verdicts(old, new, settings)
@@ -82,12 +82,12 @@ def _as_written(batch: Shard, future: Future) -> Iterator[Shard]:
     """A batch's shards as they appear, so that other workers clean a large file while one still reads it."""
     count = 0
     while not future.done():
-        if nth(batch, count).file("raw").is_file():
-            yield nth(batch, count)
+        if nth_shard(batch, count).file("raw").is_file():
+            yield nth_shard(batch, count)
             count += 1
         else:
             time.sleep(0.02)
-    yield from (nth(batch, number) for number in range(count, future.result().shards))
+    yield from (nth_shard(batch, number) for number in range(count, future.result().shards))
 
 
 def _with_validation_end(shard: Shard) -> Shard | None:
@@ -101,7 +101,7 @@ def _with_validation_end(shard: Shard) -> Shard | None:
     if end < 0:
         return None
     parts = {"text": pl.Series([text[:end].strip(), text[end:].strip()]), "_split": pl.Series(["train", "validation"])}
-    cut = nth(shard, 0)
+    cut = nth_shard(shard, 0)
     cut.write("raw", pl.concat([row, row]).with_columns(**parts, _drop=pl.lit(None, pl.String)))
     return cut
 

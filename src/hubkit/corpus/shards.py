@@ -27,7 +27,7 @@ from hubkit.corpus.identify import in_another_language
 from hubkit.corpus.personal.columns import personal_columns
 from hubkit.corpus.personal.redact import redact_frame, without_personal_names
 from hubkit.corpus.read.documents import read_documents, with_constants
-from hubkit.corpus.read.files import SourceFile, positions_noted
+from hubkit.corpus.read.files import SourceFile, tracking_positions
 from hubkit.corpus.read.limits import Unusable
 from hubkit.corpus.read.notes import Notes
 from hubkit.corpus.read.tables import find_column
@@ -73,7 +73,7 @@ class Report(Record):
     boilerplate_samples: list[str] = []
 
 
-def once(step: Callable[..., Report], shard: Shard, *arguments: Any) -> Report:
+def run_once(step: Callable[..., Report], shard: Shard, *arguments: Any) -> Report:
     """Run a step, unless an earlier run finished it."""
     done = shard.file(f"{step.__name__}.json")
     if done.is_file():
@@ -83,7 +83,7 @@ def once(step: Callable[..., Report], shard: Shard, *arguments: Any) -> Report:
     return report
 
 
-def nth(batch: Shard, number: int) -> Shard:
+def nth_shard(batch: Shard, number: int) -> Shard:
     return Shard(batch.stem.with_name(f"{batch.stem.name}-{number}"))
 
 
@@ -91,9 +91,9 @@ def read_batch(batch: Shard, origin: Origin, keep_splits: bool, group_column: st
     """Read the origin's files into raw shards of an even size."""
     findings = Findings(origin=origin.number)
     count = 0
-    with positions_noted() as positions:
+    with tracking_positions() as positions:
         for count, frame in enumerate(even_frames(_documents(origin, keep_splits, group_column, findings)), 1):
-            nth(batch, count - 1).write("raw", frame)
+            nth_shard(batch, count - 1).write("raw", frame)
             batch.file("position").write_bytes(b"%d" % sum(positions.values()))
     return Report(shards=count, findings=[findings])
 
@@ -196,7 +196,7 @@ def prepare(shard: Shard, settings: DatasetSettings, public: bool, excluded: Pat
     )
 
 
-def adopt(shard: Shard, settings: DatasetSettings) -> Report:
+def prepare_as_is(shard: Shard, settings: DatasetSettings) -> Report:
     """Redact and index the rows of an earlier version, dropping none."""
     frame, redacted = _redacted(shard.read("raw").with_columns(_document=pl.col("text")), settings)
     _store(shard, frame, _rows(frame["text"]), frame["_drop"], settings, public_columns(frame))

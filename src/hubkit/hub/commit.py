@@ -15,11 +15,11 @@ from huggingface_hub.errors import HfHubHTTPError
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.messages import msg
 from hubkit.core.progress import say
-from hubkit.hub.faults import LOG_IN, has_token, with_retries
 from hubkit.hub.fetch import HUB_ID
+from hubkit.hub.overwrite import Contents
 from hubkit.hub.remote import MAIN, Remote, open_pull_request, read_main
+from hubkit.hub.retries import LOG_IN, has_token, with_retries
 from hubkit.hub.settings import PushSettings
-from hubkit.hub.succession import Contents
 
 TITLE = "hubkit: "  # starts each commit's title, and so marks hubkit's pull requests
 _HOW_TO_REVIEW = "To see what changed and what needs a person, run `hubkit review` with the address of this page."

@@ -61,7 +61,7 @@ def download(repo_id: str, repo_type: str, revision: str | None, patterns: Seque
     """The matching files of one commit, in the Hub's cache, which also serves them without a network."""
     from huggingface_hub import snapshot_download
 
-    from hubkit.hub.faults import with_retries
+    from hubkit.hub.retries import with_retries
 
     def snapshot() -> str:
         return snapshot_download(repo_id, repo_type=repo_type, revision=revision, allow_patterns=list(patterns))

@@ -7,7 +7,7 @@ from huggingface_hub import HfApi, JobInfo, get_token
 
 from hubkit.core.errors import CheckFailed
 from hubkit.core.progress import say
-from hubkit.hub.faults import with_retries
+from hubkit.hub.retries import with_retries
 
 _LABEL = "hubkit"
 _POLL_SECONDS = 30

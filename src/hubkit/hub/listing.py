@@ -8,8 +8,8 @@ from huggingface_hub import HfApi
 from hubkit.core.artifact import MANIFEST
 from hubkit.core.errors import HubkitError
 from hubkit.core.progress import say
-from hubkit.hub.faults import with_retries
 from hubkit.hub.fetch import CARD_FILES, Located, download
+from hubkit.hub.retries import with_retries
 
 
 def list_artifacts(org: str, *, private: bool = False) -> list[Located]:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from hubkit.core.artifact import MANIFEST, file_sha256
 from hubkit.core.errors import HubkitError
 from hubkit.core.manifest import FileRecord, Manifest
-from hubkit.hub.faults import with_retries
+from hubkit.hub.retries import with_retries
 
 MAIN = "main"
 MAX_VERSIONS = 100  # how many commits back an older version is looked for

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from huggingface_hub import HfApi
 
 from hubkit.core.artifact import MANIFEST, digest_of
-from hubkit.hub.faults import with_retries
 from hubkit.hub.remote import MAIN, Remote, read_main
+from hubkit.hub.retries import with_retries
 
 STAMP = ".hubkit-recipe"  # hidden, so that no loader takes it for data
 _TITLE = "hubkit: note the recipe"

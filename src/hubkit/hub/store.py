@@ -10,8 +10,8 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, hf
 from hubkit.core.artifact import file_sha256
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.progress import say
-from hubkit.hub.faults import LOG_IN, has_token, with_retries
 from hubkit.hub.remote import MAIN, Remote, read_main
+from hubkit.hub.retries import LOG_IN, has_token, with_retries
 
 INDEX = "state.json"
 

@@ -17,8 +17,8 @@ from hubkit.core.formats import (
     suffix_of,
 )
 from hubkit.core.messages import msg
-from hubkit.hub.faults import with_retries
 from hubkit.hub.remote import MAIN, Remote
+from hubkit.hub.retries import with_retries
 
 BLOCK = 1 << 20
 

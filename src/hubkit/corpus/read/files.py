@@ -90,7 +90,7 @@ def member_path(folder: Path, name: str) -> Path:
 
 
 @contextmanager
-def positions_noted() -> Iterator[dict[Path, int]]:
+def tracking_positions() -> Iterator[dict[Path, int]]:
     """Yield how far each file has been read within the block, in bytes as stored."""
     token = _POSITIONS.set(positions := dict[Path, int]())
     try:
@@ -99,14 +99,14 @@ def positions_noted() -> Iterator[dict[Path, int]]:
         _POSITIONS.reset(token)
 
 
-class _Noting(io.FileIO):
+class _PositionTracker(io.FileIO):
     def readinto(self, buffer: Any) -> int | None:
         count = super().readinto(buffer)
         _POSITIONS.get({})[Path(self.name)] = self.tell()
         return count
 
 
-class _Unpacking(io.RawIOBase):
+class _LimitedDecompressor(io.RawIOBase):
     """A decompressed stream that stops at the expansion limit, and names the file when it is damaged."""
 
     def __init__(self, packed: IO[bytes], decompress: Any, file: SourceFile, ratio: int) -> None:
@@ -138,10 +138,10 @@ class _Unpacking(io.RawIOBase):
 def open_binary(file: SourceFile, settings: ReadSettings | None = None) -> Iterator["io.BufferedReader[Any]"]:
     """The file's bytes. Compression is known by its signature, since browsers unpack downloads without renaming."""
     ratio = (settings or ReadSettings.parse({})).max_expansion
-    with io.BufferedReader(_Noting(file.path), SAMPLE_BYTES) as stream:
+    with io.BufferedReader(_PositionTracker(file.path), SAMPLE_BYTES) as stream:
         head = stream.peek()
         found = [decompress for signature, decompress in _DECOMPRESSORS.items() if re.match(signature, head)]
-        yield io.BufferedReader(_Unpacking(stream, found[0], file, ratio), SAMPLE_BYTES) if found else stream
+        yield io.BufferedReader(_LimitedDecompressor(stream, found[0], file, ratio), SAMPLE_BYTES) if found else stream
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from hubkit.cards.document import cells, is_table
 from hubkit.core.artifact import LOCAL
 from hubkit.core.manifest import Manifest
 
-DEPARTED = f"{LOCAL}/departed.json"
+REMOVED_TEXT = f"{LOCAL}/departed.json"
 _QUOTATION = 7  # words in a row that two texts hardly share by chance
 _WHOLE_CELL = 4  # the same, where they are all that a cell holds
 _WORD = r"[\p{L}\p{N}]+"
@@ -32,7 +32,7 @@ def _table_cells(paragraphs: Sequence[str]) -> Iterator[str]:
 
 def recorded(folder: Path) -> list[str]:
     with suppress(OSError, ValueError, TypeError):
-        return [str(phrase) for phrase in json.loads((folder / DEPARTED).read_bytes())]
+        return [str(phrase) for phrase in json.loads((folder / REMOVED_TEXT).read_bytes())]
     return []
 
 
@@ -43,7 +43,7 @@ def unused_names(paragraphs: Sequence[str], manifest: Manifest) -> set[str]:
     return names.intersection(map(_plain, _table_cells(paragraphs)))
 
 
-def find_departed(
+def find_removed_text(
     paragraphs: Sequence[str], phrases: Iterable[str], old: Sequence[Path], new: Sequence[Path]
 ) -> set[str]:
     """What `paragraphs` quote of the Parquet files `old`, and those of `phrases`, where the files `new` lack it."""

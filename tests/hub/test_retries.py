@@ -15,7 +15,7 @@ from releases import REPO, held, published
 from stand_in.routes import ID_TOKEN, PUBLISHER_TOKEN, READ_TOKEN, WRITE_TOKEN
 
 from hubkit.core.errors import CheckFailed, HubkitError
-from hubkit.hub import faults
+from hubkit.hub import retries
 from hubkit.publish import push
 
 PAGE = b"<html><body>Bad gateway</body></html>"
@@ -64,7 +64,7 @@ def test_an_html_error_page_is_survived_anywhere(hub, second, place):
 def test_a_lasting_fault_leaves_the_old_version_and_a_rerun_finishes(
     hub, cli, monkeypatch, repo, first, second, place, fault, cause
 ):
-    monkeypatch.setattr(faults, "ATTEMPTS", 2)
+    monkeypatch.setattr(retries, "ATTEMPTS", 2)
     if fault:
         hub.fail(place, fault, PAGE, times=math.inf)
     else:
@@ -97,8 +97,8 @@ def test_a_commit_that_timed_out_but_landed_is_not_repeated(hub, monkeypatch, re
         proceed()
         retried.wait(30)
 
-    monkeypatch.setattr(faults, "SILENCE_SECONDS", 1)
-    monkeypatch.setattr(faults, "sleep", lambda seconds: retried.set())
+    monkeypatch.setattr(retries, "SILENCE_SECONDS", 1)
+    monkeypatch.setattr(retries, "sleep", lambda seconds: retried.set())
     hub.intercept("/commit/", land_in_silence)
     hub.requests.clear()
     pushed = push(second, REPO, pr=pr)

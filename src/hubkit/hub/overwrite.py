@@ -47,7 +47,7 @@ def some_names(names: list[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Succession:
+class OverwriteCheck:
     """The cheap evidence comes first: rows are downloaded only where the folder's own record settles nothing."""
 
     artifact: Artifact

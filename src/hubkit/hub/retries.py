@@ -1,4 +1,4 @@
-"""What goes wrong between here and the Hub: passing faults are waited out, and the rest become one sentence."""
+"""Retrying the Hub's passing faults, and turning the rest into one sentence."""
 
 import os
 from collections.abc import Callable, Iterator
