@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from scipy.stats import t as student
+from scipy.special import stdtrit  # the quantiles of Student's t, without the slow import of scipy.stats
 
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.record import Estimate
@@ -66,7 +66,7 @@ def estimates(task: Task, runs: Sequence[Scores], rows: int) -> dict[str, Estima
         below, above = max(value - low, 0), max(high - value, 0)
         if np.isfinite(most):
             below, above = max(below, unsampled * (value - least)), max(above, unsampled * (most - value))
-        of_seeds = student.ppf(0.975, len(runs) - 1) * values.std(ddof=1) / np.sqrt(len(runs)) if len(runs) > 1 else 0
+        of_seeds = stdtrit(len(runs) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(runs)) if len(runs) > 1 else 0
         found[name] = Estimate(
             value=value,
             low=max(least, value - np.hypot(below, of_seeds)),
