@@ -119,22 +119,22 @@ def _link(name: str, subject: Subject) -> Link:
     return Link(name, hub_url(subject.repo_id, subject.manifest.kind))
 
 
-def _dataset_cells(subject: Subject, say: Wording) -> list[str]:
+def _dataset_cells(subject: Subject, wording: Wording) -> list[str]:
     dataset = subject.manifest.measured.dataset
     sizes = list(dataset.splits.values()) if dataset else []
-    return [say.number(sum(size.rows for size in sizes)), say.number(sum(size.words for size in sizes))]
+    return [wording.number(sum(size.rows for size in sizes)), wording.number(sum(size.words for size in sizes))]
 
 
-def _tokenizer_cells(subject: Subject, say: Wording) -> list[str]:
+def _tokenizer_cells(subject: Subject, wording: Wording) -> list[str]:
     found = subject.manifest.measured.tokenizer
-    return [say.number(found.vocab_size), say.number(found.overall.tokens_per_word, 2)] if found else ["", ""]
+    return [wording.number(found.vocab_size), wording.number(found.overall.tokens_per_word, 2)] if found else ["", ""]
 
 
-def _model_cells(subject: Subject, say: Wording) -> list[str]:
+def _model_cells(subject: Subject, wording: Wording) -> list[str]:
     training = subject.manifest.measured.training
-    sizes = [say.number(subject.parameters), say.number(training.tokens_seen if training else None)]
-    job = say.name("job", subject.pipeline or subject.head or "")
-    return [job, *sizes, say.plain("little.title") if subject.knows_little else ""]
+    sizes = [wording.number(subject.parameters), wording.number(training.tokens_seen if training else None)]
+    job = wording.name("job", subject.pipeline or subject.head or "")
+    return [job, *sizes, wording.plain("little.title") if subject.knows_little else ""]
 
 
 _ROWS = {
@@ -144,15 +144,15 @@ _ROWS = {
 }
 
 
-def _table(kind: str, entries: list[tuple[str, Subject]], say: Wording) -> tuple[list[str], list[list[Any]]]:
+def _table(kind: str, entries: list[tuple[str, Subject]], wording: Wording) -> tuple[list[str], list[list[Any]]]:
     columns, cells = _ROWS[kind]
     rows = []
     for name, subject in entries:
         manifest = subject.manifest
-        language = manifest.language and say.language_name(manifest.language)
+        language = manifest.language and wording.language_name(manifest.language)
         about = ": ".join(filter(None, [manifest.about.title, manifest.about.purpose]))
-        rows.append([_link(name, subject), about, language, manifest.license, *cells(subject, say)])
-    return [say.plain(f"column.{column}") for column in f"name about language license {columns}".split()], rows
+        rows.append([_link(name, subject), about, language, manifest.license, *cells(subject, wording)])
+    return [wording.plain(f"column.{column}") for column in f"name about language license {columns}".split()], rows
 
 
 def _leaderboard(models: list[tuple[str, Subject]]) -> list[Board]:

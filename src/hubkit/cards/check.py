@@ -30,16 +30,16 @@ _GATE_FINDINGS = {
 
 def check_card(reference: StrPath, *, language: str = "en", **options: Any) -> CardReport:
     """Check a folder, a Hub id, or one Markdown file by itself. `ok` is false where a finding blocks a push."""
-    settings, say, path = CheckSettings.parse(options), wording_for(language), Path(reference)
+    settings, wording, path = CheckSettings.parse(options), wording_for(language), Path(reference)
     if path.is_file():
-        findings = Findings(say)
+        findings = Findings(wording)
         _check_alone(read_card(path), path.name, None, findings)
         return findings.report()
-    return check_subject(open_subject(find(reference, settings.kind)), say)
+    return check_subject(open_subject(find(reference, settings.kind)), wording)
 
 
-def check_subject(subject: Subject, say: Wording) -> CardReport:
-    findings = Findings(say)
+def check_subject(subject: Subject, wording: Wording) -> CardReport:
+    findings = Findings(wording)
     card = read_card(subject.folder / "README.md")
     shapes = _check_alone(card, "README.md", subject.folder, findings)
     intact = subject.foreign or _check_manifest(subject, findings)
@@ -90,17 +90,19 @@ def _check_manifest(subject: Subject, findings: Findings) -> bool:
             findings.block("other_weights", MANIFEST)
         for gate in evaluation.gates:
             if not gate.passed:
-                detail = Figures(subject, findings.say).detail(gate).rstrip(".")
-                findings.block("gate", MANIFEST, name=findings.say.name("gate_name", gate.name), detail=detail)
+                detail = Figures(subject, findings.wording).detail(gate).rstrip(".")
+                findings.block("gate", MANIFEST, name=findings.wording.name("gate_name", gate.name), detail=detail)
     for gate in failed_without_evaluating(measured):
         code, digits = _GATE_FINDINGS[str(gate.detail_key)]
         numbers = {name: value for name, value in gate.detail_values.items() if not isinstance(value, str)}
-        findings.block(code, MANIFEST, **{name: findings.say.number(value, digits) for name, value in numbers.items()})
+        findings.block(
+            code, MANIFEST, **{name: findings.wording.number(value, digits) for name, value in numbers.items()}
+        )
     for name, answer in subject.manifest.about:
         if name != "citation" and isinstance(answer, str) and (found := PLACEHOLDER.search(answer)):
             findings.block("placeholder_answer", MANIFEST, name=name, first=found[0])
     for name in unanswered(subject.manifest):
-        question = findings.say.plain(f"question.{name}")
+        question = findings.wording.plain(f"question.{name}")
         findings.note("unanswered", MANIFEST, question=question, option=name.replace("_", "-"))
     return not changed
 

@@ -25,7 +25,7 @@ def shorten(value: object, most: int = MAX_CELL) -> str:
 @dataclass(frozen=True)
 class DataFigures:
     subject: Subject
-    say: Wording
+    wording: Wording
 
     @property
     def dataset(self) -> DatasetMeasures:
@@ -33,28 +33,39 @@ class DataFigures:
 
     def _table(self, columns: str, rows: list[list[Any]], limit: int = MAX_ROWS) -> Table:
         if len(rows) > limit:
-            more = self.say.plain("more", count=self.say.number(len(rows) - limit))
+            more = self.wording.plain("more", count=self.wording.number(len(rows) - limit))
             rows = [*rows[:limit], [more] + [None] * (len(rows[0]) - 1)]
-        return [self.say.plain(f"column.{column}") for column in columns.split()], rows
+        return [self.wording.plain(f"column.{column}") for column in columns.split()], rows
 
     def summary(self) -> str:
-        say, sizes = self.say, self.dataset.splits.values()
-        rows, words = say.number(sum(size.rows for size in sizes)), say.number(sum(size.words for size in sizes))
-        return say.plain("dataset.summary", rows=rows, words=words, size=say.size(sum(size.bytes for size in sizes)))
+        wording, sizes = self.wording, self.dataset.splits.values()
+        rows, words = (
+            wording.number(sum(size.rows for size in sizes)),
+            wording.number(sum(size.words for size in sizes)),
+        )
+        return wording.plain(
+            "dataset.summary", rows=rows, words=words, size=wording.size(sum(size.bytes for size in sizes))
+        )
 
     def sizes(self, column: str, sizes: dict[str, Size]) -> Table:
         """A share is of all rows, so those of varieties fall short of the whole where some rows have none."""
-        say, total = self.say, sum(size.rows for size in self.dataset.splits.values()) or 1
+        wording, total = self.wording, sum(size.rows for size in self.dataset.splits.values()) or 1
         rows = [
-            [name, say.number(size.rows), say.percent(size.rows / total), say.number(size.words), say.size(size.bytes)]
+            [
+                name,
+                wording.number(size.rows),
+                wording.percent(size.rows / total),
+                wording.number(size.words),
+                wording.size(size.bytes),
+            ]
             for name, size in sizes.items()
         ]
         return self._table(f"{column} rows share words size", rows)
 
     def counts(self, columns: str, counts: dict[str, int], group: str = "", total: int = 0) -> Table:
-        say = self.say
+        wording = self.wording
         rows = [
-            [say.name(group, name), say.number(count), say.percent(count / total) if total else None]
+            [wording.name(group, name), wording.number(count), wording.percent(count / total) if total else None]
             for name, count in sorted(counts.items(), key=lambda item: -item[1])
             if count
         ]
@@ -64,10 +75,10 @@ class DataFigures:
         return self._table(columns, [[name, value] for name, value in values.items()])
 
     def searched(self) -> str:
-        return "; ".join(self.say.name("personal", kind) for kind in self.dataset.searched)
+        return "; ".join(self.wording.name("personal", kind) for kind in self.dataset.searched)
 
     def sources(self) -> Table:
-        say, sources = self.say, sorted(self.dataset.sources, key=lambda source: -source.size.words)
+        wording, sources = self.wording, sorted(self.dataset.sources, key=lambda source: -source.size.words)
         total = sum(source.size.rows for source in sources) or 1
         rows = [
             [
@@ -75,9 +86,9 @@ class DataFigures:
                 source.revision,
                 source.variety,
                 source.domain,
-                say.number(source.size.rows),
-                say.percent(source.size.rows / total),
-                say.number(source.size.words),
+                wording.number(source.size.rows),
+                wording.percent(source.size.rows / total),
+                wording.number(source.size.words),
                 source.license,
                 source.credit,
             ]
@@ -107,7 +118,7 @@ class DataFigures:
     def inputs(self) -> Table:
         rows = [
             [
-                self.say.name("role", role),
+                self.wording.name("role", role),
                 Link(
                     read.hub_id or read.name,
                     hub_url(read.hub_id, "model" if role in MODEL_ROLES else "dataset", read.revision),
@@ -132,4 +143,4 @@ class DataFigures:
         licenses = [manifest.license, *(read.license for read in manifest.inputs.values())]
         licenses += [*(source.license for source in self.dataset.sources), *self.dataset.licenses]
         parts = {part for name in licenses if name for part in name.lower().split("-")}
-        return [self.say.plain(f"terms.{term}") for term in ("by", "sa", "nc", "nd", "other") if term in parts]
+        return [self.wording.plain(f"terms.{term}") for term in ("by", "sa", "nc", "nd", "other") if term in parts]

@@ -35,7 +35,7 @@ class CardReport:
 
 @dataclass(frozen=True)
 class Findings:
-    say: Wording
+    wording: Wording
     found: list[Finding] = field(default_factory=list)
 
     def block(self, code: str, file: str = "README.md", **values: object) -> None:
@@ -47,7 +47,7 @@ class Findings:
     def _add(self, code: str, blocking: bool, file: str, values: dict[str, object]) -> None:
         # A card can come from anyone, and this goes to a terminal.
         shown = {name: "".join(c if c.isprintable() else " " for c in shorten(value)) for name, value in values.items()}
-        problem, fix = (self.say.plain(f"{part}.{code}", **shown) for part in ("problem", "fix"))
+        problem, fix = (self.wording.plain(f"{part}.{code}", **shown) for part in ("problem", "fix"))
         self.found.append(Finding(code, blocking, file, problem, fix))
 
     def report(self) -> CardReport:

@@ -30,43 +30,47 @@ def render_cards(subject: Subject) -> tuple[dict[str, Card], dict[str, str]]:
     about = subject.manifest.about if subject.foreign else None
     languages = card_languages(subject.manifest.language)
     for name, language in languages.items():
-        say = load_wording(language)
+        wording = load_wording(language)
         shown = {}
-        for plot_name, plot in draw_plots(subject, say).items():
+        for plot_name, plot in draw_plots(subject, wording).items():
             path = f"plots/{plot_name}.{language}.svg"
             images[path], shown[plot_name] = plot.svg, Markdown(f"![{plot.title}]({path})")
         twins = [
             Markdown(f"[{load_wording(other)('read_in')}]({file})") for file, other in languages.items() if file != name
         ]
-        context = _context(subject, say) | {"plots": shown, "twins": twins}
+        context = _context(subject, wording) | {"plots": shown, "twins": twins}
         body = render_template(f"cards/{subject.manifest.kind}.md.jinja", **context)
-        metadata = build_metadata(subject, title_of(subject, say)) if name == "README.md" else {}
+        metadata = build_metadata(subject, title_of(subject, wording)) if name == "README.md" else {}
         cards[name] = Card(metadata, paragraphs(body), Ledger(repo_id=subject.repo_id, about=about))
     return cards, images
 
 
-def title_of(subject: Subject, say: Wording) -> str:
+def title_of(subject: Subject, wording: Wording) -> str:
     """Never the folder's name: the same build gives the same card wherever it is written."""
     manifest = subject.manifest
     if manifest.about.title or subject.repo_id:
         return manifest.about.title or str(subject.repo_id).rpartition("/")[2]
-    kind = say.plain(f"kind.{manifest.kind}")
-    return say.plain("title", kind=kind, language=say.language_name(manifest.language)) if manifest.language else kind
+    kind = wording.plain(f"kind.{manifest.kind}")
+    return (
+        wording.plain("title", kind=kind, language=wording.language_name(manifest.language))
+        if manifest.language
+        else kind
+    )
 
 
-def _context(subject: Subject, say: Wording) -> dict[str, Any]:
+def _context(subject: Subject, wording: Wording) -> dict[str, Any]:
     # Through JSON, so that a community's own template cannot reach the measures that stay local.
     manifest = Manifest.model_validate_json(subject.manifest.model_dump_json())
-    subject, title = replace(subject, manifest=manifest), title_of(subject, say)
+    subject, title = replace(subject, manifest=manifest), title_of(subject, wording)
     return {
-        "t": say,
+        "t": wording,
         "subject": subject,
         "manifest": manifest,
         "about": manifest.about,
         "measured": manifest.measured,
-        "figures": Figures(subject, say),
+        "figures": Figures(subject, wording),
         "title": title,
-        "introduction": introduction(subject, say),
+        "introduction": introduction(subject, wording),
         "other_terms": other_terms(subject),
         "usage": usage(subject),
         "commands": commands(subject),
@@ -81,26 +85,28 @@ class Plot:
     svg: str
 
 
-def draw_plots(subject: Subject, say: Wording) -> dict[str, Plot]:
-    plots = {"loss": _loss(subject, say), "lengths": None, "sources": None}
+def draw_plots(subject: Subject, wording: Wording) -> dict[str, Plot]:
+    plots = {"loss": _loss(subject, wording), "lengths": None, "sources": None}
     if dataset := subject.manifest.measured.dataset:
-        lengths = [(f"≥ {say.number(length)}", rows) for length, rows in sorted(dataset.length_histogram.items())]
+        lengths = [(f"≥ {wording.number(length)}", rows) for length, rows in sorted(dataset.length_histogram.items())]
         sources = sorted(((source.name, source.size.words) for source in dataset.sources), key=lambda bar: -bar[1])
-        plots["lengths"] = _bars(say.plain("plot.lengths"), lengths, say) if lengths else None
-        plots["sources"] = _bars(say.plain("plot.sources"), sources[:_MAX_BARS], say) if len(sources) > 1 else None
+        plots["lengths"] = _bars(wording.plain("plot.lengths"), lengths, wording) if lengths else None
+        plots["sources"] = (
+            _bars(wording.plain("plot.sources"), sources[:_MAX_BARS], wording) if len(sources) > 1 else None
+        )
     return {name: plot for name, plot in plots.items() if plot}
 
 
-def _bars(title: str, bars: list[tuple[str, int]], say: Wording) -> Plot:
+def _bars(title: str, bars: list[tuple[str, int]], wording: Wording) -> Plot:
     longest = max(value for _, value in bars) or 1
     rows = [
-        {"label": "".join(filter(str.isprintable, label)), "share": value / longest, "value": say.number(value)}
+        {"label": "".join(filter(str.isprintable, label)), "share": value / longest, "value": wording.number(value)}
         for label, value in bars
     ]
     return Plot(title, render_template("cards/bars.svg.jinja", title=title, rows=rows))
 
 
-def _loss(subject: Subject, say: Wording) -> Plot | None:
+def _loss(subject: Subject, wording: Wording) -> Plot | None:
     training = subject.manifest.measured.training
     curve = [point for point in (subject.effort.loss_curve if subject.effort else []) if math.isfinite(point[1])]
     if not curve:
@@ -123,9 +129,9 @@ def _loss(subject: Subject, say: Wording) -> Plot | None:
     shapes: dict[str, Any] = {
         "points": " ".join(f"{x(seen)},{y(loss)}" for seen, loss in curve),
         "levels": {name: y(loss) for name, loss in marked.items()},
-        "y_ticks": [(y(loss), say.number(loss)) for loss in range(low, high + 1, step)],
-        "x_ticks": [(x(seen), say.number(seen)) for seen in (0, tokens // 2, tokens)],
+        "y_ticks": [(y(loss), wording.number(loss)) for loss in range(low, high + 1, step)],
+        "x_ticks": [(x(seen), wording.number(seen)) for seen in (0, tokens // 2, tokens)],
     }
-    title, shapes["unit"] = say.plain("plot.loss"), say.plain("plot.tokens" if training else "plot.steps")
+    title, shapes["unit"] = wording.plain("plot.loss"), wording.plain("plot.tokens" if training else "plot.steps")
     frame = {"left": _LEFT, "right": _RIGHT, "bottom": _BOTTOM}
-    return Plot(title, render_template("cards/loss.svg.jinja", title=title, t=say.plain, **shapes, **frame))
+    return Plot(title, render_template("cards/loss.svg.jinja", title=title, t=wording.plain, **shapes, **frame))
