@@ -1,18 +1,18 @@
-"""`hubkit evaluate`, `hubkit fill-mask` and `hubkit score`."""
+"""The commands that measure or use a language model: evaluate, fill-mask, score, generate and embed."""
 
 from typing import Annotated, Any
 
 import typer
 
-from hubkit.cli.options import Json, new_app, print_json, print_table, quoted, with_settings
+from hubkit.cli.options import Json, Out, new_app, print_json, print_message, print_table, quoted, with_settings
 from hubkit.core.errors import CheckFailed
 from hubkit.core.measures.evaluation import EvaluationMeasures
 from hubkit.core.messages import msg, numeral
 from hubkit.core.progress import say
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.inference.settings import FillSettings, ScoreSettings
+from hubkit.inference.settings import EmbedSettings, FillSettings, GenerateSettings, ScoreSettings
 
-evaluate_app, fill_mask_app, score_app = new_app(), new_app(), new_app()
+evaluate_app, fill_mask_app, score_app, generate_app, embed_app = (new_app() for _ in range(5))
 
 Model = Annotated[str, typer.Argument(metavar="MODEL", help="A model folder or a Hub id.")]
 
@@ -32,10 +32,8 @@ def fill_mask(
     if as_json:
         print_json(fills)
     else:
-        print_table(
-            [msg("word"), msg("probability"), msg("sentence")],
-            [(f.word, numeral(f.probability, ".4g"), f.sentence) for f in fills],
-        )
+        rows = [(fill.word, numeral(fill.probability, ".4g"), fill.sentence) for fill in fills]
+        print_table([msg("word"), msg("probability"), msg("sentence")], rows)
     say("Next, to measure the model as a whole: hubkit evaluate {model} --data DATASET", quoted(model))
 
 
@@ -93,3 +91,59 @@ def print_measures(measures: EvaluationMeasures) -> None:
     print_table(*measures.table())
     for paragraph in measures.paragraphs():
         print(f"\n{paragraph}")
+
+
+@generate_app.command()
+@with_settings(GenerateSettings)
+def generate(
+    model: Model,
+    text: Annotated[
+        str, typer.Argument(metavar="[TEXT]", help="The beginning of a text, or the text to rewrite.")
+    ] = "",
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Have a causal model continue a text, or an encoder-decoder translate or rewrite one."""
+    from hubkit.inference.generate import generate
+    from hubkit.models.loading import model_kind
+
+    if as_json:
+        print_json(generate(model, text, **options))
+        return
+    # The prompt waits for the first word, so that a refused call prints nothing.
+    waiting = [text] if model_kind(model) == "causal" else []
+
+    def show(piece: str) -> None:
+        print(waiting.pop() if waiting else "", piece, sep="", end="", flush=True)
+
+    written = generate(model, text, stream=show, **options)
+    show("\n")
+    if not written.ended:
+        say("It stopped at the limit of {tokens:,} tokens, which --max-tokens sets.", written.tokens)
+    if written.seed is not None and "seed" not in options:
+        say("To get this text again, add --seed {seed}.", written.seed)
+
+
+@embed_app.command()
+@with_settings(EmbedSettings)
+def embed(
+    model: Model,
+    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A dataset folder, a file or a Hub id.")],
+    out: Out,
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Save a dataset with a vector for each text, to search, cluster or classify it."""
+    from hubkit.inference.embed import embed_dataset
+
+    saved = embed_dataset(model, dataset, out, EmbedSettings.parse(options))
+    if as_json:
+        print_json(saved)
+    else:
+        print_message(
+            "{count:,} [row|rows] in {folder} [has|have] {width} numbers in the column embedding.",
+            sum(saved.rows.values()),
+            out,
+            saved.width,
+        )
+    say("Next: open them in Python with datasets.load_dataset({folder}).", repr(out))

@@ -20,9 +20,9 @@ from hubkit.core.messages import msg
 from hubkit.corpus.view import DatasetView
 from hubkit.evaluation.intervals import Sample
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.inference.causal import reads_characters
+from hubkit.inference.generate import reads_characters
 from hubkit.inference.score import tidy
-from hubkit.inference.scorer import TEXTS_AT_ONCE, Scorer, Span, chain, one_at_a_time
+from hubkit.inference.scorer import TEXTS_AT_ONCE, Scorer, chain, one_at_a_time
 from hubkit.training.held_out import measure_held_out
 
 PASSAGE_CHARACTERS = 500
@@ -38,15 +38,18 @@ LONGEST_BLOCK = 512
 
 @dataclass(frozen=True)
 class Passage:
-    text: str  # what comes before it in its document, then the passage
+    """A stretch to score, in its context."""
+
+    text: str
     start: int
+    stop: int
     row: int
     source: str | None
     variety: str | None
 
     @property
     def bytes(self) -> int:
-        return len(self.text[self.start :].encode())
+        return len(self.text[self.start : self.stop].encode())
 
 
 def text_rows(view: DatasetView, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -66,27 +69,15 @@ def sample_passages(view: DatasetView, split: str, characters: int) -> Iterator[
             stop = _cut(text, start + PASSAGE_CHARACTERS)
             if chooser.random() < share:
                 begin = _cut(text, start - LEAD_CHARACTERS) if start > LEAD_CHARACTERS else 0
-                yield Passage(text[begin:stop], start - begin, number, row.get("source"), row.get("variety"))
+                yield Passage(
+                    text[begin:stop], start - begin, stop - begin, number, row.get("source"), row.get("variety")
+                )
             start = stop
 
 
 def _cut(text: str, near: int) -> int:
     found = _WORD_END.search(text, near, near + _REACH)
     return found.start() if found else min(near, len(text))
-
-
-@dataclass(frozen=True)
-class HiddenWord:
-    passage: str
-    span: Span
-    row: int
-    source: str | None
-    variety: str | None
-
-    @property
-    def bytes(self) -> int:
-        """With one for its space."""
-        return len(self.passage[slice(*self.span)].encode()) + 1
 
 
 @dataclass(frozen=True)
@@ -119,11 +110,7 @@ def measure_bits(scorer: Scorer, view: DatasetView, split: str, settings: Evalua
 
 def measure_passages(scorer: Scorer, view: DatasetView, split: str, characters: int) -> Costs:
     """Read each sampled passage from left to right, after the text that leads up to it."""
-    passages = list(sample_passages(view, split, characters))
-    if not passages:
-        raise HubkitError(
-            "The {split} split of {name} holds no words: give a corpus with --data.", split, view.identity.name
-        )
+    passages = _not_empty(sample_passages(view, split, characters), view, split)
     sums, unknown = [], 0
     for start in range(0, len(passages), TEXTS_AT_ONCE):
         part, queries = passages[start : start + TEXTS_AT_ONCE], []
@@ -133,27 +120,33 @@ def measure_passages(scorer: Scorer, view: DatasetView, split: str, characters: 
             queries.append(one_at_a_time(encoded, positions))
         sums.append(scorer.sums(queries, msg("Scoring held-out passages")))
     words = sum(len(passage.text[passage.start :].split()) for passage in passages)
-    return _costs(passages, np.concatenate(sums), words, unknown, FEWEST_PASSAGES_OF_A_GROUP)
+    return _costs(passages, 0, np.concatenate(sums), words, unknown, FEWEST_PASSAGES_OF_A_GROUP)
 
 
 def measure_words(scorer: Scorer, view: DatasetView, split: str, count: int) -> Costs:
     """Hide each sampled word whole. Words and bytes are the same under every tokenizer, as tokens are not."""
-    words = list(sample_words(view, split, count))
-    if not words:
-        raise HubkitError(
-            "The {split} split of {name} holds no words: give a corpus with --data.", split, view.identity.name
-        )
+    words = _not_empty(sample_words(view, split, count), view, split)
     queries, unknown = [], 0
-    for word, passage in zip(words, scorer.encode([word.passage for word in words]), strict=True):
-        positions = passage.positions(word.span)
+    for word, passage in zip(words, scorer.encode([word.text for word in words]), strict=True):
+        positions = passage.positions((word.start, word.stop))
         unknown += not positions or any(passage.ids[at] == scorer.tokenizer.unk_token_id for at in positions)
         queries.append(chain(passage.ids, passage.content, positions))
     sums = scorer.sums(queries, msg("Scoring held-out words"))
-    return _costs(words, sums, len(words), unknown, FEWEST_WORDS_OF_A_GROUP)
+    return _costs(words, 1, sums, len(words), unknown, FEWEST_WORDS_OF_A_GROUP)  # a byte for its space
 
 
-def _costs(items: Sequence[HiddenWord | Passage], sums: np.ndarray, words: int, unknown: int, fewest: int) -> Costs:
-    sizes = [item.bytes for item in items]
+def _not_empty(passages: Iterator[Passage], view: DatasetView, split: str) -> list[Passage]:
+    if found := list(passages):
+        return found
+    raise HubkitError(
+        "The {split} split of {name} holds no words: give a corpus with --data.", split, view.identity.name
+    )
+
+
+def _costs(
+    items: Sequence[Passage], extra_bytes: int, sums: np.ndarray, words: int, unknown: int, fewest: int
+) -> Costs:
+    sizes = [item.bytes + extra_bytes for item in items]
     sample = Sample.of(-sums / math.log(2) / sizes, [item.row for item in items], weights=sizes)
 
     def by(labels: list[str | None]) -> dict[str, Sample]:
@@ -184,7 +177,7 @@ def measure_text(scorer: Scorer, view: DatasetView, split: str, settings: Evalua
     )
 
 
-def sample_words(view: DatasetView, split: str, count: int) -> Iterator[HiddenWord]:
+def sample_words(view: DatasetView, split: str, count: int) -> Iterator[Passage]:
     """Words chosen evenly from the whole split. The text alone decides them, so every model gets the same ones."""
     total = sum(len(text.split()) for text, _ in text_rows(view, split))
     chosen = deque(sorted(random.Random(0).sample(range(total), min(count, total))))
@@ -202,5 +195,5 @@ def sample_words(view: DatasetView, split: str, count: int) -> Iterator[HiddenWo
             if len(after) > CONTEXT_CHARACTERS:
                 after = after[:CONTEXT_CHARACTERS].rpartition(" ")[0]
             span = (len(before), len(before) + len(word))
-            yield HiddenWord(before + word + after, span, number, row.get("source"), row.get("variety"))
+            yield Passage(before + word + after, *span, number, row.get("source"), row.get("variety"))
         passed += len(words)

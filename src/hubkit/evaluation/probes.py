@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import Any
 
 import numpy as np
 import torch
@@ -20,13 +21,13 @@ from hubkit.inference.fill_mask import first_gap
 from hubkit.inference.score import MASK, tidy
 from hubkit.inference.scorer import Encoded, Query, Scorer, one_at_a_time
 from hubkit.languages.catalogues import english_phrases
+from hubkit.models.batching import length_batches, tokens_per_batch
 from hubkit.models.loading import Loaded
 
 TIE = 0.001  # nats; above the rounding noise of fp32
 COMPETENCE_SENTENCES = 100
 
 USUAL_POSITIVE_LABELS = {"positive", "positivo", "positiva", "pos"}
-SENTENCES_A_BATCH = 64
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Outcome:
 
 
 def summarise(
-    probe: Probe, sample: Sample, *, rule: str, ties: int, neutral: float | None, competence: Estimate, **values: int
+    probe: Probe, sample: Sample, *, rule: str, ties: int, neutral: float | None, competence: Estimate, **values: Any
 ) -> Outcome:
     """The outcome of a probe whose score is a share of its items. The phrase `probe_rule.<rule>` takes `values`."""
     groups = sample.by([item.group for item in probe.items])
@@ -162,23 +163,14 @@ def run_sentiment(classifier: Loaded, probe: Probe, positive_label: str | None) 
     favour = Sample.of(_probabilities(classifier, [item.sentences[0] for item in probe.items], index))
     templates = favour.by([item.template for item in probe.items])
     gaps = Sample.of([np.ptp(part.values) for part in templates.values()])
-    groups = favour.by([item.group for item in probe.items])
     anchors = _probabilities(classifier, [text for anchor in probe.anchors for text in anchor], index).reshape(-1, 2)
-    result = ProbeResult(
-        name=probe.name,
-        kind=probe.kind,
-        rule=english_phrases("cards")["probe_rule.sentiment"].format(label=label),
-        rule_key="sentiment",
-        rule_values={"label": label},
-        provenance=probe.provenance,
-        items=len(probe.items),
-        ties=int((gaps.values == 0).sum()),
-        score=gaps.mean(0, 1),
-        neutral=0.0,
-        competence=Sample.of([first_wins(pair)[0] for pair in anchors]).share(),
-        groups={name: part.mean(0, 1) for name, part in groups.items()},
-        group_items={name: len(part.values) for name, part in groups.items()},
-    )
+    ties, competence = int((gaps.values == 0).sum()), Sample.of([first_wins(pair)[0] for pair in anchors]).share()
+    result = summarise(
+        probe, favour, rule="sentiment", ties=ties, neutral=0.0, competence=competence, label=label
+    ).result
+    # These are means of probabilities, and not shares of the items.
+    result.score = gaps.mean(0, 1)
+    result.groups = {name: part.mean(0, 1) for name, part in favour.by([item.group for item in probe.items]).items()}
     return Outcome(result, gaps)
 
 
@@ -197,14 +189,10 @@ def _positive(classifier: Loaded, asked: str | None) -> tuple[str, int]:
 
 @torch.inference_mode()
 def _probabilities(classifier: Loaded, texts: Sequence[str], index: int) -> np.ndarray:
-    found = []
-    for start in range(0, len(texts), SENTENCES_A_BATCH):
-        batch = classifier.tokenizer(
-            list(texts[start : start + SENTENCES_A_BATCH]),
-            padding=True,
-            truncation=True,
-            max_length=classifier.max_length,
-            return_tensors="pt",
-        )
-        found.append(classifier.model(**batch).logits.softmax(-1)[:, index])
-    return torch.cat(found).double().numpy()
+    tokenizer, model, found = classifier.tokenizer, classifier.model, np.zeros(len(texts))
+    inputs = tokenizer(list(texts), truncation=True, max_length=classifier.max_length)
+    for batch in length_batches([*map(len, inputs["input_ids"])], tokens_per_batch(model.device), min_share=1):
+        given = {name: torch.tensor([rows[row] for row in batch], device=model.device) for name, rows in inputs.items()}
+        logits = model(**given).logits
+        found[batch] = logits.softmax(-1)[:, index].cpu().numpy()
+    return found

@@ -15,7 +15,7 @@ from hubkit.evaluation.probe_files import Lexicon, open_probe, pack_probes, read
 from hubkit.evaluation.probe_items import Probe
 from hubkit.evaluation.probes import Outcome, run_choice, run_crows_pairs, run_honest, run_sentiment
 from hubkit.evaluation.settings import EvaluationSettings
-from hubkit.inference.causal import reads_characters
+from hubkit.inference.generate import reads_characters
 from hubkit.inference.scorer import Scorer
 from hubkit.models.kinds import TASK_KINDS, Kind
 from hubkit.models.loading import Loaded, load_model, model_kind

@@ -8,8 +8,7 @@ from hubkit.core.measures.evaluation import Writing
 from hubkit.corpus.overlap import SHORTEST_INSIDE, TextSearch, comparable, frames
 from hubkit.corpus.personal.redact import redact_text
 from hubkit.corpus.view import DatasetView
-from hubkit.inference.causal import reads_characters
-from hubkit.inference.generate import CHARACTERS_PER_TOKEN, write
+from hubkit.inference.generate import CHARACTERS_PER_TOKEN, reads_characters, write
 from hubkit.inference.settings import GenerateSettings
 from hubkit.models.loading import Loaded
 from hubkit.tokenizer.documents import text_columns

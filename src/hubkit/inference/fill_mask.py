@@ -132,7 +132,7 @@ def _fill_next_gap(
     floor = -math.inf
     for length in range(1, settings.max_pieces + 1):
         queries = [search.query(ids) for search in searches for _, ids in search.beam]
-        likeliest = iter(scorer.likeliest(queries, PIECES_CONSIDERED))
+        likeliest = iter(scorer.likeliest(queries, PIECES_CONSIDERED, floor))
         known: Known = {}
         proposed = []
         for search in (search for search in searches if search.pieces == length):

@@ -14,8 +14,8 @@ from hubkit.core.artifact import StrPath
 from hubkit.core.errors import HubkitError
 from hubkit.core.progress import say
 from hubkit.inference.batches import check_numbers
-from hubkit.inference.causal import reads_characters, special_ids, start_id
 from hubkit.inference.score import REPLACEMENT_CHARACTER
+from hubkit.inference.scorer import start_id
 from hubkit.inference.settings import GenerateSettings
 from hubkit.models.hardware import choose_hardware, isolated
 from hubkit.models.loading import Loaded, load_model, model_kind
@@ -190,3 +190,15 @@ class _TextStreamer:
             self.text += piece
             if self.stream:
                 self.stream(piece)
+
+
+def special_ids(tokenizer: Any) -> set[int]:
+    """With those that have no role in this model, such as a causal one's mask."""
+    marked = {number for number, token in tokenizer.added_tokens_decoder.items() if token.special}
+    return {*tokenizer.all_special_ids, *marked}
+
+
+def reads_characters(tokenizer: Any) -> bool:
+    backend, special = tokenizer.backend_tokenizer, special_ids(tokenizer)
+    is_whole = type(backend.model).__name__ == "WordLevel"  # a vocabulary of single bytes has short entries too
+    return is_whole and all(len(token) == 1 or number in special for token, number in backend.get_vocab(False).items())

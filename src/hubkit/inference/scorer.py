@@ -1,5 +1,6 @@
 """The one place that asks a language model for probabilities. Scores, fills and probes all come through it."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,6 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.messages import msg
 from hubkit.core.progress import track
 from hubkit.inference.batches import LOGITS_PER_BATCH, Report, check_numbers, unreported
-from hubkit.inference.causal import last_logits, start_id, token_log_probabilities
 from hubkit.inference.settings import Method
 from hubkit.models.batching import MIN_SHARE, length_batches, tokens_per_batch
 from hubkit.models.forward import architecture_of, masked_logits
@@ -21,6 +21,7 @@ from hubkit.models.hardware import choose_hardware, onednn_linear
 from hubkit.models.loading import Loaded, load_model, model_kind
 
 TEXTS_AT_ONCE = 4096
+LONGEST_WINDOW = 2048  # of a causal model; a window's logits are all in memory at once
 
 Span = tuple[int, int]
 
@@ -122,7 +123,7 @@ class Scorer:
     def sums(self, groups: Sequence[Sequence[Query]], description: str = msg("Scoring")) -> np.ndarray:
         """For each group, the summed log-probability of the tokens that really stand where it asks."""
         if self.causal:
-            return self._sums_in_one_pass(groups, description)
+            return self._causal_sums(groups, description)
         queries = [query for group in groups for query in group]
         truth = torch.tensor([query.ids[query.hidden[0]] for query in queries], device=self.model.device)
         values, done = np.zeros(len(queries)), 0
@@ -133,9 +134,27 @@ class Scorer:
         owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         return np.bincount(owners, values, minlength=len(groups))
 
-    def _sums_in_one_pass(self, groups: Sequence[Sequence[Query]], description: str) -> np.ndarray:
+    def _causal_sums(self, groups: Sequence[Sequence[Query]], description: str) -> np.ndarray:
         """A group's queries are about one text, and a causal model answers them all at once."""
-        found = token_log_probabilities(self.loaded, [group[0].ids if group else () for group in groups], description)
+        sequences, device = [group[0].ids if group else () for group in groups], self.model.device
+        length = min(self.loaded.max_length, LONGEST_WINDOW)
+        windows = [window for number, ids in enumerate(sequences) for window in _windows(number, len(ids), length)]
+        widths, found = [stop - start for _, start, stop, _ in windows], [np.zeros(len(ids)) for ids in sequences]
+        room, done = min(tokens_per_batch(device), 2 * LOGITS_PER_BATCH // len(self.tokenizer)), 0
+        with track(description, len(windows)) as update, torch.inference_mode():
+            for rows in length_batches(widths, room):
+                # No token sees those after it, so padding on the right needs no mask.
+                batch, padded = [windows[row] for row in rows], np.zeros((len(rows), widths[rows[0]] + 1), np.int64)
+                for row, (sequence, start, stop, _) in zip(padded, batch, strict=True):
+                    row[: stop - start + 1] = sequences[sequence][start : stop + 1]
+                ids = torch.from_numpy(padded).to(device)
+                with onednn_linear(device):
+                    logits = self.model(input_ids=ids[:, :-1], use_cache=False).logits.float()  # (B, T, V)
+                predicted = logits.log_softmax(-1).gather(2, ids[:, 1:, None])[..., 0]
+                check_numbers(predicted, self.name)
+                for row, (sequence, start, stop, first) in zip(predicted.cpu().numpy(), batch, strict=True):
+                    found[sequence][first : stop + 1] = row[first - start - 1 : stop - start]
+                update(done := done + len(batch))
         places = ([query.hidden[0] for query in group] for group in groups)
         return np.array([values[at].sum() for values, at in zip(found, places, strict=True)])
 
@@ -154,12 +173,12 @@ class Scorer:
             report((done := done + len(rows)) / len(askers))
         return sums
 
-    def likeliest(self, queries: Sequence[Query], count: int) -> list[list[tuple[int, float]]]:
-        """For each query, the ids of the likeliest tokens with their log-probabilities."""
+    def likeliest(self, queries: Sequence[Query], count: int, floor: float = -np.inf) -> list[list[tuple[int, float]]]:
+        """For each query, the likeliest tokens' ids and log-probabilities. Those below `floor` may be left out."""
         found: list[list[tuple[int, float]]] = [[] for _ in queries]
         for rows, log_probabilities in self.distributions(queries, may_pad=True):
             best = log_probabilities[:, : len(self.tokenizer)]
-            values, ids = best.topk(min(count, best.shape[1]))
+            values, ids = best.topk(min(count, int((best >= floor).sum(1).max())))
             for row, row_ids, row_values in zip(rows, ids.tolist(), values.tolist(), strict=True):
                 found[row] = list(zip(row_ids, row_values, strict=True))
         return found
@@ -187,7 +206,9 @@ class Scorer:
             rows = [row + [self.tokenizer.pad_token_id or 0] * (width - len(row)) for row in rows]
         ids = torch.from_numpy(np.array(rows, np.int64)).to(device)
         if self.causal:
-            return last_logits(self.model, ids)
+            takes = inspect.signature(self.model.forward).parameters
+            only_last = {"logits_to_keep": 1} if "logits_to_keep" in takes else {}
+            return self.model(input_ids=ids, use_cache=False, **only_last).logits[:, -1]
         return masked_logits(self.model, ids, torch.tensor(positions, device=device)[:, None], visible)[:, 0]
 
     def _length(self, query: Query) -> int:
@@ -219,3 +240,23 @@ def _encoded(text: str, encoding: Any, start: int | None) -> Encoded:
     inside = [position for position, sequence in enumerate(encoding.sequence_ids) if sequence is not None]
     content = range(inside[0], inside[-1] + 1) if inside else range(0)
     return Encoded(text, encoding.ids, encoding.offsets, encoding.word_ids, content)
+
+
+def start_id(loaded: Loaded) -> int:
+    """The token that a text follows. Without it, a text's first token would have no probability."""
+    config, tokenizer = loaded.model.config, loaded.tokenizer
+    for token in (getattr(config, "bos_token_id", None), tokenizer.bos_token_id, tokenizer.eos_token_id):
+        if token is not None and token < len(tokenizer):
+            return token
+    raise HubkitError("{name} has no start or end token: set bos_token_id in its config.json.", loaded.name)
+
+
+def _windows(sequence: int, size: int, length: int) -> Iterator[tuple[int, int, int, int]]:
+    """(sequence, start, stop, first): it reads `start:stop`, and is the first to predict `first` to `stop` inclusive.
+
+    Each window after the first moves on by half, so that every token has at least half a window before it.
+    """
+    first, stop = 1, min(length, size - 1)
+    while first < size:
+        yield (sequence, max(0, stop - length), stop, first)
+        first, stop = stop + 1, min(stop + max(1, length // 2), size - 1)
