@@ -12,7 +12,7 @@ import hubkit
 from hubkit.core.resources import shipped
 
 LINE = '    "convolution": ArchitectureSpec("convolution", stock=False),\n'
-FILE = '''
+FILE = """
 from dataclasses import replace
 from typing import Any
 
@@ -21,16 +21,14 @@ import torch
 from hubkit.models.plain_torch import plain_architecture
 
 REACH = 2
-EXAMPLE = """ids = torch.tensor([tokenizer.encode({text}).ids])
-print("outputs:", model.output(hidden_states(model, ids, None)).shape[-1])"""
 
 
 def plain_torch(config: dict[str, Any]) -> torch.nn.Module:
     size, width = config["vocab_size"], config["hidden_size"]
     model = torch.nn.Module()
     model.embedding = torch.nn.Embedding(size, width)
-    model.mix = torch.nn.Conv1d(width, config["channels"], 2 * REACH + 1, padding=REACH)
-    model.output = torch.nn.Linear(config["channels"], size)
+    model.mix = torch.nn.Conv1d(width, width, 2 * REACH + 1, padding=REACH)
+    model.output = torch.nn.Linear(width, size)
     return model
 
 
@@ -45,8 +43,8 @@ def loss(model: Any, batch: dict[str, torch.Tensor]) -> torch.Tensor:
     return torch.nn.functional.cross_entropy(logits.mT, batch["labels"], reduction="sum")
 
 
-CONVOLUTION = replace(plain_architecture("convolution", plain_torch, hidden_states, channels=48), pretraining_loss=loss)
-'''
+CONVOLUTION = replace(plain_architecture("convolution", plain_torch, hidden_states), pretraining_loss=loss)
+"""
 USE = r"""
 import contextlib, re, sys, hubkit
 
@@ -54,15 +52,16 @@ corpus, *tasks = sys.argv[1:]
 options = {"architecture": "convolution", "width": 64, "length": 32, "vocab_size": 300, "steps": 3, "out": "model"}
 assert hubkit.train(corpus, stop_after=0.001, **options).step == 1
 models = [hubkit.train(corpus, **options)]
-assert hubkit.embed("model", ["la casa"]).shape == (1, 48) and hubkit.fill_mask("model", "la <mask>")
+assert hubkit.embed("model", ["la casa"]).shape == (1, 64) and hubkit.fill_mask("model", "la <mask>")
 models += [hubkit.finetune("model", task, out=f"tuned-{n}", steps=2, seeds=1) for n, task in enumerate(tasks)]
 assert len(hubkit.predict("tuned-0", "la casa")) == 3
 for model in models:
     assert [gate.passed for gate in hubkit.evaluate(model).gates if gate.name == "reloads in plain torch"] == [True]
     [code] = re.findall(r"```python\n(.*?)```", (model.path / "README.md").read_text("utf-8"), re.DOTALL)
     assert "hubkit" not in code and "transformers" not in code
-    with contextlib.chdir(model.path):
-        exec(code, {})
+    with contextlib.chdir(model.path), contextlib.redirect_stdout(sys.stderr):
+        exec(code, names := {})
+    print("outputs:", names["outputs"].shape[-1])
 """
 
 

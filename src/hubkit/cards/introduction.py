@@ -6,7 +6,7 @@ from hubkit.cards.wording import Wording
 
 
 def introduction(subject: Subject, say: Wording) -> list[Markdown]:
-    return [*_job(subject, say), *_shape(subject, say), *_origin(subject, say)]
+    return [*_job(subject, say), *_shape(subject, say), *_method(subject, say), *_origin(subject, say)]
 
 
 def _job(subject: Subject, say: Wording) -> list[Markdown]:
@@ -20,7 +20,7 @@ def _shape(subject: Subject, say: Wording) -> list[Markdown]:
     measured, config, parameters = subject.manifest.measured, subject.config, say.number(subject.parameters)
     if training := measured.training:
         shape = {"parameters": parameters, "layers": training.layers, "width": training.width}
-        if not subject.stock:
+        if training.architecture == "gru":
             return [say("model.recurrent", length=say.number(training.length), **shape)]
         length = subject.saved_length or training.length
         sentences = [say("model.shape", architecture=training.architecture, length=say.number(length), **shape)]
@@ -32,6 +32,13 @@ def _shape(subject: Subject, say: Wording) -> list[Markdown]:
         shape = {"layers": config["num_hidden_layers"], "width": config["hidden_size"]}
         return [say("model.config", architecture=config["model_type"], **shape)]
     return [say("model.size", architecture=config.get("model_type"), parameters=parameters)] if parameters else []
+
+
+def _method(subject: Subject, say: Wording) -> list[Markdown]:
+    """What the wording says of an architecture that transformers lacks, and of its own loss if it learnt by that."""
+    key, manifest = f"model.{subject.config.get('model_type')}", subject.manifest
+    keys = [key, f"{key}.loss"] if manifest.measured.training and "teacher" not in manifest.inputs else [key]
+    return [say(key) for key in keys if not subject.stock and key in say.phrases]
 
 
 def _origin(subject: Subject, say: Wording) -> list[Markdown]:

@@ -10,7 +10,7 @@ from hubkit.cards.wording import wording_for
 from hubkit.core.measures.record import Input
 from hubkit.core.task_schemas import SCHEMAS
 from hubkit.languages import base_language
-from hubkit.models.kinds import TASK_KINDS, kind_of, plain_torch_source
+from hubkit.models.plain_code import plain_torch_source
 
 NEW_TOKENS = {"next_token": 30, "next_character": 100}
 
@@ -70,35 +70,35 @@ def usage(subject: Subject) -> str | None:
     text, question = _literal(_example(subject)), _literal(_phrase(subject, "question"))
     if manifest.kind == "tokenizer":
         return _TOKENIZER.format(where=where, text=text)
+    tuned = manifest.measured.finetuning
+    paired = tuned and ("text_pair" in SCHEMAS[tuned.task].inputs or (tuned.training and tuned.training.paired))
     if not subject.stock:
-        return _plain_torch(subject, where, text)
+        texts = [question, text] if subject.head == "question-answering" else [text, question] if paired else [text]
+        return _plain_torch(subject, where, ", ".join(texts))
     if subject.head is None:
         loading = f"from transformers import AutoModel\n\nmodel = AutoModel.from_pretrained({where})"
         return loading if "model_type" in subject.config else None
     if code := {"question-answering": _ANSWERING, SEQ2SEQ: _REWRITING}.get(subject.head):
         return code.format(where=where, text=text, question=question)
-    tuned = manifest.measured.finetuning
     if subject.head == "text-generation":
         text += f", max_new_tokens={_room(subject)}"
     elif tuned:
         schema = SCHEMAS[tuned.task]
-        if "text_pair" in schema.inputs or (tuned.training and tuned.training.paired):
+        if paired:
             text = f'{{"text": {text}, "text_pair": {question}}}'
         text, where = text + schema.call_arguments, where + schema.pipeline_arguments
     return _PIPELINE.format(task=_literal(subject.head), where=where, text=text)
 
 
 def _plain_torch(subject: Subject, where: str, text: str) -> str:
-    definitions, layers, example = plain_torch_source(subject.config["model_type"])
-    if kind_of(subject.config) in TASK_KINDS:
-        layers += '\nmodel.output = torch.nn.Linear(model.output.in_features, len(config["id2label"]))'
+    definitions, layers, example = plain_torch_source(subject.config)
     return _PLAIN_TORCH.format(
         future="from __future__ import annotations\n\n" * bool(definitions),  # theirs may name what is not imported
         download="from huggingface_hub import snapshot_download\n" * bool(subject.repo_id),
         definitions="".join(f"\n{definition}\n" for definition in definitions),
         folder=f"snapshot_download({where})" if subject.repo_id else where,
         layers=layers,
-        example=example.format(text=text, count=NEW_TOKENS.get(subject.predicts)),
+        example=example.format(text=text, mask=_literal(subject.mask), count=NEW_TOKENS.get(subject.predicts)),
     )
 
 

@@ -127,6 +127,13 @@ def frequency_bias(model: Any, stream: TokenStream) -> None:
     model.get_output_embeddings().bias.copy_(torch.from_numpy(stream.log_frequencies()))
 
 
+def output_from_counts(model: Any, stream: TokenStream) -> None:
+    """For an output layer that is not tied to the embeddings."""
+    frequency_bias(model, stream)
+    table = model.get_output_embeddings().weight
+    pmi_svd_embeddings(table, Counts.of(stream), 0, float(table.std()))
+
+
 def embeddings_and_bias(model: Any, stream: TokenStream, reserved: int) -> tuple[Tensor, Counts]:
     """An encoder's first step. Return its embeddings, whose first `reserved` dimensions are left for position."""
     table, counts = model.get_input_embeddings().weight, Counts.of(stream)

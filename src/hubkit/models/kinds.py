@@ -1,11 +1,8 @@
 """What is known of a model without torch: the architectures that hubkit trains, and what a saved model does."""
 
-import ast
 import re
-import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 
@@ -86,23 +83,3 @@ def is_stock(model_type: object) -> bool:
     """Whether transformers opens it without hubkit."""
     spec = ARCHITECTURES.get(str(model_type))
     return spec is None or spec.stock
-
-
-def plain_torch_source(model_type: str) -> tuple[list[str], str, str]:
-    """For a card: the definitions that the other two use, the body of `plain_torch`, and `EXAMPLE`.
-
-    The architecture's file is parsed and not imported, since cards are written without torch.
-    """
-    source = Path(__file__).with_name(f"{ARCHITECTURES[model_type].module}.py").read_text(encoding="utf-8")
-    lines, nodes = source.splitlines(), ast.parse(source).body
-    defined: dict[str, ast.stmt]
-    defined = {node.name: node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    defined |= {ast.unparse(node.targets[0]): node for node in nodes if isinstance(node, ast.Assign)}
-    texts = {name: "\n".join(lines[node.lineno - 1 : node.end_lineno]) for name, node in defined.items()}
-    layers = textwrap.dedent("\n".join(texts.pop("plain_torch").splitlines()[1:-1]))  # without `def` and `return`
-    example = ast.literal_eval(texts.pop("EXAMPLE").partition("=")[2])
-    used: list[str] = []
-    for name in reversed(texts):  # so a definition must stand above those that use it
-        if any(re.search(rf"(?<![\w.]){name}\b", code) for code in (layers, example, *used)):
-            used.append(texts[name])
-    return used[::-1], layers, example

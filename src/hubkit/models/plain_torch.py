@@ -1,11 +1,13 @@
 """An architecture that transformers lacks. Its weights open in torch alone, and here it is given transformers' classes.
 
-Its file defines these three, from which `kinds.plain_torch_source` also makes the code of its card:
+Its file defines these, from which `plain_code.py` also makes the code of its card:
 
 - `plain_torch(config)` returns `model`, a torch module whose layers include `embedding` and a linear `output`.
   Fine-tuning replaces `output`.
-- `hidden_states(model, ids, visible)` gives the (B, T, D) states that `output` reads.
-- `EXAMPLE` is the code that follows loading, with `{text}` and, for a causal model, `{count}` to fill in.
+- `hidden_states(model, ids, visible)` gives the (B, T, D) states that `output` reads. Where they join several
+  directions, each as wide as the model, its configuration gives `directions`.
+- `lm_states`, with the same arguments, only if other states than those predict a token.
+- `EXAMPLE`, only for a causal model: the code that follows loading, with `{text}` and `{count}` to fill in.
 """
 
 import json
@@ -74,7 +76,7 @@ def _with_head(layers: Layers, config: dict[str, Any], kind: Kind, labels: int) 
     model = layers(config)
     model.dropout = nn.Dropout(0.1 if kind in TASK_KINDS else 0.0)
     if kind in TASK_KINDS:
-        model.output = nn.Linear(model.output.in_features, labels)
+        model.output = nn.Linear(config["hidden_size"] * config.get("directions", 1), labels)
     elif kind == "encoder":
         model.output = nn.Identity()
     return model
