@@ -24,6 +24,7 @@ ARCHITECTURES = {
     "modernbert": ArchitectureSpec("modernbert"),
     "bert": ArchitectureSpec("bert", tokenizer="wordpiece", token_types=True),
     "reformer": ArchitectureSpec("reformer"),
+    "performer": ArchitectureSpec("performer", stock=False, rate_factor=3),
     "gpt2": ArchitectureSpec("gpt2", "clm"),
     "gru": ArchitectureSpec("gru", "clm", stock=False, layers=1, rate_factor=5),
 }
