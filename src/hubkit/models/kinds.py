@@ -25,6 +25,7 @@ ARCHITECTURES = {
     "bert": ArchitectureSpec("bert", tokenizer="wordpiece", token_types=True),
     "reformer": ArchitectureSpec("reformer"),
     "performer": ArchitectureSpec("performer", stock=False, rate_factor=3),
+    "elmo": ArchitectureSpec("elmo", stock=False, layers=2, rate_factor=4),
     "gpt2": ArchitectureSpec("gpt2", "clm"),
     "gru": ArchitectureSpec("gru", "clm", stock=False, layers=1, rate_factor=5),
 }
