@@ -4,6 +4,7 @@ python benchmarks/long_documents.py CORPUS TOKENIZER [--lengths 512 2048 8192] [
 
 Both sides have the same weights, blocks, optimiser and precision, and no dropout. Stock ModernBERT has fused attention
 and runs its head on the masked positions only, and stock Reformer has its reversible layers.
+Performer has no stock side.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from transformers import AutoTokenizer
 from hubkit.corpus.view import open_dataset
 from hubkit.models.forward import IGNORED, build_model, set_dropout
 from hubkit.models.hardware import choose_hardware
+from hubkit.models.kinds import is_stock
 from hubkit.tokenizer.loading import SpecialIds, token_stream
 from hubkit.training import sizing
 from hubkit.training.batches import MaskedBatches
@@ -29,7 +31,7 @@ from hubkit.training.loop import Schedule, fit
 from hubkit.training.losses import summed_loss
 from hubkit.training.pretrain import train
 
-LONG = ("modernbert", "reformer")
+LONG = ("modernbert", "reformer", "performer")
 
 
 def stock_loss(model, batch):
@@ -74,13 +76,17 @@ def main():
     parser.add_argument("--lengths", type=int, nargs="+", default=[512, 2048, 8192])
     parser.add_argument("--size", default="tiny", choices=sizing.SIZES)
     parser.add_argument("--steps", type=int, default=3, help="timed after one to warm up; the fastest counts")
-    parser.add_argument("--seconds", type=float, default=12, help="of training, for each held-out loss")
+    parser.add_argument("--seconds", type=float, default=12, help="of training, for each held-out loss; 0 for none")
     arguments = parser.parse_args()
     for length, architecture, side in product(arguments.lengths, LONG, ("hubkit", "stock")):
+        if side == "stock" and not is_stock(architecture):
+            continue
         with multiprocessing.get_context("fork").Pool(1) as pool:
             found = pool.apply(step, (arguments, architecture, length, side))
         print(json.dumps({"length": length, "model": f"{side} {architecture}", **found}), flush=True)
-    for length, architecture in [*product(arguments.lengths, LONG), (min(arguments.lengths), "bert")]:
+    for length, architecture in [*product(arguments.lengths, LONG), (min(arguments.lengths), "bert")] * bool(
+        arguments.seconds
+    ):
         found = held_out(arguments, architecture, length)
         print(json.dumps({"length": length, "model": architecture, **found}), flush=True)
 

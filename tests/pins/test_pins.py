@@ -26,7 +26,7 @@ TOLERANCE = 0.005  # for another processor's rounding
 SHAPE = {"layers": 2, "width": 64, "length": 64, "vocab_size": 400}
 RUN = {"steps": 8, "batch_size": 4, "precision": "fp32"}
 PRETRAINED = {
-    **{name: {"architecture": name, **SHAPE} for name in ("roberta", "bert", "gpt2")},
+    **{name: {"architecture": name, **SHAPE} for name in ("roberta", "bert", "gpt2", "performer", "elmo")},
     "modernbert": {"architecture": "modernbert", **SHAPE, "layers": 3, "length": 300},  # long enough for its chunks
     "reformer": {"architecture": "reformer", **SHAPE, "length": 150},
     "gru": {"architecture": "gru", "width": 64, "length": 64, "kind": "char", "documents": "separate"},
@@ -38,6 +38,8 @@ FINETUNED = [
     *(("bert", task) for task in ("pairs", "tagging")),
     *(("modernbert", task) for task in ("classification", "tagging", "qa")),
     *(("reformer", task) for task in ("classification", "qa")),
+    ("performer", "classification"),
+    ("elmo", "tagging"),
 ]
 SENTENCES = ["La casa está junto al río.", "Hola", "Mi abuela hace pan los domingos y lo vende en el mercado."]
 
