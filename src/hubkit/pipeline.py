@@ -1,5 +1,6 @@
 """`hubkit run` and `hubkit demo`: a recipe's stages in order. Each skips its own work when that is up to date."""
 
+import json
 import shutil
 import time
 from collections.abc import Collection, Mapping
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import hubkit
 from hubkit.cards.check import check_card
 from hubkit.cards.write import write_card
-from hubkit.core.artifact import Artifact, StrPath
+from hubkit.core.artifact import LOCAL, Artifact, StrPath, replace_file
 from hubkit.core.display import as_html
 from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.measures.about import About
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from hubkit.hub.commit import Pushed
     from hubkit.training.run import Paused
 
+_RECIPE_ANSWERS = f"{LOCAL}/recipe-answers.json"
 _PATHS = ("from_model", "tokenizer", "teacher", "corpus", "suite_folder")  # among the settings that make a model
 
 DEFAULT_FOLDER = "hubkit-demo"
@@ -203,9 +205,15 @@ def build_stage(stage: DatasetStage, home: Path, out: Path) -> Artifact:
 
 
 def describe(artifact: Artifact, about: About | None) -> None:
-    if about and (merged := artifact.manifest.about.model_copy(update=_given(about))) != artifact.manifest.about:
+    """The answers follow the recipe: one that it no longer gives is cleared, and those given by hand stay."""
+    given, record = _given(about) if about else {}, artifact.path / _RECIPE_ANSWERS
+    before = json.loads(record.read_bytes()) if record.is_file() else []
+    cleared = {name: getattr(About(), name) for name in before}
+    if (merged := artifact.manifest.about.model_copy(update=cleared | given)) != artifact.manifest.about:
         artifact.manifest.about = merged
         write_card(artifact)
+    if before != sorted(given):
+        replace_file(record, json.dumps(sorted(given)))
 
 
 def push_options(stage: PushStage) -> dict[str, Any]:
@@ -240,7 +248,7 @@ def run_demo(folder: StrPath = DEFAULT_FOLDER) -> RunResult:
     for copy, original in copies.items():
         if copy.exists() and copy.read_bytes() != original.read_bytes():
             raise HubkitError(
-                "{baseline} is not the demo's own file: choose another folder, or use `hubkit run`.", copy
+                "{path} is not the demo's own file: choose another folder, or use `hubkit run`.", copy
             )
     for copy, original in copies.items():
         copy.parent.mkdir(parents=True, exist_ok=True)

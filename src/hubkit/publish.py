@@ -111,6 +111,10 @@ def _refuse_unfit(artifact: Artifact) -> None:
         raise CheckFailed(
             "{path} changed after hubkit made it: restore it, or build it again.", artifact.path / changed[0]
         )
+    if (measures := artifact.manifest.measured.dataset) and measures.rules is None:
+        from hubkit.corpus.earlier import refuse_what_format_1_leaked
+
+        refuse_what_format_1_leaked(artifact)
 
 
 def _follow(artifact: Artifact, remote: Remote, overwrite: bool, reviewed: bool) -> dict[str, str]:

@@ -55,6 +55,9 @@ YES += [
 ]
 UNCLEAR += ["Sí, para uso interno", "Autorizo uso en el aula", "Sí (retirado 3/4)", "Sí, con otro nombre", "Privado"]
 UNCLEAR += ["Acepto si se publica con mi nombre", "Sí, para investigación", "No hay problema", "texto", "No, gracias"]
+YES += ["Acepto participar en el estudio", "Yes, that's fine", "1. Yes"]
+UNCLEAR += ["2. No", "Acepto participar en el aula"]
+OTHER += ["¿Podemos publicar tu nombre?", "Do you consent to being photographed?", "Puntos: ¿Autorizas publicarlo?"]
 
 
 def test_headings_and_answers():
@@ -104,7 +107,7 @@ def test_a_row_without_a_clear_yes_is_out_counted_and_never_quoted(tmp_path, tas
 
 def test_a_consent_column_is_named_or_denied(tmp_path):
     rows = [{"text": prose(n), "P7": "sí" if n else "no", "Permiso": "de pesca"} for n in range(4)]
-    with pytest.raises(HubkitError, match="4 as no_consent"):
+    with pytest.raises(HubkitError, match="no_consent 4"):
         build_rows(tmp_path, rows)
     assert table(build_rows(tmp_path, rows, consent_column="p7")).height == 3
     assert table(build_rows(tmp_path, rows, consent_column="none")).height == 4
@@ -122,6 +125,8 @@ def test_a_consent_column_is_named_or_denied(tmp_path):
         "No autorizo su publicación",
         "Marca si NO quieres publicar",
         "Opt-out",
+        "¿Tienes algún inconveniente en que publiquemos tu texto?",
+        "Do you object to your story being published?",
         "Consentimiento retirado",
         "Autorización denegada",
         "¿Te opones a la publicación?",
@@ -154,6 +159,28 @@ def test_a_refusal_counts_under_any_heading(tmp_path, refusal):
     assert set(table(build_rows(tmp_path, rows))["text"]) == {prose(1), prose(2), prose(3)}
 
 
+@pytest.mark.parametrize(
+    "heading",
+    ["¿Quieres que tu historia sea pública?", "Are you happy for us to publish your story?", "Release form signed?"],
+)
+def test_any_yes_or_no_question_on_publishing_asks_for_consent(tmp_path, heading):
+    other = {"¿Dónde se publicó tu texto?": "En la radio", "¿Tu escuela es pública?": "No"}
+    rows = [{"text": prose(n), heading: answer, **other} for n, answer in enumerate(["Sí", "No", ""])]
+    assert table(build_rows(tmp_path, rows))["text"].to_list() == [prose(0)]
+
+
+def test_the_columns_that_a_form_adds_for_each_choice_are_no_questions(tmp_path):
+    row = {
+        "text": prose(1),
+        "Autorizo": "Sí",
+        "Autorizo/Sí": "1",
+        "Autorizo/No": "0",
+        "Autorizo [Score]": "",
+        "_id": "7",
+    }
+    assert table(build_rows(tmp_path, [row], keep_column="_id")).select("text", "id").rows() == [(prose(1), "7")]
+
+
 def test_a_rating_is_not_consent(tmp_path):
     assert table(build_rows(tmp_path, [{"text": prose(n), "aceptación": n} for n in range(1, 6)])).height == 5
 
@@ -181,7 +208,7 @@ def test_a_no_for_a_published_row_stops_an_extension(tmp_path):
     ],
 )
 def test_terms_that_name_no_licence_still_bind(tmp_path, terms):
-    with pytest.raises(HubkitError, match="1 as other_license"):
+    with pytest.raises(HubkitError, match="other_license 1"):
         build_rows(tmp_path, [{"text": prose(1), **terms}])
     built = build_rows(tmp_path, [{"text": prose(1), **terms}], license="other")
     assert table(built)["license"].item() in ("other", "non-commercial")
@@ -222,7 +249,7 @@ def test_a_row_is_never_relicensed(tmp_path, heading):
 
 def test_a_licence_in_the_consent_question_is_that_of_its_rows(tmp_path):
     rows = [{"text": prose(1), "Acepto publicarlo bajo CC BY-NC 4.0": "Sí"}]
-    with pytest.raises(HubkitError, match="1 as other_license"):
+    with pytest.raises(HubkitError, match="other_license 1"):
         build_rows(tmp_path, rows)
     assert table(build_rows(tmp_path, rows, license="cc-by-nc-4.0")).height == 1
 

@@ -6,7 +6,7 @@ import pytest
 from corpora import build, build_rows, jsonl, measures, prose, splits, table
 from reading import saved, zipped
 
-from hubkit import Artifact, HubkitError, run_recipe, update_card
+from hubkit import Artifact, HubkitError, push, review, run_recipe, update_card
 
 CONSENT = "Cada persona firmó su permiso."
 
@@ -167,6 +167,42 @@ def test_a_new_version_does_not_carry_what_the_first_format_leaked(tmp_path):
     with pytest.raises(HubkitError, match="1 row that may not be published, by its column Autorizo"):
         build([], tmp_path / "other", extends=old)
     assert table(build(old, tmp_path / "other"))["text"].to_list() == [prose(0)]
+
+
+@pytest.mark.parametrize("side", [{"password": "Gatito1!"}, {"Autorizo": "no"}, {"Licencia": "CC BY-NC 4.0"}, {}])
+def test_the_first_format_is_pushed_only_where_it_leaks_nothing(tmp_path, hub, side):
+    rows = [{"text": prose(n), "tema": "cuentos", **side} for n in range(3)]
+    old = build_rows(tmp_path, rows, keep_column="*", redact=False, consent_column="none", license_column="none")
+    old.manifest.measured.dataset.redacted = {}
+    as_the_first_format(old)
+    assert "cuentos" not in review(old, out=tmp_path / "review").summary.read_text(encoding="utf-8")
+    if side:
+        with pytest.raises(HubkitError, match="build it again"):
+            push(old, "org/corpus")
+    else:
+        push(old, "org/corpus")
+    assert bool(hub.repos) != bool(side)
+
+
+def test_a_dataset_given_as_a_source_keeps_its_credit_and_chosen_columns(tmp_path, hub):
+    push(build_rows(tmp_path, [{"text": prose(1), "tema": "a"}], credit="Escuela Uno", keep_column="tema"), "org/k")
+    again = build("org/k", tmp_path / "again")
+    assert (measures(again).sources[0].credit, table(again)["tema"].item()) == ("Escuela Uno", "a")
+
+
+def test_an_answer_deleted_from_a_recipe_leaves_the_hub(tmp_path, hub):
+    jsonl(tmp_path / "a.jsonl", map(prose, range(5)))
+    for about in (f", about: {{consent: {CONSENT}}}", ""):
+        text = f"dataset: {{sources: a.jsonl, language: es, license: mit{about}}}\npush: {{dataset: org/a}}"
+        run_recipe(saved(tmp_path, "r.yaml", text), out=tmp_path / "run", push=True)
+        assert (CONSENT in hub.repo("org/a", "dataset").files["README.md"].decode()) == bool(about)
+
+
+def test_changing_an_answer_names_the_edit_that_still_gives_the_old_one(out, capsys):
+    card = out / "README.md"
+    card.write_text(card.read_text(encoding="utf-8").replace("su permiso.", "su permiso en marzo."), encoding="utf-8")
+    update_card(out, consent="Solo los adultos.")
+    assert "still gives the old answer to consent" in capsys.readouterr().err
 
 
 def test_the_first_format_is_built_again_by_the_same_command(tmp_path):

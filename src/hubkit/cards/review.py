@@ -184,6 +184,8 @@ def _chosen_columns(subject: Subject) -> dict[str, str]:
                     groups = (file.read_row_group(group, [column])[0].unique() for group in range(file.num_row_groups))
                     cells = (cell for values in groups for cell in values[:100].to_pylist() if cell)
                     samples[column] = list(dict.fromkeys(islice(cells, CELLS_A_COLUMN)))
+    if dataset.rules is None or dataset.redacted is None:  # nobody chose these columns, or nothing searched them
+        return dict.fromkeys(samples, "")
     return {column: " · ".join(shorten(cell, 80) for cell in cells) for column, cells in samples.items()}
 
 

@@ -131,6 +131,7 @@ def _facts(subject: Subject, wording: Wording) -> dict[str, str]:
                 source.name,
                 wording.plain("fact.source_value", rows=wording.number(source.size.rows), license=source.license),
             )
+        add("columns", "", ", ".join(dataset.examples[0]) if dataset.examples else None)
         add("labels", "", ", ".join(dataset.labels))
         add("dropped", "", wording.number(sum(dataset.dropped.values())))
         add("redacted", "", None if dataset.redacted is None else wording.number(sum(dataset.redacted.values())))

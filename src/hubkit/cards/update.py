@@ -11,6 +11,7 @@ from hubkit.cards.check_text import STOCK_PLACEHOLDER
 from hubkit.cards.document import Card, read_card
 from hubkit.cards.licenses import HUB_LICENSES
 from hubkit.cards.markdown import paragraphs
+from hubkit.cards.merge import peoples_paragraphs
 from hubkit.cards.opening import as_list, find, load_splits, open_subject
 from hubkit.cards.settings import CardSettings
 from hubkit.cards.subject import Subject
@@ -21,6 +22,7 @@ from hubkit.core.errors import HubkitError
 from hubkit.core.measures.about import About
 from hubkit.core.measures.dataset import DatasetMeasures, Size
 from hubkit.core.messages import msg, user_language
+from hubkit.core.progress import say
 
 _BLANK_LINE = re.compile(
     rf"^(- )?(\*\*[^*\n]+\*\*:? *)?(?:{STOCK_PLACEHOLDER})[ \t]*(<!--.*-->)?$\n?", re.MULTILINE | re.IGNORECASE
@@ -53,8 +55,22 @@ def update_card(reference: StrPath, *, out: StrPath | None = None, **options: An
     else:
         with exclusive(target):
             artifact = Artifact.open(target)  # again: an interview can outlast a rebuild
-            artifact.manifest.about = manifest.about
+            before, artifact.manifest.about = artifact.manifest.about, manifest.about
             write_card(artifact)
+        card = read_card(target / "README.md")
+        edits = " ".join(peoples_paragraphs(card)).casefold() if card else ""
+        for name, old in before:
+            words = (
+                re.findall(r"\w{4,}", old.casefold())
+                if isinstance(old, str) and old != getattr(manifest.about, name)
+                else []
+            )
+            if 2 * sum(word in edits for word in words) > len(words):
+                say(
+                    "An edit of the card still gives the old answer to {name}, “{old}”: correct it there too.",
+                    name,
+                    old,
+                )
     return target / "README.md"
 
 

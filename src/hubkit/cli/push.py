@@ -61,10 +61,10 @@ def _compared(before: "Contents | None", after: "Contents") -> list[tuple[str, s
         changed_first = sorted(version.sources, key=set(other.sources if other else []).__contains__)
         rows = None if version.rows is None else numeral(version.rows)
         return {
-            "Rows": rows,
-            "Sources": some_names(changed_first),
-            "Language": version.language,
-            "Licence": version.license,
+            msg("Rows"): rows,
+            msg("Sources"): some_names(changed_first),
+            msg("Language"): version.language,
+            msg("Licence"): version.license,
         }
 
     old, new = shown(before, after) if before else {}, shown(after, before)

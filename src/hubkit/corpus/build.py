@@ -79,7 +79,10 @@ def build_dataset(sources: Any, *, out: StrPath, replace: bool = False, **option
         earlier = open_earlier(settings.extends, settings) if settings.extends else None
         _check_licenses(origins, earlier, settings)
         if earlier:
-            origins = [with_fields(origin, published_columns=earlier.columns) for origin in origins]
+            origins = [
+                with_fields(origin, published_columns=(*origin.published_columns, *earlier.columns))
+                for origin in origins
+            ]
         inputs = {"sources": as_input(origins), **({"extends": earlier.view.identity} if earlier else {})}
         excluded = work / "excluded.parquet" if settings.exclude else None
         if excluded:
@@ -194,7 +197,7 @@ def _write_parts(build: Build, prepared: Prepared, largest: float) -> tuple[list
         verdicts.update(dict(shard.read("verdict")["_drop"].value_counts().iter_rows()))
     if not verdicts[None]:
         explain_withheld(part for found in prepared.findings for part in found.omitted)
-        counts = ", ".join(f"{count} as {reason}" for reason, count in verdicts.most_common())
+        counts = ", ".join(f"{reason} {count:,}" for reason, count in verdicts.most_common())
         raise HubkitError(
             "There is no text to build from, as every row was dropped ({counts}): check the sources.", counts
         )

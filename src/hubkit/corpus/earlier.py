@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from hubkit.core.artifact import Artifact
-from hubkit.core.errors import HubkitError
+from hubkit.core.errors import CheckFailed, HubkitError
 from hubkit.core.formats import (
     known_suffixes,
     suffix_of,
@@ -18,6 +18,7 @@ from hubkit.core.formats import (
 from hubkit.core.manifest import Manifest
 from hubkit.core.measures.dataset import DatasetMeasures, Size, SourceMeasures
 from hubkit.core.task_schemas import TaskName
+from hubkit.corpus.check import check_dataset
 from hubkit.corpus.labelled.read import example_text
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.notes import Notes
@@ -62,7 +63,7 @@ class Earlier:
                 if self.measures.rules is None and not settings.keep_folders:  # format 1 published them unasked
                     paths = {path: without_folders(path) for path in frame["source"].unique() if _is_file_path(path)}
                     frame = frame.with_columns(pl.col("source").replace(paths))
-                if self.measures.rules is None and settings.speakers != "keep" and _holds_chats(frame["text"]):
+                if self.measures.rules is None and settings.speakers != "keep" and _holds_chats(frame):
                     raise HubkitError(
                         "{name} holds an exported chat with its speakers' names: build it again from its sources.", name
                     )
@@ -81,8 +82,29 @@ def _is_file_path(source: str | None) -> bool:
     return bool(source and "://" not in source and suffix_of(source) in known_suffixes())
 
 
-def _holds_chats(texts: pl.Series) -> bool:
+def _holds_chats(frame: pl.DataFrame) -> bool:
+    texts = frame.get_column("text", default=pl.Series(dtype=pl.String))
     return is_whatsapp("\n".join(texts.filter(texts.str.contains(STAMP_OPENING)).head(100)), "")
+
+
+def refuse_what_format_1_leaked(dataset: Artifact) -> None:
+    """It published every column and row, so it goes out only where today's rules find nothing in it."""
+    measures, manifest = _measures(dataset), dataset.manifest
+    settings = DatasetSettings.parse(
+        {"language": manifest.language, "license": manifest.license, "task": measures.task}
+    )
+    try:
+        for _ in Earlier(open_dataset(dataset), dataset, measures).frames(settings, None, Findings(origin=EARLIER)):
+            pass
+        leaks = measures.redacted is not None and bool(check_dataset(dataset).personal_data)
+    except HubkitError:
+        leaks = True
+    if leaks:
+        raise CheckFailed(
+            "Nothing was pushed. An earlier hubkit built {dataset}, and left in it personal data, a chat's speakers, "
+            "or rows without consent or under another licence: build it again with the same command.",
+            dataset,
+        )
 
 
 def open_earlier(reference: str, settings: DatasetSettings) -> Earlier:

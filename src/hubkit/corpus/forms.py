@@ -19,6 +19,12 @@ class _Words(Settings):
     consent: str = ""  # in a heading that asks for it
     permission: str = ""  # the same, in a heading that is short or also has a word of `publishing`
     publishing: str = ""
+    work: str = ""  # with a word of `going_out`, in a heading that asks for it where the answers are yes and no
+    going_out: str = ""
+    signed: str = ""  # the same, by itself
+    no: str = ""
+    other_subject: str = ""  # in a heading that asks about something else, unless it has a word of `work`
+    companion: str = ""  # in the heading of a quiz's points or feedback for a question
     not_consent: str = ""  # in a heading that only mentions it, such as its date
     refusal: str = ""  # in a heading under which a yes means no
     refused: str = ""  # a cell that refuses under any heading; matched by Polars, with its accents and punctuation
@@ -67,7 +73,22 @@ def asks_for_consent(heading: str) -> bool:
     mentions = permission or _find("consent", heading) or _find("refusal", heading)
     # A question or a sentence may hold any word, so only a short name is ruled out by one.
     only_mentions = len(heading.split()) <= 8 and _find("not_consent", heading)
-    return bool(mentions) and not only_mentions and not heads_licenses(heading)
+    return bool(mentions) and not only_mentions and not _is_about_something_else(heading)
+
+
+def _is_about_something_else(heading: str) -> bool:
+    other = _find("other_subject", heading) and not _find("work", heading)
+    return bool(other or _find("companion", heading) or heads_licenses(heading))
+
+
+def holds_consent(heading: str, cells: list[str]) -> bool:
+    """Forms word the question in endless ways, so any yes-or-no question on publishing one's text counts."""
+    publishes = _find("signed", heading) or (_find("work", heading) and _find("going_out", heading))
+    if not publishes or _is_about_something_else(heading):
+        return False
+    return 2 * sum(is_clear_yes(cell, heading) or bool(_patterns()["no"].match(_words(cell))) for cell in cells) > len(
+        cells
+    )
 
 
 def asks_for_refusal(heading: str) -> bool:
@@ -78,7 +99,7 @@ def asks_for_refusal(heading: str) -> bool:
 
 def is_clear_yes(answer: str, heading: str = "") -> bool:
     """A yes and nothing but known, harmless words, since any other may be a condition."""
-    patterns, words = _patterns(), _words(answer)
+    patterns, words = _patterns(), _words(re.sub(r"^\s*\w[.)] +(?=\w)", "", answer))  # "1. Sí" numbers its choice
     if answer.strip().removesuffix("\ufe0f") in set(_TICKS) or (words == _words(heading) and " " in words):
         return True  # a form's checkbox repeats its heading
     if "?" in answer or answer.strip().startswith("-") or len(answer) > _LONGEST_ANSWER:

@@ -1,15 +1,21 @@
 # The words of a form's consent and licence columns. A pack's forms.yaml has the same keys, and adds to these.
 # Each is a regular expression for whole words, in lower case and without accents or punctuation. Model-written.
 consent: 'consent(?:s|ed)?|opt(?:ed)? in|^agreed?$|^publish(?:able)?$|^privacy$|^visibility$|(?:can|may) (?:we|(?:it|this|your \w+) be) (?:\w+ ){0,3}(?:publish|share|use|include)\w*|(?:ok|okay|happy|willing|want|wish) to (?:publish|participate|take part|share (?:it|this|your))|consentiment(?:o)?|autoritz\w+|autorizacao|baimena?'
+work: '(?:your|my|this) (?:texts?|story|stories|answers?|responses?|contributions?|writing|data)'
+going_out: 'publi\w+|corpus|dataset|shared?|sharing'
+signed: 'release form|terms and conditions'
+other_subject: 'names?|photo\w*|pictures?|images?|video\w*|filmed|contact\w*|e ?mails?'
+companion: '^(?:points|feedback)\b|(?:score|feedback)$'
+no: 'no|n|false|0'
 not_consent: '^(?:date|time)|(?:date|time|timestamp|number|id|by|version|signature|signed at)$|newsletter|contacted|receive'
-refusal: '(?:not|don t|never) (?:to )?(?:consent|authori[sz]e|publish|share|(?:agree|accept|allow|want|wish|give) (?:\w+ ){0,5}(?:publi|shar|consent|permission)\w*)|no (?:consent|permission)|opt(?:ed)? out|(?:withdr[ae]wn?|refused?|revoked?) (?:\w+ )?(?:consent|permission)|(?:consent|permission) (?:withdrawn|refused|revoked|denied)|object to (?:\w+ )?publi\w+|(?:keep|stay|remain) (?:\w+ ){0,2}(?:private|confidential)|^confidential$'
+refusal: '(?:not|don t|never) (?:to )?(?:consent|authori[sz]e|publish|share|(?:agree|accept|allow|want|wish|give) (?:\w+ ){0,5}(?:publi|shar|consent|permission)\w*)|no (?:consent|permission)|opt(?:ed)? out|(?:withdr[ae]wn?|refused?|revoked?) (?:\w+ )?(?:consent|permission)|(?:consent|permission) (?:withdrawn|refused|revoked|denied)|object to (?:\w+ )?publi\w+|(?:keep|stay|remain) (?:\w+ ){0,2}(?:private|confidential)|^confidential$|object to (?:\w+ ){0,4}(?:publi|shar)\w+|mind (?:if|us|your) (?:\w+ ){0,3}(?:publi|shar)\w+'
 # The last are Guarani, Quechua, Aymara, Basque, Nahuatl, Portuguese and French.
 agreed: 'yes|y|true|1|1 0|x|ok|okay|checked|granted|given|public|of course|(?:i )?(?:do )?(?:agree|accept|consent|authori[sz]e|allow)d?|i (?:give|grant)|hee|ari|jisa|bai|quema|kema|sim|oui'
 doubt: 'no|not|don t|never|but|only|except|unless|if|without|provided|as long|maybe|perhaps|later|first|pending|partly|partially|nao|non|nahaniri|mana|ez'
 permission: 'permission|authori[sz](?:e|ed|ation)|(?:i|you) (?:accept|allow|agree)|accepts? (?:the )?terms'
 publishing: 'publi\w+|shar(?:e|ed|ing)|used?|corpus|dataset|data|texts?|story|answers?|responses?|terms|conditions|policy|study|research|project|participat\w+|licen[cs]e|cc|creative commons'
 refused: '^\W*(?:no\W+)?(?:i )?(?:do not|don.t) (?:consent|authori[sz]e|publish|give (?:my )?(?:consent|permission))|"\w*(?:consent|autoriz)\w*" ?: ?(?:false|0|"no|"false)'
-plain: 'i|we|you|to|the|of|and|that|it|is|be|can|may|my|this|with|do|have|read|understood|please|publi\w+|shar(?:e|ed)|use[d]?|text|story|answers?|data|terms|conditions|consent|permission|name|no problem'
+plain: 'that s fine|i|we|you|to|the|of|and|that|it|is|be|can|may|my|this|with|do|have|read|understood|please|publi\w+|shar(?:e|ed)|use[d]?|text|story|answers?|data|terms|conditions|consent|permission|name|no problem|fine|sure|(?:participate|take part) in (?:the|this) (?:study|project|research)'
 terms: 'terms|conditions|rights|copyright'
 license: '^(?:(?:text|content|data|row) )?licen[cs]es?(?: (?:id|name|type|url))?$|(?:which|what|choose (?:a|the)) licen[cs]e|^(?:llicencia|licenca|lizentzia)$'
 public_domain: 'public domain'

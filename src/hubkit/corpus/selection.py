@@ -53,7 +53,9 @@ class Findings(Record):
 
 def matches(column: str, patterns: Collection[str]) -> bool:
     """`*` stands for any characters. Forms put `?` and brackets in their headings, so those are themselves."""
-    return any(fnmatchcase(fold(column), re.sub(r"[?\[]", r"[\g<0>]", fold(pattern))) for pattern in patterns)
+    escaped = (re.sub(r"[?\[]", r"[\g<0>]", fold(pattern)) for pattern in patterns)
+    # Readers take the underscores off a name such as `_status`, and "_*" must still not mean every column.
+    return any(fnmatchcase(fold(column), re.sub(r"^_+(?=[^*_])", "", pattern)) for pattern in escaped)
 
 
 def without_folders(name: str) -> str:
@@ -156,6 +158,14 @@ class Selection:
         wanted = self.origin.settings.consent_column
         return wanted != NO_COLUMN and (fold(heading) == fold(wanted or "\0") or forms.asks_for_consent(heading))
 
+    def _holds_consent(self, cells: pl.Series, others: list[str]) -> bool:
+        question, _, choice = cells.name.rpartition("/")
+        if self.origin.settings.consent_column == NO_COLUMN or (choice and question in others):
+            return False  # KoboToolbox repeats each choice of a question as a column
+        if self._asks_for_consent(cells.name):
+            return not _is_rating(cells)
+        return forms.holds_consent(cells.name, _sample(cells))
+
     def _heads_licenses(self, heading: str) -> bool:
         wanted = self.origin.settings.license_column
         return wanted != NO_COLUMN and (fold(heading) == fold(wanted or "\0") or forms.heads_licenses(heading))
@@ -164,9 +174,7 @@ class Selection:
         name, wanted = self.file.name, self.origin.settings.consent_column
         texts = [column for column in side if frame.schema[column] == pl.String]
         named = find_column(side, wanted) if wanted != NO_COLUMN else None
-        columns = (
-            [named] if named else [one for one in texts if self._asks_for_consent(one) and not _is_rating(frame[one])]
-        )
+        columns = [named] if named else [one for one in texts if self._holds_consent(frame[one], side)]
         if columns and self.frames and not self.consent and not wanted:
             raise HubkitError(
                 "{name} asks for consent in the column {column}, which its first rows lack: "
@@ -203,7 +211,11 @@ class Selection:
         if settings.license_column == NO_COLUMN:
             return frame.drop("license", strict=False)
         candidates = [name for name in [*side, "license"] if frame.schema.get(name) == pl.String]
-        stated = [frame[name] for name in candidates if self._heads_licenses(name) or _holds_licenses(frame[name])]
+        stated = [
+            frame[name]
+            for name in candidates
+            if self._heads_licenses(name) or forms.holds_licenses(name, _sample(frame[name]))
+        ]
         for heading in self.consent:
             if terms := forms.license_agreed_to(heading):
                 stated.append(pl.repeat(terms, frame.height, eager=True).alias(heading))
@@ -264,8 +276,8 @@ def _known_license(terms: str) -> str:
     return forms.stated_license(terms) or "other"
 
 
-def _holds_licenses(cells: pl.Series) -> bool:
-    return forms.holds_licenses(cells.name, cells.filter(cells != "").head(_CELLS_SAMPLED).str.head(200).to_list())
+def _sample(cells: pl.Series) -> list[str]:
+    return cells.filter(cells != "").head(_CELLS_SAMPLED).str.head(200).to_list()
 
 
 def _is_rating(cells: pl.Series) -> bool:
@@ -283,7 +295,7 @@ def check_named_columns(origins: Sequence[Origin], findings: Sequence[Findings],
 
     def check(names: Sequence[str | None], among: list[str]) -> None:
         for name in names:
-            if name and name != NO_COLUMN and "*" not in name and not find_column(among, name):
+            if name and name != NO_COLUMN and "*" not in name and not any(matches(column, [name]) for column in among):
                 raise HubkitError("No source has a column {name}: the columns are {among}.", name, ", ".join(among))
 
     side = [name for name in columns() if name not in own_columns(settings.task)]

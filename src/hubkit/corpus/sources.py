@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hubkit.core.artifact import Artifact, json_sha256
+import pyarrow.parquet as pq
+
+from hubkit.core.artifact import MANIFEST, Artifact, json_sha256
 from hubkit.core.errors import HubkitError
 from hubkit.core.measures.dataset import Size, SourceMeasures
 from hubkit.core.measures.record import Input
@@ -13,7 +16,6 @@ from hubkit.corpus.licenses import declared_license
 from hubkit.corpus.read.files import SourceFile
 from hubkit.corpus.read.gather import Gathered, gather
 from hubkit.corpus.settings import DatasetSettings, Source
-from hubkit.corpus.view import open_dataset
 from hubkit.hub.fetch import download
 
 _SETTINGS_OF_A_SOURCE = {"text_column", "encoding", "speakers", "consent_column", "license_column"}
@@ -31,7 +33,7 @@ class Origin:
     columns: dict[str, str]  # written in each of its rows
     named: bool = False  # by a person, and not after its file or folder
     public: bool = False  # then its columns and paths are no secret
-    published_columns: tuple[str, ...] = ()  # of the dataset that it extends
+    published_columns: tuple[str, ...] = ()  # chosen before: those of the dataset that it extends, or is
 
     def digest(self, setting_names: Collection[str] | None = None) -> str:
         """With `setting_names`, as a release that had only those settings computed it."""
@@ -72,11 +74,15 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
     settings = DatasetSettings.parse({**settings.model_dump(), **own, "keep_column": keep_column})
     gathered = gather(content, work, settings)
     built = Artifact.find(content) if isinstance(content, str | Path | Artifact) else None
-    credits = open_dataset(built).identity.credit if built else []
+    card = _card_folder(gathered)
+    made = built or (Artifact.find(card) if card else None)
+    measures = made.manifest.measured.dataset if made else None
+    credits = dict.fromkeys(one.credit for one in measures.sources if one.credit) if measures else {}
+    declared = built.manifest.license if built else declared_license(card / "README.md") if card else None
     about = SourceMeasures(
         name=source.name or gathered.name,
         size=Size(),
-        license=source.license or (built.manifest.license if built else license_on_hub(gathered)) or settings.license,
+        license=source.license or declared or settings.license,
         credit=source.credit or "; ".join(credits) or settings.credit,
         variety=source.variety or settings.variety or (settings.language if "-" in settings.language else None),
         domain=source.domain or settings.domain,
@@ -85,16 +91,16 @@ def _origin(content: Any, source: Source, settings: DatasetSettings, work: Path)
     )
     columns = about.model_dump(include={"variety", "domain"}, exclude_none=True)
     files = [replace(file, path=file.path.absolute()) for file in gathered.files]  # workers run in other folders
-    return Origin(
-        0, about, files, gathered.unused, settings, columns, bool(source.name or gathered.url), gathered.public
-    )
+    # Somebody chose the columns of a dataset that hubkit built, unless it is of format 1.
+    chosen = tuple(pq.read_schema(files[0].path).names) if measures and measures.rules and files else ()
+    named = bool(source.name or gathered.url)
+    return Origin(0, about, files, gathered.unused, settings, columns, named, gathered.public, chosen)
 
 
-def license_on_hub(gathered: Gathered) -> str | None:
-    """What a Hub source's card declares."""
-    if gathered.revision is None:
-        return None
-    return declared_license(download(gathered.name, "dataset", gathered.revision, ["README.md"]).path / "README.md")
+def _card_folder(gathered: Gathered) -> Path | None:
+    """Where a Hub source's card is, with its manifest if hubkit made it."""
+    fetch = partial(download, gathered.name, "dataset", gathered.revision)
+    return fetch([MANIFEST]).path if gathered.revision and fetch(["README.md"]).path.is_dir() else None
 
 
 def as_input(origins: list[Origin], setting_names: Collection[str] | None = None) -> Input:

@@ -11,7 +11,7 @@ from hubkit.core.manifest import Manifest
 from hubkit.core.measures.record import MODEL_ROLES, Input
 from hubkit.core.messages import msg
 from hubkit.hub.inputs import PRIVATE
-from hubkit.hub.remote import Remote
+from hubkit.hub.remote import MAIN, Remote
 
 if TYPE_CHECKING:
     from hubkit.hub.rows import Change, RowCounts
@@ -91,6 +91,14 @@ class OverwriteCheck:
         if reason is None:
             return
         repo, before, after = self.remote.repo_id, Contents.of(self.theirs), Contents.of(self.artifact.manifest)
+        if self.remote.ref != MAIN and after.rows is not None:
+            raise HubkitError(
+                "Your open pull request holds work that this folder lacks. {reason} Have it merged first, "
+                "or build with --extends {repo}@{ref} to add to it.",
+                reason,
+                repo,
+                self.remote.ref,
+            )
         if after.rows is None:
             raise HubkitError("{reason} Push to another repo, or add --overwrite to replace it.", reason)
         raise HubkitError(

@@ -170,7 +170,7 @@ def aligned_examples(
     pairs = pl.DataFrame({"text": texts, "target": targets}, schema={"text": pl.String, "target": pl.String})
     empty = (pairs["text"] == "") & (pairs["target"] == "")
     if notes and empty.any():
-        omit(notes.skipped_rows, "empty", msg("line {true}", empty.arg_true()[0] + 1), int(empty.sum()))
+        omit(notes.skipped_rows, "empty", msg("line {line}", empty.arg_true()[0] + 1), int(empty.sum()))
     return pairs.filter(~empty)
 
 

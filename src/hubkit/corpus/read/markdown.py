@@ -44,7 +44,7 @@ def read_markdown(file: SourceFile, settings: ReadSettings, notes: Notes) -> Ite
     tokens = parser.disable("code").parse(text)
     if deep := [token for token in tokens if token.level >= MAX_NESTING - 1 and token.map]:
         raise HubkitError(
-            "{file}, line {names}, is nested too deeply: flatten it.", file.name, (deep[0].map or [0])[0] + 1
+            "{file}, line {line}, is nested too deeply: flatten it.", file.name, (deep[0].map or [0])[0] + 1
         )
     prose = html_prose(parser.renderer.render(tokens, parser.options, {}), file.name, notes)
     width = wrap_width(prose)

@@ -142,7 +142,7 @@ def _other_xml(root: Element, file: SourceFile, settings: ReadSettings, notes: N
     for parent in dict.fromkeys(element.getparent() for element in root.iter(*tags) if tags and element in holders):
         for other in () if parent is None else parent:
             if other.tag in tags and other not in holders and other not in around:
-                omit(notes.skipped_rows, "empty", msg("line {true}", other.sourceline))
+                omit(notes.skipped_rows, "empty", msg("line {line}", other.sourceline))
     _remove_hidden(root, notes)
     # A record inside a hidden element has been cut from the tree.
     yield from (
