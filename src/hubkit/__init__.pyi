@@ -204,7 +204,7 @@ def train(
     time: str | float | None = ..., steps: str | float | None = ..., stop_after: str | float | None = ...,
     checkpoint_every: str | float = ..., log_to: Literal['tensorboard', 'trackio'] | None = ...,
     tokens: str | float | None = ..., size: Literal['tiny', 'small', 'medium', 'base'] | None = ...,
-    architecture: Literal['roberta', 'modernbert', 'bert', 'reformer', 'gpt2', 'gru'] | None = ...,
+    architecture: Literal['roberta', 'modernbert', 'bert', 'reformer', 'performer', 'elmo', 'gpt2', 'gru'] | None = ...,
     objective: Literal['mlm', 'clm'] = ..., documents: Literal['joined', 'separate'] | None = ...,
     tokenizer: str | None = ..., kind: Literal['byte-bpe', 'wordpiece', 'unigram', 'char'] | None = ...,
     from_model: str | None = ..., teacher: str | None = ..., layers: int | None = ..., width: int | None = ...,
