@@ -101,6 +101,12 @@ def test_it_learns_and_resumes_to_the_same_weights(trained, options, tiny_corpus
     assert resumed.manifest.files["model.safetensors"] == trained.manifest.files["model.safetensors"]
 
 
+def test_its_vocabulary_can_be_trimmed(trained, tiny_corpus, tmp_path):
+    trimmed = hubkit.trim_vocabulary(trained, tiny_corpus, out=tmp_path / "model", vocab_size=400)
+    assert load_model(trimmed.path).model.output.out_features <= 400
+    torch.testing.assert_close(hubkit.embed(trimmed, ["la de"]), hubkit.embed(trained, ["la de"]))
+
+
 def test_it_is_fine_tuned_and_pushed_and_its_cards_code_gives_hubkits_answers(trained, options, hub, tmp_path):
     name, models, snippets = options["architecture"], {"masked": trained}, {}
     for task in ("classification", "tagging", "qa"):

@@ -19,6 +19,7 @@ from hubkit.core.progress import say
 from hubkit.core.replacing import Replace, reusable
 from hubkit.corpus.licenses import inherited_license
 from hubkit.corpus.view import DatasetView, open_dataset
+from hubkit.models.forward import hidden_states
 from hubkit.models.hardware import isolated
 from hubkit.models.loading import Loaded, load_model, save_model
 from hubkit.tokenizer.compare import MEASURED_BYTES
@@ -168,14 +169,13 @@ class Comparison:
         """How many lines both models read, and the largest difference between their last hidden states."""
         lines = covered[:: max(1, len(covered) // CHECKED_LINES)][:CHECKED_LINES]
         length, largest = min(CHECKED_TOKENS, self.original.max_length), 0.0
+        options = {"truncation": True, "split_special_tokens": True, "return_tensors": "pt"}
         for line in ["", *lines]:  # the empty one still tries the special tokens, where no line is covered
+            both = self.original, self.trimmed
+            read = [one.tokenizer(line, max_length=length, **options).input_ids for one in both]
             before, after = (
-                one.model.base_model(
-                    one.tokenizer(
-                        line, truncation=True, max_length=length, split_special_tokens=True, return_tensors="pt"
-                    ).input_ids
-                )[0]
-                for one in (self.original, self.trimmed)
+                hidden_states(one.model.base_model, ids, torch.ones_like(ids, dtype=torch.bool))
+                for one, ids in zip(both, read, strict=True)
             )
             if before.shape != after.shape or not (before - after).abs().max() <= ROUNDING:
                 raise self._changed()
