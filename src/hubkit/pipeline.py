@@ -247,9 +247,7 @@ def run_demo(folder: StrPath = DEFAULT_FOLDER) -> RunResult:
     copies |= {home / "sample" / file.name: file for file in sample.iterdir()}
     for copy, original in copies.items():
         if copy.exists() and copy.read_bytes() != original.read_bytes():
-            raise HubkitError(
-                "{path} is not the demo's own file: choose another folder, or use `hubkit run`.", copy
-            )
+            raise HubkitError("{path} is not the demo's own file: choose another folder, or use `hubkit run`.", copy)
     for copy, original in copies.items():
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(original, copy)
