@@ -90,9 +90,8 @@ def _holds_chats(frame: pl.DataFrame) -> bool:
 def refuse_what_format_1_leaked(dataset: Artifact) -> None:
     """It published every column and row, so it goes out only where today's rules find nothing in it."""
     measures, manifest = _measures(dataset), dataset.manifest
-    settings = DatasetSettings.parse(
-        {"language": manifest.language, "license": manifest.license, "task": measures.task}
-    )
+    own = {"language": manifest.language, "license": manifest.license, "task": measures.task}
+    settings = DatasetSettings.parse({**own, "keep_folders": True})  # the rows are only read
     try:
         for _ in Earlier(open_dataset(dataset), dataset, measures).frames(settings, None, Findings(origin=EARLIER)):
             pass
