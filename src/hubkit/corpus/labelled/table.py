@@ -86,8 +86,11 @@ class Table:
         )
 
     def place(self, row: int) -> str:
-        places = self.notes.places
-        return msg("{name}, {place},", self.name, places[row] if places else msg("example {number}", row + 1))
+        place = msg("example {number}", row + 1)
+        if self.notes.places:
+            sheet, line = self.notes.places[row]
+            place = msg("sheet {title}, {place}", sheet, msg("row {line}", line)) if sheet else msg("line {line}", line)
+        return msg("{name}, {place},", self.name, place)
 
     def refuse(self, wrong: pl.Series, problem: str) -> None:
         if wrong.any():

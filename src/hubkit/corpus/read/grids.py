@@ -214,7 +214,7 @@ def grid_frames(
             continue
         waiting += cells
         if places is not None:
-            places.append(f"{unit} {line}")
+            places.append((None, line))
         if (size := size + len(joined) + 16 * width) > BLOCK:
             yield _frame(waiting, names)
             waiting, size = [], 0

@@ -20,7 +20,7 @@ class Omission(NamedTuple):
 @dataclass
 class Notes:
     unused: dict[str, str] = field(default_factory=dict)  # the reason, by the name of a part of the file
-    places: list[str] | None = None  # if a list, it gets "line 7" for each row, in formats that have lines
+    places: list[tuple[str | None, int]] | None = None  # if a list, it gets each row's sheet and line, where it has one
     skipped_rows: list[Omission] = field(default_factory=list)  # in no frame, yet counted as read and dropped
     removed_parts: list[Omission] = field(default_factory=list)  # what is no row: a hidden column, sheet or passage
     table: bool = False  # whatever its suffix

@@ -68,9 +68,7 @@ def read_json_lines(file: SourceFile, settings: ReadSettings, header: bool, note
         if rows is None:
             rows = [row for number, line in enumerate(lines, first_line) for row in _parse_line(line, file, number)]
         if notes.places is not None:
-            notes.places += [
-                msg("line {line}", number) for number, line in enumerate(lines, first_line) if _bare(line).strip()
-            ]
+            notes.places += [(None, number) for number, line in enumerate(lines, first_line) if _bare(line).strip()]
         yield from _frames(rows, file.name, len(block), notes)
 
 

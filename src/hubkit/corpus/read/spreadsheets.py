@@ -63,7 +63,7 @@ def read_spreadsheet(file: SourceFile, settings: ReadSettings, header: bool, not
         else:
             own = sheets[title].notes
             if notes.places is not None:
-                notes.places += [msg("sheet {title}, {place}", title, place) for place in own.places or []]
+                notes.places += [(title, line) for _, line in own.places or []]
             for kind, place, count in own.skipped_rows:
                 omit(notes.skipped_rows, kind, msg("sheet {title}, {place}", title, place), count)
             notes.removed_parts += [
